@@ -1,0 +1,161 @@
+//! Refusals of bad input.
+
+use crate::value::Value;
+use std::fmt;
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// What was wrong with an input. JavaScript sees a `TypeError` or a `RangeError`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A value of the wrong sort, or a key that is unknown or missing.
+    Type,
+    /// A value of the right sort that is not allowed.
+    Range,
+}
+
+/// A refused input. The call that returned it changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+impl Error {
+    /// Takes the message in pieces, which costs far less wasm at each call than `format!` does.
+    #[inline(never)]
+    pub(crate) fn new(kind: ErrorKind, pieces: &[&str]) -> Self {
+        Self { kind, message: pieces.concat() }
+    }
+
+    pub(crate) fn of_type(pieces: &[&str]) -> Self {
+        Self::new(ErrorKind::Type, pieces)
+    }
+
+    pub(crate) fn of_range(pieces: &[&str]) -> Self {
+        Self::new(ErrorKind::Range, pieces)
+    }
+
+    /// "`name` must be `allowed`, but is `found`".
+    #[inline(never)]
+    pub(crate) fn must_be(kind: ErrorKind, name: &str, allowed: &str, found: &Value) -> Self {
+        Self::new(kind, &[name, " must be ", allowed, ", but is ", &found.summary()])
+    }
+
+    /// Refuses a name that is not among `known`, and suggests the nearest.
+    #[inline(never)]
+    pub(crate) fn unknown(kind: ErrorKind, what: &str, name: &str, known: &[&str]) -> Self {
+        let hint = nearest(name, known).map_or(String::new(), |near| [" Did you mean \"", near, "\"?"].concat());
+        let name = Value::from(name).summary();
+        Self::new(kind, &["unknown ", what, " ", &name, ".", &hint, " Allowed: ", &known.join(", ")])
+    }
+
+    /// Which sort of mistake it was.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Names the key, the value and what is allowed.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The known name that `name` is most likely a slip for, if any is close.
+pub(crate) fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let name = &name.as_bytes()[..name.len().min(64)];
+    let scored = known.iter().map(|&candidate| (edit_distance(name, candidate.as_bytes()), candidate));
+    let (distance, candidate) = scored.min_by_key(|&(distance, _)| distance)?;
+    (distance <= candidate.len().div_ceil(2)).then_some(candidate)
+}
+
+fn edit_distance(first: &[u8], second: &[u8]) -> usize {
+    let mut row: Vec<usize> = (0..=second.len()).collect();
+    for letter in first {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (column, other) in second.iter().enumerate() {
+            let replaced = diagonal + usize::from(!letter.eq_ignore_ascii_case(other));
+            diagonal = row[column + 1];
+            row[column + 1] = replaced.min(diagonal + 1).min(row[column] + 1);
+        }
+    }
+    row[second.len()]
+}
+
+/// A number to seven digits, for messages. The standard float formatter would add 10 KB to the wasm.
+#[inline(never)]
+pub(crate) fn number_text(number: f64) -> String {
+    if number.is_nan() {
+        return "NaN".into();
+    }
+    if number < 0.0 {
+        return ["-", &number_text(-number)].concat();
+    }
+    if number.is_infinite() {
+        return "Infinity".into();
+    }
+    if number != 0.0 && !(1e-6..1e15).contains(&number) {
+        let (mut mantissa, mut exponent) = (number, 0.0);
+        while !(0.999_999_95..9.999_999_5).contains(&mantissa) {
+            let (factor, change) = if mantissa < 1.0 { (10.0, -1.0) } else { (0.1, 1.0) };
+            mantissa *= factor;
+            exponent += change;
+        }
+        return [&number_text(mantissa), "e", &number_text(exponent)].concat();
+    }
+    let (mut scaled, mut decimals) = (number, 0);
+    while scaled < 1e6 && scaled != 0.0 {
+        scaled *= 10.0;
+        decimals += 1;
+    }
+    let mut digits = (scaled + 0.5) as u64;
+    while decimals > 0 && digits.is_multiple_of(10) {
+        digits /= 10;
+        decimals -= 1;
+    }
+    let mut reversed = String::new();
+    while digits > 0 || decimals >= 0 {
+        reversed.push(char::from(b'0' + (digits % 10) as u8));
+        digits /= 10;
+        decimals -= 1;
+        if decimals == 0 {
+            reversed.push('.');
+        }
+    }
+    reversed.bytes().rev().map(char::from).collect()
+}
+
+pub(crate) fn count_text(count: usize) -> String {
+    number_text(count as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_as_they_were_written() {
+        for text in ["0", "1", "-5", "0.05", "12.5", "4294967295", "0.000001", "1e30", "-2.5e-9", "NaN", "-Infinity"] {
+            assert_eq!(number_text(text.parse().unwrap()), text);
+        }
+        assert_eq!(number_text(f64::from(0.1_f32)), "0.1");
+    }
+
+    #[test]
+    fn only_a_close_name_is_suggested() {
+        let known = ["vorticity", "viscosity", "x"];
+        assert_eq!(nearest("vorticty", &known), Some("vorticity"));
+        assert_eq!(nearest("VISCOSITY", &known), Some("viscosity"));
+        assert_eq!(nearest("banana", &known), None);
+    }
+}

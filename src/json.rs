@@ -1,0 +1,29 @@
+//! JSON for Rust callers. The wasm never calls this, so the linker leaves `serde_json` out of it.
+
+use crate::error::Error;
+use crate::value::Value;
+use serde_json::Value as Json;
+use std::str::FromStr;
+
+impl From<Json> for Value {
+    fn from(json: Json) -> Self {
+        match json {
+            Json::Null => Self::Null,
+            Json::Bool(flag) => Self::Bool(flag),
+            Json::Number(number) => Self::Number(number.as_f64().unwrap_or(f64::NAN)),
+            Json::String(text) => Self::Text(text),
+            Json::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
+            Json::Object(entries) => Self::Map(entries.into_iter().map(|(key, value)| (key, value.into())).collect()),
+        }
+    }
+}
+
+impl FromStr for Value {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        serde_json::from_str::<Json>(text.trim_start_matches('\u{feff}'))
+            .map(Self::from)
+            .map_err(|cause| Error::of_type(&["not JSON: ", &cause.to_string()]))
+    }
+}

@@ -1,0 +1,40 @@
+//! Live smoke, ink and water, simulated on the CPU into an RGBA buffer.
+//!
+//! A [`Simulation`] is made from a scene, which is plain JSON. [`Simulation::inject`] disturbs it,
+//! [`Simulation::step`] advances it and [`Simulation::render`] draws it. Positions are fractions of the picture
+//! with the origin at the top left, lengths are in picture heights, and times are in seconds.
+//!
+//! ```
+//! use plash::{Simulation, Splat};
+//!
+//! let mut simulation = Simulation::new(&r#"{ "engine": "ink", "width": 160, "height": 90 }"#.parse()?)?;
+//! simulation.inject(&Splat { velocity: Some([1.0, 0.0]), ..Splat::at(0.5, 0.5) })?;
+//! simulation.step(1.0 / 60.0)?;
+//! assert_eq!(simulation.render().len(), 160 * 90 * 4);
+//! # Ok::<(), plash::Error>(())
+//! ```
+
+mod color;
+mod engine;
+mod error;
+mod geometry;
+mod ink;
+mod json;
+mod math;
+mod save;
+mod scene;
+mod simulation;
+mod splat;
+mod textbook;
+mod value;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+mod water;
+mod water3d;
+
+pub use color::Color;
+pub use engine::{Field, FieldData, Sample, Stats};
+pub use error::{Error, ErrorKind};
+pub use simulation::Simulation;
+pub use splat::Splat;
+pub use value::Value;

@@ -1,0 +1,340 @@
+//! Reads a map key by key. The code that reads a key is the one place that states its default and its range.
+
+use crate::color::{COLOR_FORMS, Color};
+use crate::error::{Error, ErrorKind, Result, count_text, nearest, number_text};
+use crate::value::Value;
+
+const MAX_COLORS: usize = 64;
+
+/// The least and the greatest number allowed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits(pub f64, pub f64);
+
+impl Limits {
+    pub const UNIT: Self = Self(0.0, 1.0);
+    /// Every whole number that a double holds exactly.
+    pub const COUNT: Self = Self(0.0, 9e15);
+
+    pub fn check(self, name: &str, number: f64) -> Result<()> {
+        self.accept(&Value::Number(number), false, "", name).map(drop)
+    }
+
+    pub fn check_whole(self, name: &str, number: f64) -> Result<()> {
+        self.accept(&Value::Number(number), true, "", name).map(drop)
+    }
+
+    #[inline(never)]
+    fn accept(self, value: &Value, whole: bool, prefix: &str, key: &str) -> Result<f64> {
+        let kind = match *value {
+            Value::Number(number) if (self.0..=self.1).contains(&number) && !(whole && number.fract() != 0.0) => {
+                return Ok(number);
+            }
+            Value::Number(_) => ErrorKind::Range,
+            _ => ErrorKind::Type,
+        };
+        let sort = if whole { "a whole number from " } else { "a number from " };
+        let allowed = [sort, &number_text(self.0), " to ", &number_text(self.1)].concat();
+        Err(Error::must_be(kind, &[prefix, key].concat(), &allowed, value))
+    }
+}
+
+/// Every getter answers, with a default if it must, and [`Reader::finish`] reports the first fault.
+/// A key whose value is `null` counts as absent.
+pub(crate) struct Reader<'a> {
+    /// The map's name and a dot.
+    prefix: String,
+    map: &'a Value,
+    known: Vec<&'static str>,
+    fault: Option<Error>,
+    /// The key whose absence is the first fault.
+    missing: Option<&'static str>,
+    descriptions: Option<Value>,
+}
+
+impl<'a> Reader<'a> {
+    #[inline(never)]
+    pub fn new(name: &str, map: &'a Value) -> Self {
+        let fault = (!matches!(map, Value::Map(_))).then(|| Error::must_be(ErrorKind::Type, name, "an object", map));
+        Self { prefix: [name, "."].concat(), map, known: Vec::new(), fault, missing: None, descriptions: None }
+    }
+
+    /// Maps each key that `read` asks for to its type, default and range.
+    pub fn describe(read: fn(&mut Reader)) -> Value {
+        let nothing = Value::EMPTY_MAP;
+        let mut reader = Reader::new("", &nothing);
+        reader.descriptions = Some(Value::EMPTY_MAP);
+        read(&mut reader);
+        reader.descriptions.unwrap_or_default()
+    }
+
+    /// Reports the first fault, or else a key that nothing asked for.
+    #[inline(never)]
+    pub fn finish(self) -> Result<()> {
+        let mut unknown =
+            self.map.entries().iter().map(|(key, _)| key.as_str()).filter(|key| !self.known.contains(key));
+        // A misspelt key explains a missing one.
+        let stray = match (&self.fault, self.missing) {
+            (None, _) => unknown.next(),
+            (_, Some(missing)) => unknown.find(|key| missing.len() > 1 && nearest(key, &[missing]).is_some()),
+            _ => None,
+        };
+        let Some(key) = stray else { return self.fault.map_or(Ok(()), Err) };
+        let what = ["key in ", self.prefix.strip_suffix('.').unwrap_or_default(), ":"].concat();
+        Err(Error::unknown(ErrorKind::Type, &what, key, &self.known))
+    }
+
+    /// Whether there has been no fault so far.
+    pub fn is_sound(&self) -> bool {
+        self.fault.is_none()
+    }
+
+    #[inline(never)]
+    pub fn fail(&mut self, fault: Error) {
+        self.fault.get_or_insert(fault);
+    }
+
+    /// The full name of a key, for messages and for readers of nested maps.
+    pub fn name_of(&self, key: &str) -> String {
+        [&self.prefix, key].concat()
+    }
+
+    /// Fails with "`key` must be `allowed`, but is" whatever it is.
+    #[inline(never)]
+    pub fn reject(&mut self, kind: ErrorKind, key: &'static str, allowed: &str) {
+        if self.fault.is_some() {
+            return;
+        }
+        let name = self.name_of(key);
+        self.fault = Some(match self.value(key) {
+            Some(found) => Error::must_be(kind, &name, allowed, found),
+            None => {
+                self.missing = Some(key);
+                Error::of_type(&[&name, " is missing: it must be ", allowed])
+            }
+        });
+    }
+
+    #[inline(never)]
+    pub fn value(&mut self, key: &'static str) -> Option<&'a Value> {
+        if !self.known.contains(&key) {
+            self.known.push(key);
+        }
+        self.map.get(key).filter(|value| !matches!(value, Value::Null))
+    }
+
+    #[inline(never)]
+    fn note(&mut self, key: &str, sort: &str, default: Value, limits: Option<Limits>, choices: &[&str]) {
+        let Some(descriptions) = &mut self.descriptions else { return };
+        let mut description = Value::EMPTY_MAP;
+        description.set("type", sort.into());
+        description.set("default", default);
+        if let Some(Limits(min, max)) = limits {
+            description.set_number("min", min);
+            description.set_number("max", max);
+        }
+        if !choices.is_empty() {
+            description.set("choices", Value::List(choices.iter().map(|&choice| choice.into()).collect()));
+        }
+        descriptions.set(key, description);
+    }
+
+    fn accept(&mut self, key: &str, value: &Value, limits: Limits, whole: bool) -> f64 {
+        limits.accept(value, whole, &self.prefix, key).unwrap_or_else(|fault| {
+            self.fail(fault);
+            limits.0
+        })
+    }
+
+    #[inline(never)]
+    fn any_number(&mut self, key: &'static str, default: Option<f64>, limits: Limits, whole: bool) -> Option<f64> {
+        let sort = if whole { "integer" } else { "number" };
+        self.note(key, sort, default.map_or(Value::Null, Value::Number), Some(limits), &[]);
+        self.value(key).map(|value| self.accept(key, value, limits, whole)).or(default)
+    }
+
+    #[inline(never)]
+    pub fn number(&mut self, key: &'static str, default: f32, limits: Limits) -> f32 {
+        // Lists 0.1 as 0.1 and not as the nearest f32.
+        let listed = (f64::from(default) * 1e6).round_ties_even() / 1e6;
+        let listed = if listed as f32 == default { listed } else { default.into() };
+        self.any_number(key, Some(listed), limits, false).unwrap_or_default() as f32
+    }
+
+    #[inline(never)]
+    pub fn optional_number(&mut self, key: &'static str, limits: Limits) -> Option<f32> {
+        self.any_number(key, None, limits, false).map(|number| number as f32)
+    }
+
+    /// In full precision, as saved state needs.
+    #[inline(never)]
+    pub fn required_double(&mut self, key: &'static str, limits: Limits) -> f64 {
+        self.any_number(key, None, limits, false).unwrap_or_else(|| {
+            self.reject(ErrorKind::Type, key, "a number");
+            limits.0
+        })
+    }
+
+    pub fn required_number(&mut self, key: &'static str, limits: Limits) -> f32 {
+        self.required_double(key, limits) as f32
+    }
+
+    #[inline(never)]
+    pub fn integer(&mut self, key: &'static str, default: u32, limits: Limits) -> u32 {
+        self.any_number(key, Some(default.into()), limits, true).unwrap_or_default() as u32
+    }
+
+    #[inline(never)]
+    pub fn optional_integer(&mut self, key: &'static str, limits: Limits) -> Option<u32> {
+        self.any_number(key, None, limits, true).map(|number| number as u32)
+    }
+
+    /// A list of as many numbers as `default` has.
+    #[inline(never)]
+    pub fn numbers(&mut self, key: &'static str, default: &[f32], limits: Limits, whole: bool) -> Vec<f32> {
+        let listed = Value::List(default.iter().map(|&number| Value::Number(number.into())).collect());
+        self.note(key, if whole { "integers" } else { "numbers" }, listed, Some(limits), &[]);
+        match self.value(key) {
+            Some(value) => self.numbers_in(key, value, default.len(), limits, whole),
+            None => default.to_vec(),
+        }
+    }
+
+    /// `count` numbers from `value`, which lies at or under `key`.
+    #[inline(never)]
+    pub fn numbers_in(&mut self, key: &str, value: &Value, count: usize, limits: Limits, whole: bool) -> Vec<f32> {
+        match value {
+            Value::List(items) if items.len() == count => {
+                items.iter().map(|item| self.accept(key, item, limits, whole) as f32).collect()
+            }
+            _ => {
+                let allowed = ["a list of ", &count_text(count), " numbers"].concat();
+                self.fail(Error::must_be(ErrorKind::Type, &self.name_of(key), &allowed, value));
+                vec![limits.0 as f32; count]
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub fn flag(&mut self, key: &'static str, default: bool) -> bool {
+        self.note(key, "boolean", Value::Bool(default), None, &[]);
+        match self.value(key) {
+            Some(Value::Bool(flag)) => return *flag,
+            Some(_) => self.reject(ErrorKind::Type, key, "true or false"),
+            None => {}
+        }
+        default
+    }
+
+    #[inline(never)]
+    pub fn text(&mut self, key: &'static str) -> Option<&'a str> {
+        let text = self.value(key)?.text();
+        if text.is_none() {
+            self.reject(ErrorKind::Type, key, "text");
+        }
+        text
+    }
+
+    /// An index into `choices`. The first is the default.
+    #[inline(never)]
+    pub fn choice(&mut self, key: &'static str, choices: &[&str]) -> usize {
+        self.note(key, "choice", choices[0].into(), None, choices);
+        if self.value(key).is_none() { 0 } else { self.required_choice(key, choices) }
+    }
+
+    #[inline(never)]
+    pub fn required_choice(&mut self, key: &'static str, choices: &[&str]) -> usize {
+        let text = self.value(key).and_then(Value::text);
+        choices.iter().position(|&choice| Some(choice) == text).unwrap_or_else(|| {
+            match text {
+                Some(text) => self.fail(Error::unknown(ErrorKind::Range, &self.name_of(key), text, choices)),
+                None => self.reject(ErrorKind::Type, key, &["one of ", &choices.join(", ")].concat()),
+            }
+            0
+        })
+    }
+
+    fn color_in(&mut self, key: &str, value: &Value) -> Color {
+        value.text().and_then(Color::parse).unwrap_or_else(|| {
+            let kind = if value.text().is_some() { ErrorKind::Range } else { ErrorKind::Type };
+            self.fail(Error::must_be(kind, &self.name_of(key), COLOR_FORMS, value));
+            Color::TRANSPARENT
+        })
+    }
+
+    #[inline(never)]
+    pub fn optional_color(&mut self, key: &'static str) -> Option<Color> {
+        self.note(key, "color", Value::Null, None, &[]);
+        self.value(key).map(|value| self.color_in(key, value))
+    }
+
+    #[inline(never)]
+    pub fn color(&mut self, key: &'static str, default: Color) -> Color {
+        let color = self.optional_color(key).unwrap_or(default);
+        self.note(key, "color", default.to_value(), None, &[]);
+        color
+    }
+
+    #[inline(never)]
+    pub fn colors(&mut self, key: &'static str, default: &[Color]) -> Vec<Color> {
+        self.note(key, "colors", Value::List(default.iter().map(|color| color.to_value()).collect()), None, &[]);
+        match self.value(key) {
+            Some(Value::List(items)) if (1..=MAX_COLORS).contains(&items.len()) => {
+                return items.iter().map(|item| self.color_in(key, item)).collect();
+            }
+            Some(other) => {
+                let kind = if matches!(other, Value::List(_)) { ErrorKind::Range } else { ErrorKind::Type };
+                self.reject(kind, key, "a list of 1 to 64 colours");
+            }
+            None => {}
+        }
+        default.to_vec()
+    }
+
+    /// Empty when absent.
+    #[inline(never)]
+    pub fn list(&mut self, key: &'static str, longest: usize) -> &'a [Value] {
+        let kind = match self.value(key) {
+            Some(Value::List(items)) if items.len() <= longest => return items,
+            Some(Value::List(_)) => ErrorKind::Range,
+            Some(_) => ErrorKind::Type,
+            None => return &[],
+        };
+        self.reject(kind, key, &["a list of at most ", &count_text(longest)].concat());
+        &[]
+    }
+
+    /// Saved bytes of any length.
+    #[inline(never)]
+    pub fn bytes(&mut self, key: &'static str) -> &'a [u8] {
+        if let Some(Value::Bytes(bytes)) = self.value(key) {
+            return bytes;
+        }
+        self.reject(ErrorKind::Type, key, "bytes");
+        &[]
+    }
+
+    #[inline(never)]
+    fn bytes_into(&mut self, key: &'static str, target: &mut [u8]) {
+        let bytes = self.bytes(key);
+        if bytes.len() == target.len() {
+            target.copy_from_slice(bytes);
+        } else {
+            self.reject(ErrorKind::Range, key, &[&count_text(target.len()), " bytes"].concat());
+        }
+    }
+
+    /// A saved array, which must be as long as `target`.
+    pub fn array_into<T: bytemuck::Pod>(&mut self, key: &'static str, target: &mut [T]) {
+        self.bytes_into(key, bytemuck::cast_slice_mut(target));
+    }
+
+    /// A saved array of floats, none larger in size than `largest`.
+    #[inline(never)]
+    pub fn floats_into(&mut self, key: &'static str, target: &mut [f32], largest: f32) {
+        self.array_into(key, target);
+        if !target.iter().all(|value| value.abs() <= largest) {
+            target.fill(0.0);
+            self.reject(ErrorKind::Range, key, &["numbers no larger than ", &number_text(largest.into())].concat());
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! The shapes of walls, sources, drains and gates, and the pixels that they cover.
+
+use super::{Bitmap, Limits, POSITION, Reader};
+use crate::error::{ErrorKind, count_text};
+use crate::geometry::{Rect, Segment, Size};
+use crate::math::clamp;
+use crate::value::Value;
+
+const LENGTH: Limits = Limits(0.0, 1000.0);
+const MAX_POINTS: usize = 4096;
+/// Half the width, in pixels, that anything thinner is drawn with, so that it has no holes.
+const THINNEST: f32 = 0.501;
+
+type Point = [f32; 2];
+
+/// Points are in fractions of the picture and lengths in its heights. `corners` are top left and bottom right.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Shape {
+    Rectangle {
+        corners: [Point; 2],
+        rounding: f32,
+    },
+    /// A path with round ends. A circle is a path of one point.
+    Line {
+        points: Vec<Point>,
+        radius: f32,
+    },
+    Polygon {
+        points: Vec<Point>,
+    },
+    /// Walls around the space between the corners, open at the top unless it has a lid.
+    Vessel {
+        corners: [Point; 2],
+        thickness: f32,
+        lid: bool,
+    },
+    Mask {
+        corners: [Point; 2],
+        bitmap: Bitmap,
+    },
+}
+
+/// How much of each pixel in a box a shape covers, from 0 to 255. From 128 the pixel is inside.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Coverage {
+    pub rect: Rect,
+    pub data: Vec<u8>,
+}
+
+impl Coverage {
+    pub const INSIDE: u8 = 128;
+
+    pub fn row(&self, y: usize) -> &[u8] {
+        &self.data[(y - self.rect.top) * self.rect.width()..][..self.rect.width()]
+    }
+
+    /// Raises a stretch of a row to what a signed distance says, in pixels and negative inside.
+    fn raise(&mut self, y: usize, columns: std::ops::Range<usize>, distance: &dyn Fn(f32, f32) -> f32) {
+        let start = (y - self.rect.top) * self.rect.width() + columns.start - self.rect.left;
+        for (cover, x) in self.data[start..].iter_mut().zip(columns) {
+            let share = clamp(0.5 - distance(x as f32 + 0.5, y as f32 + 0.5), 0.0, 1.0);
+            *cover = (*cover).max((share * 255.0 + 0.5) as u8);
+        }
+    }
+
+    fn add_box(&mut self, [low, high]: [Point; 2], rounding: f32) {
+        let centre = [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0);
+        let half = [0, 1].map(|axis| ((high[axis] - low[axis]) / 2.0).max(THINNEST));
+        let rounding = rounding.min(half[0]).min(half[1]);
+        let rect = self.rect.around(low, high, 1.5);
+        for y in rect.rows() {
+            self.raise(y, rect.columns(), &|x, y| {
+                let (x, y) = ((x - centre[0]).abs() - half[0] + rounding, (y - centre[1]).abs() - half[1] + rounding);
+                let corner = x > 0.0 && y > 0.0 && rounding > 0.0;
+                (if corner { (x * x + y * y).sqrt() } else { x.max(y) }) - rounding
+            });
+        }
+    }
+
+    fn add_segment(&mut self, segment: Segment, radius: f32) {
+        for y in self.rect.around(segment.from, segment.to, radius + 1.0).rows() {
+            let columns = segment.columns_near(y, radius + 1.0, self.rect);
+            self.raise(y, columns, &|x, y| segment.distance_squared(x, y).sqrt() - radius);
+        }
+    }
+
+    /// Fills by the even-odd rule.
+    fn add_interior(&mut self, outline: &[Segment]) {
+        let (left, width) = (self.rect.left as f32, self.rect.width());
+        let mut crossed = vec![false; width + 1];
+        for (row, y) in self.data.chunks_exact_mut(width).zip(self.rect.rows()) {
+            let y = y as f32 + 0.5;
+            crossed.fill(false);
+            for Segment { from, to } in outline.iter().filter(|side| (side.from[1] > y) != (side.to[1] > y)) {
+                let x = from[0] + (y - from[1]) / (to[1] - from[1]) * (to[0] - from[0]);
+                crossed[((x - left + 0.5) as usize).min(width)] ^= true;
+            }
+            let mut inside = false;
+            for (cover, crossed) in row.iter_mut().zip(&crossed) {
+                inside ^= crossed;
+                if inside {
+                    *cover = 255;
+                }
+            }
+        }
+    }
+
+    /// A pixel takes the greatest of the mask's values under it, so shrinking opens no hole in a thin wall.
+    fn add_mask(&mut self, [low, high]: [Point; 2], bitmap: &Bitmap) {
+        let under = |axis: usize, pixel: usize, count: usize| {
+            let scale = count as f32 / (high[axis] - low[axis]).max(1e-3);
+            let centre = (pixel as f32 + 0.5 - low[axis]) * scale;
+            // Under a pixel lie the mask's pixels whose centres it holds, or else the one at its own centre.
+            let reach = scale.max(1.0) / 2.0;
+            ((centre - reach + 0.5) as usize).min(count)..((centre + reach + 0.5) as usize).min(count)
+        };
+        let Size { width, height } = bitmap.size;
+        let spans: Vec<_> = self.rect.columns().map(|x| under(0, x, width)).collect();
+        for (row, y) in self.data.chunks_exact_mut(spans.len()).zip(self.rect.rows()) {
+            for source_row in under(1, y, height) {
+                let source = &bitmap.data[source_row * width..][..width];
+                for (cover, span) in row.iter_mut().zip(&spans) {
+                    *cover = source[span.clone()].iter().fold(*cover, |most, &value| most.max(value));
+                }
+            }
+        }
+    }
+}
+
+impl Shape {
+    /// Reads the key `shape`, a circle by default, and the keys that go with it.
+    #[inline(never)]
+    pub fn read(reader: &mut Reader) -> Self {
+        match reader.choice("shape", &["circle", "rectangle", "line", "polygon", "vessel", "mask"]) {
+            0 => Self::Line {
+                points: vec![[reader.required_number("x", POSITION), reader.required_number("y", POSITION)]],
+                radius: reader.number("radius", 0.03, LENGTH),
+            },
+            1 => Self::Rectangle {
+                corners: Self::read_corners(reader),
+                rounding: reader.number("rounding", 0.0, LENGTH),
+            },
+            2 => Self::Line { points: read_points(reader, 1), radius: reader.number("thickness", 0.01, LENGTH) / 2.0 },
+            3 => Self::Polygon { points: read_points(reader, 3) },
+            4 => Self::Vessel {
+                corners: Self::read_corners(reader),
+                thickness: reader.number("thickness", 0.01, LENGTH),
+                lid: reader.flag("lid", false),
+            },
+            _ => Self::Mask { corners: Self::read_corners(reader), bitmap: Bitmap::read(reader, 1) },
+        }
+    }
+
+    /// `left`, `top`, `right` and `bottom`, each the picture's own by default.
+    #[inline(never)]
+    pub fn read_corners(reader: &mut Reader) -> [Point; 2] {
+        let low = [reader.number("left", 0.0, POSITION), reader.number("top", 0.0, POSITION)];
+        let high = [reader.number("right", 1.0, POSITION), reader.number("bottom", 1.0, POSITION)];
+        if high[0] < low[0] {
+            reader.reject(ErrorKind::Range, "right", "no less than left");
+        }
+        if high[1] < low[1] {
+            reader.reject(ErrorKind::Range, "bottom", "no less than top");
+        }
+        [low, high]
+    }
+
+    /// The points that span the shape, and how far beyond them it reaches.
+    fn frame(&self) -> (&[Point], f32) {
+        match self {
+            Self::Rectangle { corners, .. } | Self::Mask { corners, .. } => (corners, 0.0),
+            Self::Vessel { corners, thickness, .. } => (corners, *thickness),
+            Self::Line { points, radius } => (points, *radius),
+            Self::Polygon { points } => (points, 0.0),
+        }
+    }
+
+    /// The top left and bottom right of the points that span the shape.
+    pub fn extent(&self) -> [Point; 2] {
+        self.frame().0.iter().fold([[f32::MAX; 2], [f32::MIN; 2]], |[low, high], &[x, y]| {
+            [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]]
+        })
+    }
+
+    /// The pixels of `clip` that the shape may touch.
+    #[inline(never)]
+    pub fn bounds(&self, size: Size, clip: Rect) -> Rect {
+        let [low, high] = self.extent();
+        clip.around(size.to_pixels(low), size.to_pixels(high), self.frame().1 * size.height as f32 + 2.0)
+    }
+
+    /// Draws the part of the shape that lies in `clip`, on a picture of `size`.
+    #[inline(never)]
+    pub fn coverage(&self, size: Size, clip: Rect) -> Coverage {
+        let rect = self.bounds(size, clip);
+        if rect.area() == 0 {
+            return Coverage::default();
+        }
+        let mut coverage = Coverage { rect, data: vec![0; rect.area()] };
+        let pixels = |corners: &[Point; 2]| corners.map(|corner| size.to_pixels(corner));
+        let scale = size.height as f32;
+        match self {
+            Self::Rectangle { corners, rounding } => coverage.add_box(pixels(corners), rounding * scale),
+            Self::Mask { corners, bitmap } => coverage.add_mask(pixels(corners), bitmap),
+            Self::Vessel { corners, thickness, lid } => {
+                let [[left, top], [right, bottom]] = pixels(corners);
+                let thickness = (thickness * scale).max(1.0);
+                coverage.add_box([[left - thickness, top], [left, bottom + thickness]], 0.0);
+                coverage.add_box([[right, top], [right + thickness, bottom + thickness]], 0.0);
+                coverage.add_box([[left - thickness, bottom], [right + thickness, bottom + thickness]], 0.0);
+                if *lid {
+                    coverage.add_box([[left - thickness, top - thickness], [right + thickness, top]], 0.0);
+                }
+            }
+            Self::Line { .. } | Self::Polygon { .. } => {
+                let segments = self.segments(size);
+                if let Self::Polygon { .. } = self {
+                    coverage.add_interior(&segments);
+                }
+                for segment in segments {
+                    coverage.add_segment(segment, (self.frame().1 * scale).max(THINNEST));
+                }
+            }
+        }
+        coverage
+    }
+
+    /// Whether a point, in fractions, lies on the shape or within `slack` pixels of it.
+    pub fn is_near(&self, point: Point, slack: f32, size: Size) -> bool {
+        let point = size.to_pixels(point);
+        self.coverage(size, size.rect().around(point, point, slack)).data.iter().any(|&cover| cover >= Coverage::INSIDE)
+    }
+
+    fn segments(&self, size: Size) -> Vec<Segment> {
+        let (points, closed) = match self {
+            Self::Line { points, .. } => (points, points.len() == 1),
+            Self::Polygon { points } => (points, true),
+            _ => return Vec::new(),
+        };
+        let pixel = |index: usize| size.to_pixels(points[index % points.len()]);
+        (0..points.len() - usize::from(!closed))
+            .map(|index| Segment { from: pixel(index), to: pixel(index + 1) })
+            .collect()
+    }
+
+    /// Roughly the pixel visits that drawing an object takes. It unpacks no bitmap, so it is safe to ask first.
+    pub(super) fn drawing_cost(object: &Value, size: Size) -> u64 {
+        let mut reader = Reader::new("", object);
+        if object.get("data").is_some() {
+            return (Bitmap::read_size(&mut reader).area() * 4 + size.area() / 4) as u64;
+        }
+        let shape = Self::read(&mut reader);
+        if !reader.is_sound() {
+            return 0;
+        }
+        let reach = shape.frame().1 * size.height as f32 + 2.0;
+        let segments = shape.segments(size).into_iter().map(|Segment { from, to }| {
+            let rect = size.rect().around(from, to, reach);
+            let band = (rect.width() + rect.rows().len()) as f32 * 4.0 * reach;
+            rect.area().min(band as usize) as u64 + size.height as u64 / 8
+        });
+        segments.sum::<u64>() + shape.bounds(size, size.rect()).area() as u64 / 2
+    }
+}
+
+fn read_points(reader: &mut Reader, fewest: usize) -> Vec<Point> {
+    let items = reader.list("points", MAX_POINTS);
+    if items.len() < fewest {
+        reader.reject(ErrorKind::Range, "points", &["a list of ", &count_text(fewest), " or more [x, y]"].concat());
+        return vec![[0.0; 2]; fewest];
+    }
+    let points = items.iter().map(|item| reader.numbers_in("points[]", item, 2, POSITION, false));
+    points.map(|pair| [pair[0], pair[1]]).collect()
+}

@@ -1,0 +1,14 @@
+//! The `textbook` engine's entry. It refuses every scene: the engine is not written yet.
+
+use crate::engine::EngineKind;
+use crate::error::Error;
+use crate::geometry::Size;
+
+pub(crate) const KIND: EngineKind = EngineKind {
+    name: "textbook",
+    default_size: Size { width: 1024, height: 576 },
+    read_options: |_| {},
+    restart_options: &[],
+    fields: &[],
+    create: |_| Err(Error::of_range(&["the engine textbook is not written yet"])),
+};

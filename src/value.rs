@@ -1,0 +1,92 @@
+//! The tree of plain data that scenes, options and saves are made of.
+
+use crate::error::{count_text, number_text};
+
+/// How deeply lists and maps may nest in anything that Plash reads.
+pub(crate) const MAX_DEPTH: usize = 16;
+/// How many values one input may hold.
+pub(crate) const MAX_VALUES: usize = 1_000_000;
+
+/// JSON, with byte strings added. Parse one from text, or convert a `serde_json::Value`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    Bytes(Vec<u8>),
+    List(Vec<Value>),
+    Map(Vec<(String, Value)>),
+}
+
+impl Value {
+    pub(crate) const EMPTY_MAP: Self = Self::Map(Vec::new());
+
+    /// The entry `key` of a map.
+    #[inline(never)]
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.entries().iter().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    pub(crate) fn entries(&self) -> &[(String, Value)] {
+        if let Self::Map(entries) = self { entries } else { &[] }
+    }
+
+    pub(crate) fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// Sets an entry of a map. `Null` removes it.
+    #[inline(never)]
+    pub(crate) fn set(&mut self, key: &str, value: Value) {
+        let Self::Map(entries) = self else { return };
+        match (entries.iter().position(|(name, _)| name == key), value) {
+            (Some(index), Self::Null) => drop(entries.remove(index)),
+            (Some(index), value) => entries[index].1 = value,
+            (None, Self::Null) => {}
+            (None, value) => entries.push((key.into(), value)),
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn set_number(&mut self, key: &str, number: f64) {
+        self.set(key, Self::Number(number));
+    }
+
+    /// Stores an array as its little-endian bytes. `Reader::array_into` and its kin read it back.
+    pub(crate) fn set_array<T: bytemuck::Pod>(&mut self, key: &str, array: &[T]) {
+        self.set(key, Self::Bytes(bytemuck::cast_slice(array).to_vec()));
+    }
+
+    /// This map with the entries of `patch` laid over it. A `Null` stays, so that its key is still checked.
+    pub(crate) fn patched(&self, patch: &Value) -> Value {
+        let kept = self.entries().iter().filter(|(key, value)| *value != Self::Null && patch.get(key).is_none());
+        Self::Map(kept.chain(patch.entries()).cloned().collect())
+    }
+
+    /// A short description for a message.
+    #[inline(never)]
+    pub(crate) fn summary(&self) -> String {
+        match self {
+            Self::Null => "null".into(),
+            Self::Bool(flag) => if *flag { "true" } else { "false" }.into(),
+            Self::Number(number) => number_text(*number),
+            Self::Text(text) => match text.char_indices().nth(40).and_then(|(end, _)| text.get(..end)) {
+                Some(start) => ["\"", start, "…\""].concat(),
+                None => ["\"", text, "\""].concat(),
+            },
+            Self::Bytes(bytes) => [&count_text(bytes.len()), " bytes"].concat(),
+            Self::List(items) => ["a list of ", &count_text(items.len())].concat(),
+            Self::Map(_) => "an object".into(),
+        }
+    }
+}
+
+impl From<&str> for Value {
+    #[inline(never)]
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}

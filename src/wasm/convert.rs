@@ -1,0 +1,93 @@
+//! Between JavaScript values and the core's own.
+
+use crate::error::{Error, Result};
+use crate::value::{MAX_DEPTH, MAX_VALUES, Value};
+use js_sys::{Array, JsString, Object, Reflect, Uint8Array, Uint8ClampedArray};
+use wasm_bindgen::prelude::*;
+
+const MAX_BYTES: usize = 128 << 20;
+
+/// What one input may still use up, checked before anything is copied.
+struct Allowance {
+    values: usize,
+    bytes: usize,
+}
+
+pub(super) fn from_js(name: &str, value: &JsValue) -> Result<Value> {
+    convert(name, value, 0, &mut Allowance { values: MAX_VALUES, bytes: MAX_BYTES })
+}
+
+fn convert(name: &str, value: &JsValue, depth: usize, allowance: &mut Allowance) -> Result<Value> {
+    let spend = |left: &mut usize, cost: u32, limit: &str| {
+        *left =
+            left.checked_sub(cost as usize).ok_or_else(|| Error::of_range(&[name, " is past the limit of ", limit]))?;
+        Ok(())
+    };
+    if value.is_null_or_undefined() {
+        return Ok(Value::Null);
+    }
+    if let Some(flag) = value.as_bool() {
+        return Ok(Value::Bool(flag));
+    }
+    if let Some(number) = value.as_f64() {
+        return Ok(Value::Number(number));
+    }
+    if let Some(text) = value.dyn_ref::<JsString>() {
+        spend(&mut allowance.bytes, text.length(), "128 MB")?;
+        return Ok(Value::Text(value.as_string().unwrap_or_default()));
+    }
+    if value.is_instance_of::<Uint8Array>() || value.is_instance_of::<Uint8ClampedArray>() {
+        let bytes: &Uint8Array = value.unchecked_ref();
+        spend(&mut allowance.bytes, bytes.length(), "128 MB")?;
+        return Ok(Value::Bytes(bytes.to_vec()));
+    }
+    if !value.is_object() {
+        return Err(Error::of_type(&[name, " must be plain data, such as a number, text, a list or an object"]));
+    }
+    if depth >= MAX_DEPTH {
+        return Err(Error::of_range(&[name, " is nested more than 16 deep, or holds itself"]));
+    }
+    let child = |name: &str, key: &JsValue, allowance: &mut Allowance| {
+        let item = Reflect::get(value, key).map_err(|_| Error::of_type(&["reading ", name, " threw"]))?;
+        convert(name, &item, depth + 1, allowance)
+    };
+    if let Some(list) = value.dyn_ref::<Array>() {
+        spend(&mut allowance.values, list.length(), "1000000 values")?;
+        let mut items = Vec::new();
+        for index in 0..list.length() {
+            items.push(child(name, &index.into(), allowance)?);
+        }
+        return Ok(Value::List(items));
+    }
+    let keys = Object::keys(value.unchecked_ref::<Object>());
+    spend(&mut allowance.values, keys.length(), "1000000 values")?;
+    let mut entries = Vec::new();
+    for key in keys.iter() {
+        let text = key.as_string().unwrap_or_default();
+        // An undefined entry is no entry, whereas null removes or resets.
+        if !Reflect::get(value, &key).is_ok_and(|item| item.is_undefined()) {
+            let item = child(&[name, ".", &text].concat(), &key, allowance)?;
+            entries.push((text, item));
+        }
+    }
+    Ok(Value::Map(entries))
+}
+
+pub(super) fn to_js(value: &Value) -> JsValue {
+    match value {
+        Value::Null => JsValue::NULL,
+        Value::Bool(flag) => (*flag).into(),
+        Value::Number(number) => (*number).into(),
+        Value::Text(text) => text.into(),
+        Value::Bytes(bytes) => Uint8Array::from(&bytes[..]).into(),
+        Value::List(items) => items.iter().map(to_js).collect::<Array>().into(),
+        Value::Map(entries) => {
+            let object: JsValue = Object::new().into();
+            for (key, item) in entries {
+                // Setting a key on a fresh plain object cannot fail.
+                let _ = Reflect::set(&object, &key.into(), &to_js(item));
+            }
+            object
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The tests of the crate's public interface, as one program because each would link for seconds.
+
+mod ink;
+mod support;
+mod textbook;
+mod water;
+mod water3d;

@@ -1,0 +1,56 @@
+// Bundles the package's entries and writes their type declarations.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+import { progress, root, runPackage } from './run.mjs';
+
+/** @type {import('esbuild').BuildOptions} */
+export const SHARED = { absWorkingDir: root, bundle: true, minify: true, target: 'es2022', logLevel: 'warning' };
+
+/** The module entries share one core, and so one wasm instance.
+ * @type {import('esbuild').Plugin} */
+const sharedCore = {
+  name: 'shared core',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/core\/index\.js$/ }, () => ({ path: './core.js', external: true }));
+  },
+};
+
+function writeGeneratedModules() {
+  const folder = join(root, 'www/scenes');
+  const files = readdirSync(folder).filter((file) => file.endsWith('.json'));
+  const entries = files
+    .sort()
+    .map((file) => [basename(file, '.json'), JSON.parse(readFileSync(join(folder, file), 'utf8'))]);
+  const wasm = readFileSync(join(root, 'dist/plash.wasm')).toString('base64');
+  for (const [name, declaration] of [
+    ['scenes', `builtInScenes: Record<string, unknown> = ${JSON.stringify(Object.fromEntries(entries))}`],
+    ['wasm-base64', `wasmBase64: string = '${wasm}'`],
+  ]) {
+    writeFileSync(join(root, `www/generated/${name}.ts`), `export const ${declaration};\n`);
+  }
+}
+
+export async function bundlePackage() {
+  progress('bundling');
+  writeGeneratedModules();
+  await Promise.all([
+    build({ ...SHARED, entryPoints: ['www/core/index.ts'], outfile: 'dist/core.js', format: 'esm' }),
+    build({
+      ...SHARED,
+      entryPoints: ['www/index.ts', 'www/inline.ts'],
+      outdir: 'dist',
+      format: 'esm',
+      plugins: [sharedCore],
+    }),
+    build({
+      ...SHARED,
+      entryPoints: ['www/script.ts'],
+      outfile: 'dist/plash.js',
+      format: 'iife',
+      globalName: 'Plash',
+      define: { 'import.meta.url': '""' },
+    }),
+  ]);
+  runPackage('typescript/bin/tsc', ['--project', 'tsconfig.types.json']);
+}

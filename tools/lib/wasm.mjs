@@ -1,0 +1,74 @@
+// Builds dist/plash.wasm and its bindings.
+import { createHash } from 'node:crypto';
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { build } from 'esbuild';
+import { progress, root, run, runPackage } from './run.mjs';
+import { WASM_TARGET } from './setup.mjs';
+
+const target = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
+const bound = join(target, 'bindings');
+const generated = join(root, 'www/generated');
+
+function compile() {
+  progress('compiling the Rust core to wasm');
+  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo');
+  // Panic messages name source files, and should not name the builder's home folder.
+  const flags = `target.${WASM_TARGET}.rustflags=${JSON.stringify([`--remap-path-prefix=${cargoHome}=cargo`])}`;
+  const library = ['--lib', '--crate-type', 'cdylib'];
+  run('cargo', ['rustc', '--locked', '--quiet', '--release', ...library, '--target', WASM_TARGET, '--config', flags]);
+  return join(target, WASM_TARGET, 'release/plash.wasm');
+}
+
+/** wasm-bindgen keeps its instance in module variables. As a factory, it can replace an instance that trapped. */
+async function writeBindings() {
+  const { outputFiles } = await build({
+    stdin: {
+      contents: "export { default as instantiate, Core, describe_options } from './plash.js'",
+      resolveDir: bound,
+    },
+    bundle: true,
+    format: 'iife',
+    globalName: 'bindings',
+    write: false,
+  });
+  writeFileSync(
+    join(generated, 'bindings.js'),
+    `export function createBindings() {\n${outputFiles[0]?.text}\nreturn bindings;\n}\n`,
+  );
+  copyFileSync(join(bound, 'plash.d.ts'), join(generated, 'wasm-types.d.ts'));
+  writeFileSync(
+    join(generated, 'bindings.d.ts'),
+    `import type * as wasm from './wasm-types.js';
+export function createBindings(): Pick<typeof wasm, 'Core' | 'describe_options'> & { instantiate: typeof wasm.default };\n`,
+  );
+}
+
+/** With PLASH_PROFILE=1 the wasm keeps its function names and skips wasm-opt. */
+export async function buildWasm() {
+  const compiled = compile();
+  const profiling = Boolean(process.env.PLASH_PROFILE);
+  const hash = createHash('sha256')
+    .update(readFileSync(compiled))
+    .update(readFileSync(new URL(import.meta.url)));
+  const stamp = `${hash.digest('hex')} ${profiling}`;
+  const [stampFile, unoptimised, optimised] = [
+    join(bound, 'stamp'),
+    join(bound, 'plash_bg.wasm'),
+    join(bound, 'final.wasm'),
+  ];
+  if (!existsSync(stampFile) || readFileSync(stampFile, 'utf8') !== stamp) {
+    progress('writing the bindings (the tool for that compiles once)');
+    run('cargo', ['run', '--locked', '--quiet', '--package', 'plash-bindgen', '--', compiled, bound]);
+    if (profiling) {
+      copyFileSync(unoptimised, optimised);
+    } else {
+      progress('optimising the wasm');
+      runPackage('binaryen/bin/wasm-opt', ['-O2', '--strip-debug', '--strip-producers', unoptimised, '-o', optimised]);
+    }
+    writeFileSync(stampFile, stamp);
+  }
+  await writeBindings();
+  copyFileSync(optimised, join(root, 'dist/plash.wasm'));
+}

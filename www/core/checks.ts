@@ -1,0 +1,39 @@
+import type { Splat } from './types.js';
+
+/** @internal */
+export function refuse(name: string, allowed: string, found: unknown): never {
+  const isPlain = found === null || !['object', 'function', 'symbol'].includes(typeof found);
+  const shown =
+    typeof found === 'string' ? JSON.stringify(found.slice(0, 40)) : isPlain ? found : `of type ${typeof found}`;
+  throw new TypeError(`${name} must be ${allowed}, but is ${shown}`);
+}
+
+/** @internal The wasm boundary would turn anything else into a number without a word. */
+export function number(name: string, value: unknown): number {
+  return typeof value === 'number' ? value : refuse(name, 'a number', value);
+}
+
+const NUMBER_KEYS: ReadonlySet<string> = new Set(['x', 'y', 'fromX', 'fromY', 'radius', 'amount', 'vx', 'vy']);
+
+/** @internal Whether a splat's keys are all known and its numbers finite, so that it can cross as plain numbers. */
+export function isWellFormed(splat: Splat): boolean {
+  if (!Number.isFinite(splat?.x) || !Number.isFinite(splat.y)) return false;
+  for (const key in splat) {
+    const value = splat[key as keyof Splat];
+    if (key !== 'color' && !(NUMBER_KEYS.has(key) && (value === undefined || Number.isFinite(value)))) return false;
+  }
+  return true;
+}
+
+/** @internal `#rrggbb` or `#rrggbbaa` as 0xRRGGBBAA, -1 for no colour, and NaN for any other form. */
+export function packColor(color: unknown): number {
+  if (color === undefined) return -1;
+  if (typeof color !== 'string' || color[0] !== '#' || (color.length !== 7 && color.length !== 9)) return Number.NaN;
+  let packed = 0;
+  for (let index = 1; index < color.length; index++) {
+    const digit = '0123456789abcdefABCDEF'.indexOf(color.charAt(index));
+    if (digit < 0) return Number.NaN;
+    packed = packed * 16 + (digit > 15 ? digit - 6 : digit);
+  }
+  return color.length === 7 ? packed * 256 + 255 : packed;
+}

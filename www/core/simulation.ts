@@ -1,0 +1,150 @@
+import type { Core } from '../generated/wasm-types.js';
+import { isWellFormed, number, packColor, refuse } from './checks.js';
+import { noticeTrap, type Runtime } from './runtime.js';
+import type { Field, Options, Patch, Sample, Scene, Splat, Stats } from './types.js';
+
+// The calls of every frame are plain functions, so that a frame makes no closure.
+const stepCore = (core: Core, dt: number): void => core.step(dt);
+const renderCore = (core: Core): number => core.render() >>> 0;
+const widthOf = (core: Core): number => core.width();
+const heightOf = (core: Core): number => core.height();
+
+function injectCore(core: Core, splat: Splat): void {
+  const color = isWellFormed(splat) ? packColor(splat.color) : Number.NaN;
+  if (Number.isNaN(color)) {
+    core.inject_object(splat);
+    return;
+  }
+  const absent = Number.NaN;
+  const { x, y, fromX = absent, fromY = absent, radius = absent, amount = absent, vx = absent, vy = absent } = splat;
+  core.inject(x, y, fromX, fromY, radius, amount, vx, vy, color);
+}
+
+/** A running scene. A call that throws a `TypeError` or a `RangeError` has changed nothing. */
+export class Simulation {
+  readonly #runtime: Runtime;
+  #core: Core | undefined;
+  #view: Uint8ClampedArray<ArrayBuffer> | undefined;
+  #image: ImageData | undefined;
+
+  /** @internal */
+  constructor(runtime: Runtime, core: Core) {
+    this.#runtime = runtime;
+    this.#core = core;
+  }
+
+  #call<Result, Argument = undefined>(work: (core: Core, argument: Argument) => Result, argument?: Argument): Result {
+    if (!this.#core) throw new Error('This simulation has been destroyed.');
+    if (this.#runtime.trap) throw this.#runtime.trap;
+    try {
+      return work(this.#core, argument as Argument);
+    } catch (error) {
+      throw noticeTrap(this.#runtime, error);
+    }
+  }
+
+  /** The picture's width in pixels. */
+  get width(): number {
+    return this.#call(widthOf);
+  }
+
+  /** The picture's height in pixels. */
+  get height(): number {
+    return this.#call(heightOf);
+  }
+
+  /** Advances `dt` seconds, from 0 to 10. */
+  step(dt: number): void {
+    this.#call(stepCore, number('dt', dt));
+  }
+
+  /** Adds fluid and motion in a disc. */
+  inject(splat: Splat): void {
+    this.#call(injectCore, splat);
+  }
+
+  /** Clicks at a point, which opens or shuts a gate there. Says whether there was one. */
+  press(x: number, y: number): boolean {
+    return this.#call((core) => core.press(number('x', x), number('y', y)));
+  }
+
+  /** Draws straight-alpha RGBA. The result views the core's buffer: use or copy it before any other call. */
+  render(): Uint8ClampedArray<ArrayBuffer> {
+    const address = this.#call(renderCore);
+    const length = this.width * this.height * 4;
+    // A view that memory growth has detached has length 0.
+    if (this.#view?.length !== length || this.#view.byteOffset !== address) {
+      this.#view = new Uint8ClampedArray(this.#runtime.memory.buffer, address, length);
+    }
+    return this.#view;
+  }
+
+  /** `render()`, wrapped for `putImageData` with no copy. */
+  renderImageData(): ImageData {
+    const view = this.render();
+    if (this.#image?.data !== view || this.#image.width !== this.width) {
+      this.#image = this.#call((core) => core.image_data(view));
+    }
+    return this.#image;
+  }
+
+  /** Changes options while running. */
+  configure(options: Options): void {
+    this.#call((core) => core.configure(options));
+  }
+
+  /** Adds the object `id`, lays `patch` over it, or removes it if `patch` is `null`. */
+  edit(id: string, patch: Patch | null): void {
+    this.#call((core) => core.edit(id, patch === undefined ? refuse('patch', 'an object or null', patch) : patch));
+  }
+
+  /** The fluid at a point. */
+  sample(x: number, y: number): Sample {
+    return this.#call((core) => core.sample(number('x', x), number('y', y)));
+  }
+
+  /** Changes the picture's size, and keeps the fluid and the walls. */
+  resize(width: number, height: number): void {
+    this.#call((core) => core.resize(number('width', width), number('height', height)));
+  }
+
+  /** A copy of one of the engine's arrays. */
+  field(name: string): Field {
+    return this.#call((core) => core.field(name));
+  }
+
+  /** Replaces a field from an array of the same length. */
+  setField(name: string, data: ArrayLike<number>): void {
+    this.#call((core) => {
+      if (data instanceof Uint8Array || data instanceof Uint8ClampedArray)
+        return core.set_bytes(name, data as Uint8Array);
+      if (!Array.isArray(data) && !ArrayBuffer.isView(data)) refuse('data', 'an array of numbers', data);
+      // Room for the largest field, so that a wrong length is refused before it is copied.
+      if (data.length > 2 ** 26) throw new RangeError(`data has ${data.length} values, more than any field`);
+      core.set_floats(
+        name,
+        data instanceof Float32Array ? data : Float32Array.from(data, (value) => number('a value in data', value)),
+      );
+    });
+  }
+
+  stats(): Stats {
+    return this.#call((core) => core.stats());
+  }
+
+  /** The scene as configured, edited and resized so far, without its fluid: plain JSON. */
+  scene(): Required<Scene> {
+    return this.#call((core) => core.scene());
+  }
+
+  /** The whole state, from which `loadSimulation` continues exactly as this simulation will. */
+  save(): Uint8Array<ArrayBuffer> {
+    return this.#call((core) => core.save() as Uint8Array<ArrayBuffer>);
+  }
+
+  /** Frees the simulation. It is safe to call twice; any other call then throws. */
+  destroy(): void {
+    if (this.#core && !this.#runtime.trap) this.#call((core) => core.free());
+    this.#core = this.#view = this.#image = undefined;
+  }
+}
