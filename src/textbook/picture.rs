@@ -1,0 +1,121 @@
+//! Draws the grid: large square cells, density as brightness, and an arrow in each cell.
+
+use super::fluid::Fluid;
+use super::options::Options;
+use crate::color::Color;
+use crate::geometry::{Segment, Size};
+use crate::math::{clamp, lerp};
+
+const ARROW_COLOR: Color = Color::opaque(0xffb84d);
+/// In pixels. Smaller cells have no room for an outline or an arrow.
+const ROOMY_CELL: f32 = 7.0;
+
+/// The grid fills the largest square in the middle of the picture.
+pub(super) struct Picture {
+    pub size: Size,
+    /// The grid's top left corner and a cell's side, in pixels.
+    corner: [f32; 2],
+    cell: f32,
+    pixels: Vec<u32>,
+}
+
+impl Picture {
+    pub fn new(size: Size, n: usize) -> Self {
+        let side = size.width.min(size.height);
+        let corner = [((size.width - side) / 2) as f32, ((size.height - side) / 2) as f32];
+        Self { size, corner, cell: side as f32 / (n + 2) as f32, pixels: vec![0; size.area()] }
+    }
+
+    /// From fractions of the picture to cells, where cell `i` reaches from `i` to `i + 1`.
+    pub fn to_cells(&self, point: [f32; 2]) -> [f32; 2] {
+        let [x, y] = self.size.to_pixels(point);
+        [(x - self.corner[0]) / self.cell, (y - self.corner[1]) / self.cell]
+    }
+
+    /// From cells to pixels.
+    pub fn to_pixels(&self, i: f32, j: f32) -> [f32; 2] {
+        [self.corner[0] + i * self.cell, self.corner[1] + j * self.cell]
+    }
+
+    pub fn cells_per_height(&self) -> f32 {
+        self.size.height as f32 / self.cell
+    }
+
+    pub fn draw(&mut self, fluid: &Fluid, options: &Options) -> &[u32] {
+        let (n, common) = (fluid.density.n, &options.common);
+        let roomy = self.cell >= ROOMY_CELL;
+        // Outlines are as solid as the background, so an empty box on a transparent one leaves the page clear.
+        let outline_share = 0.3 * f32::from(common.background.0[3]) / 255.0;
+        let outline = over(common.wall_color, outline_share, common.background);
+        self.pixels.fill(common.background.pixel());
+        for j in 0..n + 2 {
+            for i in 0..n + 2 {
+                let in_ring = i == 0 || j == 0 || i > n || j > n;
+                // The square root keeps thin smoke visible.
+                let brightness = clamp(fluid.density[(i, j)], 0.0, 1.0).sqrt();
+                let color = if in_ring {
+                    over(common.colors[0], 0.3 * brightness, over(common.wall_color, 1.0, common.background))
+                } else {
+                    over(common.colors[0], brightness, common.background)
+                };
+                self.fill_cell(i, j, color, if roomy { outline } else { color });
+                if roomy && options.arrows {
+                    self.draw_arrow(i, j, fluid.u[(i, j)], fluid.v[(i, j)]);
+                }
+            }
+        }
+        &self.pixels
+    }
+
+    fn fill_cell(&mut self, i: usize, j: usize, color: Color, outline: Color) {
+        let [left, top] = self.to_pixels(i as f32, j as f32);
+        let [right, bottom] = self.to_pixels(i as f32 + 1.0, j as f32 + 1.0);
+        let rect = self.size.rect().around([left.round(), top.round()], [right.round(), bottom.round()], 0.0);
+        for y in rect.rows() {
+            let row = &mut self.pixels[y * self.size.width..][rect.columns()];
+            row.fill(if y == rect.top { outline } else { color }.pixel());
+            if let Some(first) = row.first_mut() {
+                *first = outline.pixel();
+            }
+        }
+    }
+
+    /// The arrow grows with the speed, but ever more slowly, so that it stays inside its cell.
+    fn draw_arrow(&mut self, i: usize, j: usize, u: f32, v: f32) {
+        let speed = (u * u + v * v).sqrt();
+        if speed < 1e-3 {
+            return;
+        }
+        let scale = 0.42 * self.cell / (speed + 0.12);
+        let (run, rise) = (u * scale, v * scale);
+        let [x, y] = self.to_pixels(i as f32 + 0.5, j as f32 + 0.5);
+        let tip = [x + run, y + rise];
+        let shaft = Segment { from: [x - run, y - rise], to: tip };
+        let barb = |side: f32| Segment { from: [x + 0.3 * run + side * rise, y + 0.3 * rise - side * run], to: tip };
+        let (left_barb, right_barb) = (barb(0.45), barb(-0.45));
+        let reach = 0.5 + self.cell / 32.0;
+        let rect = self.size.rect().around([x, y], [x, y], speed * scale + reach);
+        for row in rect.rows() {
+            for column in rect.columns() {
+                let distance = |line: Segment| line.distance_squared(column as f32 + 0.5, row as f32 + 0.5);
+                let cover = reach - distance(shaft).min(distance(left_barb)).min(distance(right_barb)).sqrt();
+                if cover > 0.0 {
+                    let pixel = &mut self.pixels[row * self.size.width + column];
+                    let share = cover.min(1.0) * clamp(speed * 40.0, 0.0, 1.0);
+                    *pixel = over(ARROW_COLOR, share, Color(pixel.to_le_bytes())).pixel();
+                }
+            }
+        }
+    }
+}
+
+/// A `share` of `top` laid over `bottom`, in straight alpha.
+fn over(Color(top): Color, share: f32, Color(bottom): Color) -> Color {
+    let top_alpha = f32::from(top[3]) * share;
+    let alpha = top_alpha + f32::from(bottom[3]) * (1.0 - top_alpha / 255.0);
+    if alpha < 0.5 {
+        return Color::TRANSPARENT;
+    }
+    let mix = |channel: usize| (lerp(bottom[channel].into(), top[channel].into(), top_alpha / alpha) + 0.5) as u8;
+    Color([mix(0), mix(1), mix(2), (alpha + 0.5) as u8])
+}
