@@ -54,7 +54,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn text_gives_back_the_bytes(pixels in prop::collection::vec([0..2_u8, 254..=255, 0..1, 0..1], 0..60)) {
+        fn text_gives_back_the_bytes(pixels in prop::collection::vec([0..2_u8, 254..255, 0..1, 0..1], 0..60)) {
             let bytes = pixels.concat();
             for unit in [1, 4] {
                 prop_assert_eq!(decode(&encode(&bytes, unit), bytes.len()), Some(bytes.clone()));

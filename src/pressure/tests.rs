@@ -1,0 +1,142 @@
+use super::*;
+use oorandom::Rand32;
+
+/// A system in the plainest form, to check the solver's answers against.
+struct System {
+    size: Size,
+    east: Vec<f32>,
+    south: Vec<f32>,
+    anchor: Vec<f32>,
+}
+
+impl System {
+    fn among(size: Size, is_wall: impl Fn(usize, usize) -> bool) -> Self {
+        let free = |x, y| x < size.width && y < size.height && !is_wall(x, y);
+        let faces = |dx, dy| {
+            let cells = (0..size.area()).map(|cell| (cell % size.width, cell / size.width));
+            cells.map(|(x, y)| f32::from(free(x, y) && free(x + dx, y + dy))).collect()
+        };
+        Self { size, east: faces(1, 0), south: faces(0, 1), anchor: vec![0.0; size.area()] }
+    }
+
+    fn faces(&self) -> impl Iterator<Item = (usize, usize, f32)> {
+        let both = |cell| [(cell, cell + 1, self.east[cell]), (cell, cell + self.size.width, self.south[cell])];
+        (0..self.size.area()).flat_map(both).filter(|face| face.2 > 0.0)
+    }
+
+    /// The divergence of a smooth flow with noise on it.
+    fn source(&self, random: &mut Rand32) -> Vec<f32> {
+        let mut source = vec![0.0; self.size.area()];
+        for (from, to, weight) in self.faces() {
+            let flow = weight * (f32::from(to == from + 1) + 0.2 * random.rand_float());
+            source[from] -= flow;
+            source[to] += flow;
+        }
+        source
+    }
+
+    fn residual(&self, source: &[f32], pressure: &[f32]) -> f64 {
+        let mut left: Vec<f64> =
+            (0..source.len()).map(|at| f64::from(source[at] - self.anchor[at] * pressure[at])).collect();
+        for (from, to, weight) in self.faces() {
+            let flow = f64::from(weight) * (f64::from(pressure[from]) - f64::from(pressure[to]));
+            left[from] -= flow;
+            left[to] += flow;
+        }
+        let whole: f64 = source.iter().map(|&value| f64::from(value).powi(2)).sum();
+        (left.iter().map(|value| value * value).sum::<f64>() / whole.max(1e-30)).sqrt()
+    }
+
+    fn solver(&self) -> Poisson {
+        let mut solver = Poisson::new(self.size, self.size.width);
+        solver.set_system(&self.east, &self.south, &self.anchor);
+        solver
+    }
+
+    fn assert_solves_cold(&self, name: &str) {
+        let source = self.source(&mut Rand32::new(1));
+        let mut pressure = vec![0.0; source.len()];
+        let outcome = self.solver().solve(&source, &mut pressure, 9e-4, 10);
+        let residual = self.residual(&source, &pressure);
+        assert!(residual <= 1e-3, "{name}: {residual} after {outcome:?}");
+    }
+}
+
+const SIZE: Size = Size { width: 256, height: 144 };
+
+#[test]
+fn open_boxes_of_any_shape_converge() {
+    for (width, height) in [(256, 144), (1, 1), (2, 1), (1, 77), (300, 3), (129, 65), (31, 250)] {
+        System::among(Size { width, height }, |_, _| false).assert_solves_cold(&format!("{width}×{height}"));
+    }
+}
+
+#[test]
+fn baffles_pockets_and_diagonals_converge() {
+    let gap = |x: usize, y: usize| if x / 16 % 2 == 0 { y < 3 } else { y > 140 };
+    System::among(SIZE, |x, y| x % 16 == 7 && !gap(x, y)).assert_solves_cold("baffles");
+    System::among(SIZE, |x, y| x % 13 == 0 || y % 11 == 0).assert_solves_cold("pockets");
+    System::among(SIZE, |x, y| (x + y) % 23 == 0 && y > 4).assert_solves_cold("diagonals");
+}
+
+#[test]
+fn mazes_converge() {
+    for (seed, pitch) in [(1, 5), (2, 8), (3, 11), (4, 17)] {
+        // A binary-tree maze: each room opens to the west or to the north.
+        let opens_west = |column: usize, row: usize| {
+            row == 0 || (column > 0 && Rand32::new(seed + (column * 977 + row * 131_071) as u64).rand_float() < 0.5)
+        };
+        let is_wall = |x: usize, y: usize| match (x % pitch == 0, y % pitch == 0) {
+            (true, true) => true,
+            (true, false) => !opens_west(x / pitch, y / pitch),
+            (false, true) => opens_west(x / pitch, y / pitch),
+            (false, false) => false,
+        };
+        System::among(SIZE, is_wall).assert_solves_cold(&format!("maze of pitch {pitch}"));
+    }
+}
+
+#[test]
+fn random_thin_walls_with_fractional_faces_and_anchors_converge() {
+    for seed in 0..40 {
+        let mut random = Rand32::new(seed);
+        let mut walls = vec![false; SIZE.area()];
+        for _ in 0..random.rand_range(1..40) {
+            let [x, y, dx, dy] = [256.0, 144.0, 2.0, 2.0].map(|scale| random.rand_float() * scale);
+            for step in (0..random.rand_range(10..200)).map(|step| step as f32) {
+                walls
+                    [((y + (dy - 1.0) * step) as usize).min(143) * 256 + ((x + (dx - 1.0) * step) as usize).min(255)] =
+                    true;
+            }
+        }
+        let mut system = System::among(SIZE, |x, y| walls[y * 256 + x]);
+        for weight in system.east.iter_mut().chain(&mut system.south) {
+            *weight *= (random.rand_range(1..40) as f32 / 4.0).min(1.0);
+        }
+        for cell in (0..256).filter(|&cell| seed % 2 == 0 && !walls[cell]) {
+            system.anchor[cell] = 1.0;
+        }
+        system.assert_solves_cold(&format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_net_source_in_a_sealed_pocket_is_left_out() {
+    let system = System::among(SIZE, |x, _| x == 100);
+    let mut source = system.source(&mut Rand32::new(2));
+    let balanced = source.clone();
+    source.iter_mut().enumerate().filter(|(cell, _)| cell % 256 <= 100).for_each(|(_, value)| *value += 0.5);
+    let mut pressure = vec![0.0; source.len()];
+    system.solver().solve(&source, &mut pressure, 9e-4, 10);
+    assert!(system.residual(&balanced, &pressure) <= 1e-3);
+}
+
+#[test]
+fn a_solved_system_needs_no_iteration_and_an_impossible_tolerance_ends_well() {
+    let system = System::among(SIZE, |x, y| x == 100 && y > 9);
+    let source = system.source(&mut Rand32::new(3));
+    let (mut solver, mut pressure) = (system.solver(), vec![0.0; source.len()]);
+    solver.solve(&source, &mut pressure, 0.0, 20);
+    assert!(system.residual(&source, &pressure) <= 1e-3);
+    assert_eq!(solver.solve(&source, &mut pressure, 1e-3, 10).iterations, 0);
+}
