@@ -1,0 +1,126 @@
+// The element's attributes as properties, and what they mean.
+import type { Options, Scene } from '../core/index.js';
+import { splitColors } from './colors.js';
+import { POINTER_MODES, type PointerMode } from './input.js';
+import { FITS, type Fit } from './layout.js';
+import { QUALITIES, type Quality } from './player.js';
+import { setAttributes } from './view.js';
+
+const CHOICES = { pointer: POINTER_MODES, quality: QUALITIES, fit: FITS };
+const TEXTS = ['src', 'colors', 'background', 'obstacles', 'picture', 'restore', 'alt', ...Object.keys(CHOICES)];
+export const ATTRIBUTES = [...TEXTS, 'scene', 'options', 'controls', 'paused'];
+
+/** React 18 writes `false` as text. */
+export const isOn = (value: unknown): boolean => value === '' || (Boolean(value) && value !== 'false');
+
+export function parseJson<Parsed>(name: string, text: string): Parsed {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new TypeError(`${name} must be JSON: ${(cause as Error).message}`, { cause });
+  }
+}
+
+/** On a server there is no HTMLElement, and the class is only ever imported. */
+const Base = globalThis.HTMLElement ?? (class {} as typeof HTMLElement);
+
+/** The properties that mirror attributes. Setting one to `null` or `undefined` removes the attribute. */
+export class Attributes extends Base {
+  /** The address of a scene file. */
+  declare src: string | null | undefined;
+  /** CSS colours, with commas between them. It may be set to a list. */
+  declare colors: string | readonly string[] | null | undefined;
+  /** A CSS colour. */
+  declare background: string | null | undefined;
+  /** A selector for the page's elements that are walls. */
+  declare obstacles: string | null | undefined;
+  /** A selector for the elements that are painted as ink. */
+  declare picture: string | null | undefined;
+  /** How fast a stirred picture comes back, per second. */
+  declare restore: string | number | null | undefined;
+  /** The accessible name. Empty means decoration. */
+  declare alt: string | null | undefined;
+  declare pointer: PointerMode | undefined;
+  declare quality: Quality | undefined;
+  declare fit: Fit | undefined;
+
+  static {
+    for (const name of TEXTS) {
+      Object.defineProperty(Attributes.prototype, name, {
+        configurable: true,
+        get(this: Element) {
+          const text = this.getAttribute(name);
+          const choices: readonly unknown[] | undefined = CHOICES[name as keyof typeof CHOICES];
+          return !choices || choices.includes(text) ? text : choices[0];
+        },
+        set(this: Element, value: unknown) {
+          setAttributes(this, { [name]: value === undefined || value === null ? null : `${value}` });
+        },
+      });
+    }
+  }
+
+  /** Whether the pause button shows. */
+  get controls(): boolean {
+    return isOn(this.getAttribute('controls'));
+  }
+  set controls(value: boolean | string | null | undefined) {
+    setAttributes(this, { controls: isOn(value) ? '' : null });
+  }
+}
+
+/** Throws if an attribute holds something that it may not. */
+export function check(element: Element, name: string): void {
+  const text = element.getAttribute(name);
+  const refuse = (allowed: string): never => {
+    throw new RangeError(`${name} must be ${allowed}, but is ${JSON.stringify(text)}`);
+  };
+  if (!text) return;
+  const choices: readonly string[] | undefined = CHOICES[name as keyof typeof CHOICES];
+  if (choices && !choices.includes(text)) refuse(`one of ${choices.join(', ')}`);
+  if (name === 'restore' && !(Number(text) >= 0)) refuse('a number from 0');
+  if ((name === 'obstacles' || name === 'picture') && !selectorOf(element, name)) refuse('a selector');
+}
+
+/** The selector in an attribute, or '' if it has none that parses. */
+export function selectorOf(element: Element, name: string): string {
+  const selector = element.getAttribute(name) ?? '';
+  try {
+    element.matches(selector);
+    return selector;
+  } catch {
+    return '';
+  }
+}
+
+/** The options that the attributes lay over the scene's. */
+export function declaredOptions(element: Element, stated: Options | string | null): Options {
+  const options = typeof stated === 'string' ? parseJson('options', stated || '{}') : (stated ?? {});
+  if (typeof options !== 'object' || Array.isArray(options)) {
+    throw new TypeError(`options must be an object, but is ${JSON.stringify(options)}`);
+  }
+  const [colors, background] = [element.getAttribute('colors'), element.getAttribute('background')];
+  return { ...options, ...(colors && { colors: splitColors(colors) }), ...(background && { background }) };
+}
+
+export const sceneScript = (element: Element): string | undefined =>
+  element.querySelector(':scope>script[type="application/json"]')?.textContent;
+
+/** The scene, or its name: from `scene`, else `src`, else a script child. */
+export async function findScene(element: Element, stated: Scene | string | null): Promise<Scene | string> {
+  if (stated) return stated;
+  const src = element.getAttribute('src');
+  if (src) {
+    const text = await fetch(src)
+      .then((response) => (response.ok ? response.text() : Promise.reject(new Error(`HTTP status ${response.status}`))))
+      .catch((cause: Error) => Promise.reject(new Error(`Plash could not load ${src}: ${cause.message}`, { cause })));
+    return parseJson(src, text);
+  }
+  // The parser may not have reached the children yet.
+  if (document.readyState === 'loading' && !element.nextSibling) {
+    await new Promise((resolve) => document.addEventListener('readystatechange', resolve, { once: true }));
+  }
+  const script = sceneScript(element);
+  if (script !== undefined) return parseJson('the scene script', script);
+  return element.getAttribute('picture') ? { engine: 'ink', options: { densityFade: 0, bloom: 0, shading: 0 } } : 'ink';
+}

@@ -1,0 +1,118 @@
+// Turns the paths of pointers into splats.
+import type { Engine, Simulation } from '../core/index.js';
+import type { Settings } from './settings.js';
+import type { Point } from './view.js';
+
+interface Stroke {
+  /** Where the last frame left it, then the points since. */
+  path: Point[];
+  /** Where the last dab was, and how far the path has gone since. */
+  dab: Point;
+  owed: number;
+  /** Seconds since it last moved, and since its last dab. */
+  resting: number;
+  dry: number;
+  /** Its whole part is an index into `colors`. */
+  hue: number;
+  held: boolean;
+  /** Whether the dab of the press itself is still to come. */
+  fresh: boolean;
+  ended: boolean;
+}
+
+/** In heights per second: a pointer that jumps is not that fast. */
+const MAX_SPEED = 8;
+/** Heights of stroke to one colour. */
+const COLOR_LENGTH = 0.9;
+/** Seconds without a dab after which a held pointer pours. */
+const STILL = 0.06;
+
+/** Dabs are spaced by distance, so a stroke is the same at any rate of events or frames. */
+export class Brush {
+  readonly #strokes = new Map<number, Stroke>();
+  #nextHue = 0;
+
+  /** Whether the next frame has anything to do. */
+  get busy(): boolean {
+    return [...this.#strokes.values()].some((stroke) => stroke.held || stroke.fresh || stroke.path.length > 1);
+  }
+
+  begin(id: number, point: Point, held: boolean): void {
+    const hue = this.#nextHue++;
+    this.#strokes.set(id, {
+      path: [point],
+      dab: point,
+      owed: 0,
+      resting: 0,
+      dry: 0,
+      hue,
+      held,
+      fresh: held,
+      ended: false,
+    });
+  }
+
+  /** Continues a stroke, and says whether there was one. */
+  extend(id: number, point: Point): boolean {
+    const stroke = this.#strokes.get(id);
+    return Boolean(stroke && !stroke.ended && stroke.path.push(point));
+  }
+
+  end(id: number): void {
+    const stroke = this.#strokes.get(id);
+    if (!stroke) return;
+    [stroke.held, stroke.ended] = [false, true];
+    if (!stroke.fresh && stroke.path.length < 2) this.#strokes.delete(id);
+  }
+
+  clear(): void {
+    this.#strokes.clear();
+  }
+
+  /** Injects what the pointers did in the last `dt` seconds. */
+  paint(simulation: Simulation, engine: Engine, settings: Settings, dt: number): void {
+    const aspect = simulation.width / simulation.height;
+    const colors = settings.get<string[]>('colors');
+    const force = settings.get<number>('brushForce');
+    const spacing = Math.max(settings.get<number>('brushRadius') / 2, engine === 'textbook' ? 0.04 : 0.004);
+    const distance = (from: Point, to: Point): number => Math.hypot((to.x - from.x) * aspect, to.y - from.y);
+
+    for (const [id, stroke] of this.#strokes) {
+      const { path } = stroke;
+      const color = (): string => colors[Math.floor(stroke.hue) % colors.length] as string;
+      if (stroke.fresh) simulation.inject({ ...stroke.dab, color: color() });
+      const lengths = path.map((point, index) => distance(path[index - 1] ?? point, point));
+      const travelled = lengths.reduce((sum, length) => sum + length);
+      stroke.resting = Math.min(stroke.resting + dt, 0.1);
+      stroke.dry += dt;
+      const speed = Math.min(travelled / (stroke.resting || 1), MAX_SPEED) * force;
+
+      lengths.forEach((length, index) => {
+        const [start, end] = [path[index - 1], path[index]] as [Point, Point];
+        for (stroke.owed += length; length && stroke.owed >= spacing; stroke.dry = 0) {
+          stroke.owed -= spacing;
+          const back = Math.min(stroke.owed / length, 1);
+          const to = { x: end.x + (start.x - end.x) * back, y: end.y + (start.y - end.y) * back };
+          const { x: fromX, y: fromY } = stroke.dab;
+          const scale = speed / (distance(stroke.dab, to) || 1);
+          const [vx, vy] = [(to.x - fromX) * aspect * scale, (to.y - fromY) * scale];
+          simulation.inject({ ...to, fromX, fromY, amount: 0.45, color: color(), ...(force ? { vx, vy } : {}) });
+          stroke.dab = to;
+          if (engine === 'ink') stroke.hue += spacing / COLOR_LENGTH;
+        }
+      });
+
+      const last = path.at(-1) as Point;
+      if (stroke.held && stroke.dry > STILL) {
+        // Ink is full at once, so it is wafted round to make room for more.
+        const angle = stroke.dry * 9;
+        const waft = engine === 'ink' && force ? { vx: Math.cos(angle) * 0.4, vy: Math.sin(angle) * 0.4 } : {};
+        simulation.inject({ ...last, amount: 1 - Math.exp(-20 * dt), color: color(), ...waft });
+      }
+      if (travelled) stroke.resting = 0;
+      [stroke.path, stroke.fresh] = [[last], false];
+      this.#nextHue = Math.max(this.#nextHue, Math.floor(stroke.hue) + 1);
+      if (stroke.ended) this.#strokes.delete(id);
+    }
+  }
+}

@@ -1,0 +1,222 @@
+import type { Field, Options, Patch, Sample, Scene, Splat, Stats } from '../core/index.js';
+import { ATTRIBUTES, Attributes, isOn } from './attributes.js';
+import { isObstacle } from './launch.js';
+import { setAttributes } from './view.js';
+import { Widget } from './widget.js';
+
+export interface FrameDetail {
+  /** Seconds that this frame stepped, before `speed`. It is 0 for a redraw while paused. */
+  dt: number;
+  /** Milliseconds that it took. */
+  frameTime: number;
+}
+
+export interface PlashFluidEventMap extends HTMLElementEventMap {
+  ready: Event;
+  frame: CustomEvent<FrameDetail>;
+  error: ErrorEvent;
+}
+
+type Listen = {
+  <Type extends keyof PlashFluidEventMap>(
+    type: Type,
+    listener: (this: PlashFluidElement, event: PlashFluidEventMap[Type]) => unknown,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  (type: string, listener: EventListenerOrEventListenerObject, options?: boolean | AddEventListenerOptions): void;
+};
+
+function asJson(value: unknown): unknown {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return value;
+  }
+}
+
+/** `<plash-fluid>`: live fluid that fills its box. */
+export class PlashFluidElement extends Attributes {
+  /** @internal */
+  static readonly observedAttributes = [...ATTRIBUTES, 'aria-label'];
+  declare addEventListener: Listen;
+  declare removeEventListener: Listen;
+
+  /** The objects that `scene` and `options` were set to, which no attribute can hold. */
+  readonly #objects: { scene?: Scene; options?: Options } = {};
+  /** What each of them said when it was last set. */
+  readonly #said: Record<string, unknown> = { scene: 'null', options: 'null' };
+  readonly #widget: Widget = new Widget(this);
+
+  /** @internal */
+  connectedCallback(): void {
+    // A property that was set before the element was defined hides its setter.
+    for (const name of ATTRIBUTES) {
+      if (!Object.hasOwn(this, name)) continue;
+      const value = Reflect.get(this, name);
+      Reflect.deleteProperty(this, name);
+      Reflect.set(this, name, value);
+    }
+    this.#widget.connect();
+  }
+
+  /** @internal */
+  disconnectedCallback(): void {
+    this.#widget.disconnect();
+  }
+
+  /** @internal */
+  attributeChangedCallback(name: string, last: string | null, value: string | null): void {
+    const isData = name === 'scene' || name === 'options';
+    if (isData) this.#take(name, value);
+    else if (last !== value) this.#widget.changed(name);
+  }
+
+  /** An equal value changes nothing, since a framework makes a new object at each render. */
+  #take(name: 'scene' | 'options', value: unknown): void {
+    Object.assign(this.#objects, { [name]: typeof value === 'string' ? undefined : value });
+    const said = asJson(value ?? null);
+    if (said === this.#said[name] && !(name === 'scene' && this.#widget.loaded)) return;
+    this.#said[name] = said;
+    this.#widget.changed(name);
+  }
+
+  #set(name: 'scene' | 'options', value: unknown): void {
+    if (typeof value === 'string' || value === undefined || value === null)
+      setAttributes(this, { [name]: value ?? null });
+    this.#take(name, value);
+  }
+
+  /** A built-in scene's name, or a scene. Changing it restarts. */
+  get scene(): Scene | string | null {
+    return this.#objects.scene ?? this.getAttribute('scene');
+  }
+  set scene(value: Scene | string | null | undefined) {
+    this.#set('scene', value);
+  }
+
+  /** Options to lay over the scene's own, as an object or as JSON. */
+  get options(): Options | string | null {
+    return this.#objects.options ?? this.getAttribute('options');
+  }
+  set options(value: Options | string | null | undefined) {
+    this.#set('options', value);
+  }
+
+  /** Also true while the visitor's wish for reduced motion holds it still. */
+  get paused(): boolean {
+    return this.#widget.paused;
+  }
+  set paused(value: boolean | string | null | undefined) {
+    this.#widget.setPaused(isOn(value));
+  }
+
+  /** Resolves with the first picture, and rejects if Plash cannot run. Each restart makes a new one. */
+  get ready(): Promise<void> {
+    return this.#widget.ready;
+  }
+
+  play(): void {
+    this.#widget.setPaused(false, true);
+  }
+
+  pause(): void {
+    this.#widget.setPaused(true);
+  }
+
+  /** Starts afresh from the scene and the attributes, even after an error. */
+  reset(): void {
+    this.#widget.restart();
+  }
+
+  /** Advances `dt` seconds, paused or not. */
+  step(dt: number): void {
+    this.#widget.change((player) => {
+      player.followPage();
+      player.simulation.step(dt);
+    });
+  }
+
+  /** Adds fluid and motion in a disc. */
+  inject(splat: Splat): void {
+    const copy = typeof splat === 'object' && splat ? { ...splat } : splat;
+    this.#widget.change(({ simulation }) => simulation.inject(this.#widget.palette.resolveIn(copy)));
+  }
+
+  /** Changes options until the next restart. */
+  configure(options: Options): void {
+    this.#widget.change(({ settings, send }) => settings.configure(options, send));
+  }
+
+  /** Adds the object `id`, lays `patch` over it, or removes it if `patch` is `null`. */
+  edit(id: string, patch: Patch | null): void {
+    this.#widget.change(({ simulation }) => simulation.edit(id, this.#widget.palette.resolveIn(patch)));
+  }
+
+  /** Replaces a field from an array of the same length. */
+  setField(name: string, data: ArrayLike<number>): void {
+    this.#widget.change(({ simulation }) => simulation.setField(name, data));
+  }
+
+  /** Clicks at a point, which opens or shuts a gate there. Says whether there was one. */
+  press(x: number, y: number): Promise<boolean> {
+    return this.#widget.ask((player) => {
+      player.touch();
+      return player.simulation.press(x, y);
+    });
+  }
+
+  /** The core's figures, the picture's size, and the milliseconds that the last frame took. */
+  stats(): Promise<Stats & { width: number; height: number; frameTime: number }> {
+    return this.#widget.ask(({ simulation, frameTime }) => {
+      return { ...simulation.stats(), width: simulation.width, height: simulation.height, frameTime };
+    });
+  }
+
+  /** The fluid at a point. */
+  sample(x: number, y: number): Promise<Sample> {
+    return this.#widget.ask(({ simulation }) => simulation.sample(x, y));
+  }
+
+  /** A copy of one of the engine's arrays. */
+  field(name: string): Promise<Field> {
+    return this.#widget.ask((player) => {
+      player.followPage();
+      return player.simulation.field(name);
+    });
+  }
+
+  /** The scene as configured and edited so far, without its fluid and without the page's obstacles. */
+  getScene(): Promise<Required<Scene>> {
+    return this.#widget.ask(({ simulation }) => {
+      const scene = simulation.scene();
+      return { ...scene, objects: scene.objects.filter((object) => !isObstacle(object)) };
+    });
+  }
+
+  /** The whole state, for `load`. */
+  save(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#widget.ask(({ simulation }) => simulation.save());
+  }
+
+  /** Continues from the bytes of `save()`. Bad bytes reject, and change nothing. */
+  load(bytes: Uint8Array | ArrayBuffer): Promise<void> {
+    return this.#widget.load(bytes);
+  }
+
+  /** The picture as an image file, PNG by default. */
+  toBlob(type?: string, quality?: number): Promise<Blob> {
+    return this.#widget.ask((player) => {
+      player.draw();
+      return new Promise<Blob>((resolve, reject) => {
+        const take = (blob: Blob | null): void =>
+          blob ? resolve(blob) : reject(new Error('The picture could not be encoded.'));
+        this.#widget.view.canvas.toBlob(take, type, quality);
+      });
+    });
+  }
+
+  /** Turns client coordinates, such as a pointer event's, into fractions of the picture. */
+  toPicture(clientX: number, clientY: number): { x: number; y: number } {
+    return this.#widget.view.toPicture(clientX, clientY);
+  }
+}

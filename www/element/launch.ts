@@ -1,0 +1,84 @@
+// Makes a simulation that suits an element.
+import {
+  createSimulation,
+  describeOptions,
+  loadSimulation,
+  type Options,
+  type Scene,
+  type Simulation,
+  scenes,
+} from '../core/index.js';
+import type { Palette } from './colors.js';
+import { pictureSize } from './layout.js';
+import { OBSTACLE_PREFIX } from './obstacles.js';
+import { capOf, measure, type Owner, Player, type Quality } from './player.js';
+import { Settings } from './settings.js';
+
+const ENGINES = ['ink', 'textbook', 'water', 'water3d'];
+/** Seconds that run unseen, for a still picture with something in it. */
+const STILL_AFTER = 2.5;
+
+export const isObstacle = ({ id }: { id?: string }): boolean => Boolean(id?.startsWith(OBSTACLE_PREFIX));
+
+/** Lets the core say what is wrong with a scene. */
+async function refuse(scene: Scene | string): Promise<never> {
+  (await createSimulation(scene)).destroy();
+  throw new TypeError('scene must be plain data');
+}
+
+/** Gives undefined if it stops being `wanted` on the way. */
+export async function launch(
+  owner: Owner,
+  palette: Palette,
+  source: Scene | string,
+  quality: Quality,
+  declared: Options,
+  wanted: () => boolean,
+): Promise<Player | undefined> {
+  const scene = typeof source === 'string' ? scenes[source] : source;
+  if (!scene || !ENGINES.includes(scene.engine)) return refuse(source);
+  const { engine, options = {}, objects } = scene;
+  if (typeof options !== 'object' || Array.isArray(options)) return refuse(source);
+  const descriptions = await describeOptions(engine);
+  if (!wanted()) return;
+
+  const settings = new Settings(palette, descriptions, options);
+  settings.declare(declared, () => {});
+  const flexible = scene.width === undefined && scene.height === undefined;
+  const [width, height] = pictureSize(engine, measure(owner.view) ?? [640, 360], capOf(quality));
+  const simulation = await createSimulation({
+    ...scene,
+    ...(flexible && { width, height }),
+    options: settings.current,
+    objects: Array.isArray(objects) ? objects.map((object) => palette.resolveIn(object)) : objects,
+  });
+  return new Player(owner, simulation, engine, settings, flexible);
+}
+
+/** Continues a save as it is: the attributes count again when they next change. */
+export async function resume(
+  owner: Owner,
+  palette: Palette,
+  bytes: Uint8Array | ArrayBuffer,
+  declared: Options,
+  last?: Player,
+): Promise<Player> {
+  const { width: lastWidth, height: lastHeight } = owner.view.canvas;
+  const simulation = await loadSimulation(bytes);
+  const { engine, options, objects, width, height } = simulation.scene();
+  for (const { id } of objects.filter(isObstacle)) simulation.edit(id as string, null);
+  const settings = new Settings(palette, await describeOptions(engine), options, declared);
+  // A save cannot tell whether its scene stated a size. One that is like the picture it replaces goes on as that did.
+  const alike = last?.engine === engine && Math.abs((width * lastHeight) / (height * lastWidth) - 1) < 0.02;
+  if (alike) settings.inherit(last.settings);
+  return new Player(owner, simulation, engine, settings, alike && last.flexible);
+}
+
+/** Runs the first seconds in short tasks. */
+export async function warmUp(simulation: Simulation, wanted: () => boolean): Promise<void> {
+  for (let time = 0; time < STILL_AFTER && wanted(); ) {
+    const start = performance.now();
+    for (; time < STILL_AFTER && performance.now() - start < 10; time += 1 / 30) simulation.step(1 / 30);
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+}

@@ -1,0 +1,58 @@
+// The page's one cap on the pixels of its `quality="auto"` widgets.
+
+/** A widget, as the cap sees it. */
+export interface Load {
+  /** Milliseconds that its last step and picture took. */
+  cost: number;
+  /** Its pixels if it follows the cap, else 0. */
+  adaptivePixels: number;
+  refit(): void;
+}
+
+export const PINNED_CAPS = { low: 480 * 270, medium: 1024 * 576, high: 1920 * 1080 };
+const LADDER = [160, 224, 320, 416, 512, 640, 768, 1024, 1280, 1600].map((width) => (width * width * 9) / 16);
+/** Milliseconds a frame. The gap between the two is the hysteresis. */
+const TOO_SLOW = 12;
+const COMFORTABLE = 9.5;
+/** Widgets that cannot shrink may not squeeze the others below this. */
+const LEAST_SHARE = 0.35;
+const WINDOW_MS = 250;
+
+export let autoCap = 768 * 432;
+/** The share of a frame's allowance that each recent frame used. */
+let samples: number[] = [];
+let windowStart = 0;
+let calmWindows = 0;
+let patience = 3;
+let lastRise = -Infinity;
+
+/** Called after each frame, with the widgets that are running. */
+export function govern(loads: Load[], now: number): void {
+  let [adaptive, fixed, largest] = [0, 0, 0];
+  for (const { cost, adaptivePixels } of loads) {
+    if (adaptivePixels) adaptive += cost;
+    else fixed += cost;
+    largest = Math.max(largest, adaptivePixels);
+  }
+  if (!adaptive) return;
+  if (samples.push(adaptive / Math.max(LEAST_SHARE, 1 - fixed / TOO_SLOW)) === 1) windowStart = now;
+  if (now - windowStart < WINDOW_MS || samples.length < 5) return;
+  // The median, so that a collection or another script's hiccup changes nothing.
+  const typical = samples.sort((a, b) => a - b)[samples.length >> 1] as number;
+  samples = [];
+
+  const affordable = (largest * COMFORTABLE) / typical;
+  let cap = autoCap;
+  if (typical > TOO_SLOW) {
+    cap = Math.min(cap, LADDER.findLast((pixels) => pixels <= affordable) ?? (LADDER[0] as number));
+    // A rise that did not last makes the next one wait longer.
+    if (cap < autoCap) patience = now - lastRise < 5000 ? Math.min(Math.max(patience * 2, 8), 64) : 8;
+  }
+  const next = LADDER.find((pixels) => pixels > autoCap) ?? Infinity;
+  // Widgets well under the cap would not grow with it, and so say nothing about the next rung.
+  calmWindows = next <= affordable && largest > autoCap * 0.9 ? calmWindows + 1 : 0;
+  if (calmWindows >= patience) [cap, lastRise, patience] = [next, now, Math.max(3, patience - 2)];
+  if (cap === autoCap) return;
+  [autoCap, calmWindows] = [cap, 0];
+  for (const load of loads) load.refit();
+}

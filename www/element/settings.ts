@@ -1,0 +1,74 @@
+// A simulation's options, as the scene, the attributes and `configure` lay them over each other.
+import type { OptionDescription, Options } from '../core/index.js';
+import type { Palette } from './colors.js';
+
+/** The entries of `next` that differ from those of `last`, with `null` for the ones that have gone. */
+function changes(last: Options, next: Options): Options {
+  const keys = Object.keys({ ...last, ...next }).filter(
+    (key) => JSON.stringify(last[key]) !== JSON.stringify(next[key]),
+  );
+  return Object.fromEntries(keys.map((key) => [key, next[key] ?? null]));
+}
+
+type Send = (patch: Options) => void;
+
+export class Settings {
+  readonly #palette: Palette;
+  readonly #descriptions: Record<string, OptionDescription>;
+  readonly #scene: Options;
+  /** What the scene and the attributes last said. */
+  #declared: Options;
+  /** The colour options as they were written, and as they were last resolved. */
+  #written: Options = {};
+  #resolved: Options = {};
+  /** What the core has. */
+  readonly current: Options;
+
+  /** With `declared`, the attributes are taken to be in `scene` already. */
+  constructor(palette: Palette, descriptions: Record<string, OptionDescription>, scene: Options, declared?: Options) {
+    this.#palette = palette;
+    this.#descriptions = descriptions;
+    this.#scene = scene;
+    this.#declared = declared ? { ...scene, ...declared } : {};
+    this.current = declared ? { ...scene } : {};
+  }
+
+  get<Value>(key: string): Value {
+    return (this.current[key] ?? this.#descriptions[key]?.default) as Value;
+  }
+
+  /** Sends only what has changed, so one attribute's change leaves `configure`'s other keys alone. */
+  declare(attributes: Options, send: Send): void {
+    const declared = { ...this.#scene, ...attributes };
+    const patch = changes(this.#declared, declared);
+    if (Object.keys(patch).length) this.configure(patch, send);
+    this.#declared = declared;
+  }
+
+  configure(patch: Options, send: Send): void {
+    const keys = Object.keys(patch ?? {}).filter((key) => this.#descriptions[key]?.type?.startsWith('color'));
+    const written = Object.fromEntries(keys.map((key) => [key, patch[key]]));
+    // Watched even if it fails, since the style sheet that defines a variable may be on its way.
+    if (keys.length) this.#palette.watch(Object.values({ ...this.#written, ...written }));
+    const resolved = this.#resolve(written);
+    send(keys.length ? { ...patch, ...resolved } : patch);
+    Object.assign(this.#written, written);
+    Object.assign(this.#resolved, resolved);
+    Object.assign(this.current, patch, resolved);
+  }
+
+  /** Goes on following the colours that `other` follows. */
+  inherit(other: Settings): void {
+    [this.#written, this.#resolved] = [other.#written, other.#resolved];
+  }
+
+  /** Follows the page's theme. */
+  recolor(send: Send): void {
+    const keys = Object.keys(changes(this.#resolved, this.#resolve(this.#written)));
+    if (keys.length) this.configure(Object.fromEntries(keys.map((key) => [key, this.#written[key]])), send);
+  }
+
+  #resolve(colors: Options): Options {
+    return Object.fromEntries(Object.entries(colors).map(([key, value]) => [key, this.#palette.resolve(key, value)]));
+  }
+}

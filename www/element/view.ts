@@ -1,0 +1,112 @@
+// The shadow tree. It is built without innerHTML and <style>, which a strict CSP refuses.
+
+// The 16:9 comes from ::before. On the host, `aspect-ratio` would fight a page's `height` or `inset: 0`.
+const CSS =
+  ':host{display:block;position:relative;overflow:hidden}' +
+  ':host([hidden]),[hidden]{display:none!important}' +
+  ':host([pointer=page]){pointer-events:none}' +
+  ':host::before{content:"";display:block;aspect-ratio:16/9;max-height:100%}' +
+  'div,canvas,button,i,b,#fallback{position:absolute}' +
+  'div,#fallback{display:block;inset:0}' +
+  'div{-webkit-user-select:none;user-select:none;-webkit-tap-highlight-color:#0000;outline:0}' +
+  '::slotted(*),button{pointer-events:auto}' +
+  'div:focus-visible::after{content:"";position:absolute;inset:0;border:2px solid #fff;box-shadow:inset 0 0 0 2px #000}' +
+  'b{display:none;margin:-10px;padding:8px;border:2px solid #fff;border-radius:50%;box-shadow:0 0 0 2px #000}' +
+  ':focus-visible b{display:block}' +
+  'i{visibility:hidden;forced-color-adjust:none}' +
+  'button{right:12px;bottom:12px;display:grid;place-items:center;min-width:44px;height:44px;padding:0;' +
+  'border:1px solid #fff6;border-radius:22px;background:#000a;color:#fff;font:inherit;cursor:pointer}' +
+  'span{display:block;box-sizing:border-box;width:14px;height:14px;border:solid;border-width:0 5px}' +
+  '[name=play] span{margin-left:3px;border-left-width:9px;clip-path:polygon(0 0,100% 50%,0 100%)}';
+
+let sheet: CSSStyleSheet | undefined;
+
+export type Point = { x: number; y: number };
+
+/** Sets attributes, and removes those that are `null`. */
+export function setAttributes(element: Element, attributes: Record<string, string | null>): void {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === null) element.removeAttribute(name);
+    else element.setAttribute(name, value);
+  }
+}
+
+export function add<Tag extends keyof HTMLElementTagNameMap>(
+  parent: ParentNode,
+  tag: Tag,
+  attributes: Record<string, string> = {},
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  setAttributes(element, attributes);
+  parent.append(element);
+  return element;
+}
+
+export interface Appearance {
+  /** Whether there is a picture. Until then the children show. */
+  live: boolean;
+  /** Whether it takes drags and keys. */
+  interactive: boolean;
+  /** The accessible name, or '' for decoration. */
+  name: string;
+  button: boolean;
+  paused: boolean;
+}
+
+export class View {
+  readonly root: ShadowRoot;
+  /** Fills the element and takes the focus, so that the host needs no attribute. */
+  readonly stage: HTMLElement;
+  /** Its box is exactly the picture's. */
+  readonly canvas: HTMLCanvasElement;
+  /** Where the keyboard's brush is. */
+  readonly cursor: HTMLElement;
+  readonly button: HTMLButtonElement;
+  readonly #fallback: HTMLElement;
+
+  constructor(host: HTMLElement) {
+    if (!sheet) {
+      sheet = new CSSStyleSheet();
+      sheet.replaceSync(CSS);
+    }
+    this.root = host.attachShadow({ mode: 'open', delegatesFocus: true });
+    this.root.adoptedStyleSheets = [sheet];
+    this.stage = add(this.root, 'div');
+    this.canvas = add(this.stage, 'canvas', { part: 'canvas' });
+    this.cursor = add(this.stage, 'b', { hidden: '' });
+    this.#fallback = add(this.root, 'slot', { id: 'fallback' });
+    this.button = add(this.root, 'button', { part: 'button', type: 'button', hidden: '' });
+    for (const name of ['Pause', 'Play']) {
+      const slot = add(this.button, 'slot', { name: name.toLowerCase() });
+      add(slot, 'span', { role: 'img', 'aria-label': `${name} animation` });
+    }
+  }
+
+  show({ live, interactive, name, button, paused }: Appearance): void {
+    this.#fallback.style.visibility = live ? 'hidden' : '';
+    this.stage.style.visibility = live ? '' : 'hidden';
+    this.stage.style.touchAction = interactive ? 'none' : '';
+    setAttributes(this.stage, {
+      role: name ? 'img' : null,
+      'aria-label': name || null,
+      'aria-hidden': name ? null : 'true',
+      tabindex: name && interactive ? '0' : null,
+    });
+    this.button.hidden = !(live && button);
+    this.button.firstElementChild?.toggleAttribute('hidden', paused);
+    this.button.lastElementChild?.toggleAttribute('hidden', !paused);
+  }
+
+  blit(image: ImageData): void {
+    const { canvas } = this;
+    if (canvas.width !== image.width) canvas.width = image.width;
+    if (canvas.height !== image.height) canvas.height = image.height;
+    canvas.getContext('2d')?.putImageData(image, 0, 0);
+  }
+
+  /** Client coordinates as fractions of the picture. */
+  toPicture(clientX: number, clientY: number): Point {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    return { x: (clientX - left) / (width || 1), y: (clientY - top) / (height || 1) };
+  }
+}

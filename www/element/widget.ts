@@ -1,0 +1,320 @@
+// The life of one element: waiting, running, failed, and back to waiting when it leaves the page.
+import type { Options, Scene } from '../core/index.js';
+import {
+  ATTRIBUTES,
+  type Attributes,
+  check,
+  declaredOptions,
+  findScene,
+  isOn,
+  sceneScript,
+  selectorOf,
+} from './attributes.js';
+import { Palette } from './colors.js';
+import { launch, resume, warmUp } from './launch.js';
+import type { Owner, Player, Wishes } from './player.js';
+import { Subscriptions } from './subscriptions.js';
+import { View } from './view.js';
+
+interface Host extends Attributes {
+  get scene(): Scene | string | null;
+  get options(): Options | string | null;
+}
+
+/** A framework that moves a node takes it out first, and the move should keep the fluid. */
+const LEAVING_MS = 100;
+
+const running = new Set<Widget>();
+
+export class Widget {
+  readonly view: View;
+  readonly palette: Palette;
+  ready!: Promise<void>;
+  /** Whether it shows a save, and no longer its scene. */
+  loaded = false;
+  readonly #host: Host;
+  readonly #owner: Owner;
+  readonly #subscriptions = new Subscriptions();
+  readonly #reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
+  /** Whether someone has asked for motion in spite of that preference. */
+  #insisted = false;
+  #player: Player | undefined;
+  #failure: Error | undefined;
+  /** Present while `ready` is pending. */
+  #settle: [resolve: () => void, reject: (error: Error) => void] | undefined;
+  #waiting: ((player: Player) => void)[] = [];
+  /** Counts the starts, so that an overtaken one can tell. */
+  #attempt = 0;
+  #attached = false;
+  #leaving = 0;
+
+  constructor(host: Host) {
+    this.#host = host;
+    this.view = new View(host);
+    this.palette = new Palette(this.view.root, () => this.#recolor());
+    const togglePause = (): void => this.setPaused(!this.paused, true);
+    const report = (error: unknown): void => this.#report(error);
+    this.#owner = { host, view: this.view, togglePause, report, shown: () => this.#recolor() };
+    this.view.button.addEventListener('click', togglePause);
+    this.#stop();
+  }
+
+  get #held(): boolean {
+    return this.#reducedMotion.matches && !this.#insisted;
+  }
+
+  get paused(): boolean {
+    return this.#held || isOn(this.#host.getAttribute('paused'));
+  }
+
+  /** Only a deliberate start overrides reduced motion: a framework's first `paused={false}` is not one. */
+  setPaused(paused: boolean, deliberate = Boolean(this.#player)): void {
+    if (!paused && deliberate && this.#held) this.#insisted = true;
+    if (paused) this.#host.setAttribute('paused', '');
+    else this.#host.removeAttribute('paused');
+    this.#refresh();
+  }
+
+  connect(): void {
+    clearTimeout(this.#leaving);
+    if (this.#attached) {
+      // It may have moved into another tree.
+      this.#try((player) => player.retie());
+      this.#recolor();
+      return;
+    }
+    this.#attached = true;
+    this.#subscriptions.listen(this.#reducedMotion, 'change', () => {
+      this.#insisted = false;
+      this.#refresh();
+    });
+    let script = sceneScript(this.#host);
+    const children = new MutationObserver(() => {
+      const last = script;
+      script = sceneScript(this.#host);
+      if (script !== last && !this.#host.scene && !this.#host.src) this.restart();
+    });
+    this.#subscriptions.keep(children).observe(this.#host, { childList: true, subtree: true, characterData: true });
+    this.restart();
+  }
+
+  disconnect(): void {
+    clearTimeout(this.#leaving);
+    this.#leaving = setTimeout(() => this.#leave(), LEAVING_MS);
+  }
+
+  /** An attribute or a property has a new value. */
+  changed(name: string): void {
+    if (!this.#attached) return;
+    const isOption = ['options', 'colors', 'background'].includes(name);
+    if (name === 'scene' || name === 'src' || (isOption && this.#isMistaken)) this.restart();
+    else if (isOption) this.#declare();
+    else {
+      this.#try(() => check(this.#host, name));
+      this.#refresh();
+    }
+  }
+
+  restart(): void {
+    // Calls that were meant for the old scene have been made; any that still wait are for whichever comes.
+    this.#stop(true);
+    if (this.#attached) void this.#start();
+  }
+
+  /** Changes the simulation now, or when there is one. A mistake then is an `error` event. */
+  change(work: (player: Player) => void): void {
+    const player = this.#player;
+    if (!player) {
+      if (!this.#failure) this.#waiting.push(work);
+      return;
+    }
+    try {
+      work(player);
+      player.touch();
+    } catch (error) {
+      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+      this.#report(error);
+    }
+  }
+
+  /** Asks the simulation something, now or when there is one. */
+  async ask<Answer>(question: (player: Player) => Answer): Promise<Awaited<Answer>> {
+    while (!this.#player) await this.ready;
+    try {
+      return await question(this.#player);
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) this.#report(error);
+      throw error;
+    }
+  }
+
+  async load(bytes: Uint8Array | ArrayBuffer): Promise<void> {
+    while (this.#settle) await this.ready.catch(() => {});
+    const attempt = this.#attempt;
+    const player = await resume(this.#owner, this.palette, bytes, this.#declared(), this.#player);
+    if (attempt !== this.#attempt) return player.end();
+    this.#stop(true);
+    this.loaded = true;
+    player.grant(this.#wishes());
+    this.#run(player);
+  }
+
+  /** Whether it failed on something that the page wrote, and so may put right. */
+  get #isMistaken(): boolean {
+    return this.#failure instanceof TypeError || this.#failure instanceof RangeError;
+  }
+
+  #declared(): Options {
+    return declaredOptions(this.#host, this.#host.options);
+  }
+
+  #wishes(): Wishes {
+    const host = this.#host;
+    const { pointer = 'drag', quality = 'auto', fit = 'contain' } = host;
+    const [obstacles, picture] = [selectorOf(host, 'obstacles'), selectorOf(host, 'picture')];
+    return {
+      pointer,
+      quality,
+      fit,
+      obstacles,
+      picture,
+      restore: Math.max(Number(host.restore) || 0, 0),
+      paused: this.paused,
+    };
+  }
+
+  async #start(): Promise<void> {
+    const host = this.#host;
+    const attempt = this.#attempt;
+    const wanted = (): boolean => {
+      if (attempt === this.#attempt) this.#leave();
+      return attempt === this.#attempt;
+    };
+    let player: Player | undefined;
+    try {
+      // Whoever made the element has yet to set its other attributes and its listeners.
+      await undefined;
+      if (!wanted()) return;
+      const scene = await findScene(host, host.scene);
+      // The memory of those that have left the page is wanted now.
+      for (const widget of running) widget.#leave();
+      player = await launch(this.#owner, this.palette, scene, this.#wishes().quality, this.#declared(), wanted);
+      if (player && wanted()) {
+        player.grant(this.#wishes());
+        player.followPage();
+        if (this.#held && !isOn(host.getAttribute('paused'))) await warmUp(player.simulation, wanted);
+      }
+      if (player && wanted()) this.#run(player);
+      else player?.end();
+    } catch (error) {
+      player?.end();
+      if (wanted()) this.#fail(error as Error);
+    }
+  }
+
+  #run(player: Player): void {
+    this.#player = player;
+    running.add(this);
+    player.start();
+    // The attributes may have changed on the way.
+    this.#declare();
+    this.#refresh();
+    for (const name of ATTRIBUTES) this.#try(() => check(this.#host, name));
+    for (const work of this.#waiting.splice(0)) this.#try(work);
+    this.#try(() => {
+      player.followPage();
+      player.draw();
+    });
+    // An `error` listener may have stopped it.
+    if (this.#player !== player) return;
+    this.#settle?.[0]();
+    this.#settle = undefined;
+    this.#host.dispatchEvent(new Event('ready'));
+  }
+
+  /** Goes back to waiting. A restart keeps the old picture up, so that nothing flashes. */
+  #stop(keepPicture = false): void {
+    this.#attempt++;
+    this.#player?.end();
+    running.delete(this);
+    this.#player = this.#failure = undefined;
+    this.loaded = false;
+    if (!this.#settle) {
+      this.ready = new Promise((resolve, reject) => {
+        this.#settle = [resolve, reject];
+      });
+      // The `error` event tells of a failure, so nobody has to catch this.
+      this.ready.catch(() => {});
+    }
+    if (keepPicture) return;
+    this.view.canvas.width = 0;
+    this.#refresh();
+  }
+
+  #leave(): void {
+    if (this.#host.isConnected || !this.#attached) return;
+    this.#attached = false;
+    this.#subscriptions.end();
+    this.#stop();
+  }
+
+  #fail(error: Error): void {
+    this.#stop();
+    this.#failure = error;
+    this.#waiting = [];
+    this.#settle?.[1](error);
+    this.#settle = undefined;
+    this.#announce(error);
+  }
+
+  /** A trap ends every widget of that instance, even the sleeping ones. After anything else, it runs on. */
+  #report(error: unknown): void {
+    if (!(error instanceof WebAssembly.RuntimeError)) {
+      this.#announce(error as Error);
+      return;
+    }
+    for (const widget of [...running]) {
+      try {
+        widget.#player?.simulation.stats();
+      } catch {
+        widget.#fail(error);
+      }
+    }
+  }
+
+  #announce(error: Error): void {
+    const event = new ErrorEvent('error', { error, message: error.message, cancelable: true });
+    if (this.#host.dispatchEvent(event)) console.error(error);
+  }
+
+  #try(work: (player: Player) => void): void {
+    try {
+      if (this.#player) work(this.#player);
+    } catch (error) {
+      this.#report(error);
+    }
+  }
+
+  #declare(): void {
+    this.#try(({ settings, send }) => settings.declare(this.#declared(), send));
+  }
+
+  #recolor(): void {
+    if (!this.#host.isConnected) return;
+    if (this.#isMistaken) this.restart();
+    this.#try(({ settings, send }) => settings.recolor(send));
+  }
+
+  #refresh(): void {
+    const host = this.#host;
+    const interactive = host.pointer === 'drag';
+    this.view.show({
+      live: Boolean(this.#player),
+      interactive,
+      name: host.alt ?? host.getAttribute('aria-label') ?? (interactive ? 'Interactive fluid simulation' : ''),
+      button: host.controls || this.#reducedMotion.matches,
+      paused: this.paused,
+    });
+    this.#try((player) => player.grant(this.#wishes()));
+  }
+}
