@@ -1,14 +1,273 @@
-//! The `water` engine's entry. It refuses every scene: the engine is not written yet.
+//! Water as one particle in each pixel.
 
-use crate::engine::EngineKind;
-use crate::error::Error;
+mod clock;
+mod displace;
+mod grid;
+mod objects;
+mod options;
+mod particles;
+mod picture;
+mod plumbing;
+mod rule;
+mod seating;
+mod state;
+
+use crate::engine::{Edit, Engine, EngineKind, Field, FieldData, Sample};
+use crate::error::Result;
 use crate::geometry::Size;
+use crate::scene::{CommonOptions, Reader, Scene, Walls};
+use crate::splat::Stroke;
+use crate::value::Value;
+use clock::Activity;
+use grid::Grid;
+use objects::{Objects, Role};
+use options::Options;
+use particles::Particles;
+use picture::Picture;
+use seating::Seating;
 
 pub(crate) const KIND: EngineKind = EngineKind {
     name: "water",
-    default_size: Size { width: 1024, height: 576 },
-    read_options: |_| {},
+    default_size: Size { width: 640, height: 360 },
+    read_options: |reader| drop(Options::read(reader)),
     restart_options: &[],
-    fields: &[],
-    create: |_| Err(Error::of_range(&["the engine water is not written yet"])),
+    fields: &["walls", "water"],
+    create: |scene| Ok(Box::new(Water::new(scene)?)),
 };
+
+/// How far from a gate a press still works it, in picture heights: a finger is blunt.
+const PRESS_REACH: f32 = 0.02;
+
+struct Water {
+    options: Options,
+    objects: Objects,
+    seed: u32,
+    walls: Walls,
+    particles: Particles,
+    seating: Seating,
+    picture: Picture,
+    activity: Activity,
+    /// The part of a tick that the last step left over.
+    remainder: f64,
+    /// The part of a step by which trails are yet to dim.
+    trail_due: f64,
+
+    /// Where the test for rest starts. It changes no result.
+    restless_row: usize,
+    /// The places of a splat.
+    splashed: Vec<u32>,
+}
+
+impl Water {
+    fn new(scene: &Scene) -> Result<Self> {
+        let mut water = Self {
+            options: Options::parse(&scene.options)?,
+            objects: Objects::default(),
+            seed: scene.seed,
+            walls: Walls::new(scene.size),
+            particles: Particles::new(scene.size, scene.seed),
+            seating: Seating::default(),
+            picture: Picture::new(scene.size),
+            activity: Activity::Moving,
+            remainder: 0.0,
+            trail_due: 0.0,
+
+            restless_row: 0,
+            splashed: Vec::new(),
+        };
+        water.install(Objects::parse(&scene.objects, scene.size)?, None);
+        Ok(water)
+    }
+
+    fn size(&self) -> Size {
+        self.particles.grid.size
+    }
+
+    fn wake(&mut self) {
+        self.activity = Activity::Moving;
+    }
+
+    /// Puts objects in the place of the present ones. It fills the pool `edited`, or without one every pool.
+    fn install(&mut self, objects: Objects, edited: Option<&str>) {
+        self.objects.lift(&mut self.particles);
+        self.objects = objects;
+        self.objects.lay_out(&mut self.particles, self.seed);
+        self.build_walls();
+        for (index, pool) in self.objects.devices.iter().enumerate() {
+            if let Role::Pool { shuffle } = pool.role
+                && (edited.is_none() || pool.id.as_deref() == edited)
+            {
+                let particles = &mut self.particles;
+                let (first, places) = (particles.len(), particles.grid.places_under(&pool.shape));
+                particles.add_all(&places, self.objects.color_of(index, &self.options), [0.0; 2]);
+                if shuffle {
+                    particles::shuffle(&mut particles.places[first..], &mut particles.random);
+                }
+            }
+        }
+    }
+
+    /// Brings the walls up to date with the objects and the gates.
+    #[inline(never)]
+    fn build_walls(&mut self) {
+        let mut layers = self.objects.walls.clone();
+        for gate in &self.objects.devices {
+            if let Role::Gate { layer, .. } = gate.role {
+                layers[layer].erase = gate.on;
+            }
+        }
+        let dirty = self.walls.set(layers);
+        displace::build_walls(&mut self.particles, &mut self.seating, &self.walls, dirty);
+        self.picture.stale = self.picture.stale.union(dirty);
+        self.wake();
+    }
+
+    #[inline(never)]
+    fn remove_water(&mut self) {
+        (0..self.particles.len()).for_each(|index| self.particles.remove(index));
+        self.particles.sweep();
+    }
+}
+
+impl Engine for Water {
+    fn common(&self) -> &CommonOptions {
+        &self.options.common
+    }
+
+    fn configure(&mut self, options: &Value) -> Result<()> {
+        let old = std::mem::replace(&mut self.options, Options::parse(options)?);
+        let colors = &self.options.common.colors;
+        // Water that took its colour from the list follows it, as when a page changes its theme.
+        if old.common.colors != *colors {
+            for color in &mut self.particles.colors {
+                if let Some(index) = old.common.colors.iter().position(|old| old.pixel() == *color) {
+                    *color = colors[index % colors.len()].pixel();
+                }
+            }
+        }
+        if old.trail != self.options.trail {
+            self.particles.keep_states(!rule::TRAIL);
+        }
+        self.picture.stale = self.size().rect();
+        self.wake();
+        Ok(())
+    }
+
+    fn set_objects(&mut self, objects: &[Value], edit: Edit) -> Result<()> {
+        let mut objects = Objects::parse(objects, self.size())?;
+        // Objects without an id can be neither added nor removed, so they pair off in order.
+        let mut unnamed = self.objects.devices.iter().filter(|old| old.id.is_none());
+        for device in &mut objects.devices {
+            let named = |id| self.objects.devices.iter().find(|old| old.id.as_ref() == Some(id));
+            if let Some(old) = device.id.as_ref().map_or_else(|| unnamed.next(), named) {
+                device.inherit(old, if device.id.as_deref() == Some(edit.id) { edit.patch } else { &Value::Null });
+            }
+        }
+        self.install(objects, Some(edit.id));
+        Ok(())
+    }
+
+    fn step(&mut self, seconds: f64) -> u32 {
+        self.advance(seconds)
+    }
+
+    fn inject(&mut self, stroke: &Stroke) {
+        let (size, particles) = (self.size(), &mut self.particles);
+        let (path, radius) = stroke.in_pixels(size);
+        // Any disc this wide holds a pixel's centre.
+        let radius = radius.max(0.71);
+        self.splashed.clear();
+        for y in size.rect().around(path.from, path.to, radius).rows() {
+            for x in path.columns_near(y, radius, size.rect()) {
+                let is_under = path.distance_squared(x as f32 + 0.5, y as f32 + 0.5) <= radius * radius;
+                if is_under && particles.random.rand_float() < stroke.amount {
+                    self.splashed.push(particles.grid.place(x, y) as u32);
+                }
+            }
+        }
+        particles.add_all(&self.splashed, stroke.color.pixel(), [0.0; 2]);
+        self.wake();
+    }
+
+    fn press(&mut self, point: [f32; 2]) -> bool {
+        let size = self.size();
+        // A gate right under the point comes before one that is merely near.
+        for reach in [1.0, (PRESS_REACH * size.height as f32).max(3.0)] {
+            let mut gates = self.objects.devices.iter_mut().filter(|device| matches!(device.role, Role::Gate { .. }));
+            if let Some(gate) = gates.rfind(|gate| gate.shape.is_near(point, reach, size)) {
+                (gate.on, gate.pending) = (!gate.on, false);
+                self.build_walls();
+                return true;
+            }
+        }
+        false
+    }
+
+    fn render(&mut self) -> &[u32] {
+        self.picture.dry(self.size(), &self.walls, &self.options);
+        self.picture.draw_states(&self.particles, &self.options);
+        &self.picture.pixels
+    }
+
+    fn sample(&self, point: [f32; 2]) -> Sample {
+        let (x, y) = self.size().pixel_at(point);
+        let place = self.particles.grid.place(x, y) as u32;
+        let Some(index) = self.particles.places.iter().position(|&other| other == place) else {
+            return Sample::default();
+        };
+        let has = |bits: u8| f32::from(self.particles.states[index] & bits != 0);
+        let [vx, vy] = [has(rule::RIGHTWARD) - has(rule::LEFTWARD), has(rule::FALLING)];
+        let scale = self.tick_rate() as f32 / self.size().height as f32;
+        Sample { density: 1.0, vx: vx * scale, vy: vy * scale }
+    }
+
+    fn resize(&mut self, size: Size) -> Result<()> {
+        self.objects.check_size(size)?;
+        let old = std::mem::replace(&mut self.particles.grid, Grid::new(size));
+        (self.walls, self.picture) = (Walls::new(size), Picture::new(size));
+        self.objects.lay_out(&mut self.particles, self.seed);
+        self.build_walls();
+        displace::rescale(&mut self.particles, &mut self.seating, &old);
+        Ok(())
+    }
+
+    fn field(&self, name: &str) -> Field {
+        Field::bytes(
+            self.size(),
+            if name == "walls" { self.walls.solid_field() } else { self.particles.grid.water_field() },
+        )
+    }
+
+    fn set_field(&mut self, _name: &str, data: &FieldData) -> Result<()> {
+        self.remove_water();
+        let (size, color) = (self.size(), self.options.common.colors[0].pixel());
+        for (y, row) in data.bytes().chunks(size.width).enumerate().rev() {
+            let start = self.particles.grid.place(0, y) as u32;
+            self.splashed.clear();
+            self.splashed.extend(row.iter().zip(start..).filter(|(wet, _)| **wet != 0).map(|(_, place)| place));
+            self.particles.add_all(&self.splashed, color, [0.0; 2]);
+        }
+        self.wake();
+        Ok(())
+    }
+
+    fn walls(&self) -> Option<&Walls> {
+        Some(&self.walls)
+    }
+
+    fn asleep(&self) -> bool {
+        self.activity == Activity::Asleep && !self.objects.has_timer()
+    }
+
+    fn figures(&self) -> Vec<(&'static str, f64)> {
+        vec![("particles", self.particles.len() as f64 + self.objects.stacked()), ("lost", self.particles.lost)]
+    }
+
+    fn save(&self, state: &mut Value) {
+        self.write_state(state);
+    }
+
+    fn restore(&mut self, state: &mut Reader) {
+        self.read_state(state);
+    }
+}

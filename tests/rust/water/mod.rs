@@ -1,1 +1,8 @@
-//! The `water` engine.
+//! The `water` engine. What holds for both of its methods is tested under both.
+
+mod invariants;
+mod objects;
+mod rule;
+mod saves;
+mod scenes;
+mod tools;

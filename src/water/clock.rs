@@ -1,0 +1,80 @@
+//! Runs ticks, and puts still water to sleep.
+
+use super::Water;
+use super::rule::{self, FLASH};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Activity {
+    Moving,
+    /// Frozen, but this frame still shows its last flashes.
+    Relaxed,
+    Asleep,
+}
+
+impl Water {
+    pub(super) fn tick_rate(&self) -> f64 {
+        self.options.tick_rate.into()
+    }
+
+    /// Runs the whole ticks in `seconds` and carries the remainder. Returns how many it ran.
+    pub(super) fn advance(&mut self, seconds: f64) -> u32 {
+        let rate = self.tick_rate();
+        let due = self.remainder + seconds * rate;
+        // Sixty sixtieths must not come to a tick less than a second.
+        let ticks = (due + 1e-6) as u32;
+        self.remainder = due - f64::from(ticks);
+        if ticks > 0 && self.activity != Activity::Asleep {
+            self.particles.keep_states(!FLASH);
+            if self.activity == Activity::Relaxed {
+                self.activity = Activity::Asleep;
+            }
+        }
+        let mut hurried = 0;
+        for _ in 0..ticks {
+            if self.objects.run_timers(1.0 / rate) {
+                self.build_walls();
+            }
+            if self.activity != Activity::Moving {
+                continue;
+            }
+            let haste = self.objects.haste(&self.particles, 1.0 / rate);
+            for extra in 0..haste {
+                hurried += u32::from(extra > 0);
+                if self.tick(1.0 / rate / f64::from(haste)) {
+                    self.relax();
+                    break;
+                }
+            }
+        }
+        ticks + hurried
+    }
+
+    /// Says whether the water has relaxed.
+    fn tick(&mut self, seconds: f64) -> bool {
+        let (particles, options) = (&mut self.particles, &self.options);
+        let mut busy = rule::tick(particles, 0, options);
+        if options.trail > 0.0 {
+            self.trail_due += 7.0 * seconds / f64::from(options.trail);
+            rule::leave_trails(&mut particles.states, self.trail_due as u8);
+            self.trail_due = self.trail_due.fract();
+        }
+        let unstacked = self.objects.unstack(particles, options);
+        let running = self.objects.run_taps(particles, options, seconds, &|velocity| velocity);
+        busy |= unstacked | running;
+        // Water under a running tap never relaxes, so a fill cannot wait for that.
+        if running && !unstacked {
+            self.objects.stop_hurrying();
+        }
+        !busy && rule::restless_row(&particles.grid, self.restless_row).map(|row| self.restless_row = row).is_none()
+    }
+
+    fn relax(&mut self) {
+        self.objects.stop_hurrying();
+        if self.objects.open_relaxed_gate() {
+            self.build_walls();
+        } else {
+            self.particles.keep_states(FLASH);
+            self.activity = Activity::Relaxed;
+        }
+    }
+}

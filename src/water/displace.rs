@@ -1,0 +1,69 @@
+//! Makes the water give way to new walls, and to a new size.
+
+use super::grid::{FRESH, Grid, WALL, WATER};
+use super::particles::Particles;
+use super::seating::Seating;
+use crate::geometry::Rect;
+use crate::scene::Walls;
+
+/// Copies the walls in `dirty` to the grid. Water leaves a new wall by any way but through an old one.
+#[inline(never)]
+pub(super) fn build_walls(particles: &mut Particles, seating: &mut Seating, walls: &Walls, dirty: Rect) {
+    let grid = &mut particles.grid;
+    let mut covered = 0;
+    for y in dirty.rows() {
+        let start = grid.place(dirty.left, y);
+        for (pixel, x) in grid.pixels[start..].iter_mut().zip(dirty.columns()) {
+            if !walls.is_solid(y * grid.size.width + x) {
+                *pixel &= !WALL;
+            } else if *pixel & WALL == 0 {
+                covered |= *pixel;
+                *pixel = *pixel & !WATER | WALL | FRESH;
+            }
+        }
+    }
+    if covered & WATER != 0 {
+        for index in 0..particles.len() {
+            if particles.grid.pixels[particles.places[index] as usize] & WALL != 0 {
+                seating.wait(particles, index);
+            }
+        }
+        seating.seat_all(particles);
+    }
+    particles.grid.clear(dirty, FRESH);
+}
+
+/// Moves each particle from its place in `old` to the same fraction of the present grid, which has no water yet.
+pub(super) fn rescale(particles: &mut Particles, seating: &mut Seating, old: &Grid) {
+    let size = particles.grid.size;
+    for index in 0..particles.len() {
+        let (column, row) = old.locate(particles.places[index] as usize);
+        let point = [(column as f32 - 0.5) / old.size.width as f32, (row as f32 - 0.5) / old.size.height as f32];
+        let grid = &mut particles.grid;
+        let (x, y) = size.pixel_at(point);
+        let mut place = grid.place(x, y);
+        if grid.pixels[place] & WALL != 0 {
+            // Rounding has put it in a wall. The nearest pixel to where it truly is lies on its own side.
+            let (exact, mut least) = (size.to_pixels(point), f32::MAX);
+            let near = size.rect().around(exact, exact, 1.5);
+            for y in near.rows() {
+                for x in near.columns() {
+                    let (across, down) = (x as f32 + 0.5 - exact[0], y as f32 + 0.5 - exact[1]);
+                    let distance = across * across + down * down;
+                    if distance < least && grid.pixels[grid.place(x, y)] & WALL == 0 {
+                        (place, least) = (grid.place(x, y), distance);
+                    }
+                }
+            }
+        }
+        particles.places[index] = place as u32;
+        if grid.is_free(place) {
+            grid.pixels[place] |= WATER;
+        } else {
+            grid.pixels[place] |= FRESH;
+            seating.wait(particles, index);
+        }
+    }
+    seating.seat_all(particles);
+    particles.grid.clear(size.rect(), FRESH);
+}

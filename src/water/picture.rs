@@ -1,0 +1,88 @@
+//! The picture. Walls are drawn when they change, and a frame redraws only the pixels that water has or had.
+
+use super::options::Options;
+use super::particles::Particles;
+use super::rule::{FALLING, FLASH, FREE_FALL, LEFTWARD, RIGHTWARD, TRAIL};
+use crate::color::Color;
+use crate::geometry::{Rect, Size};
+use crate::scene::Walls;
+
+pub(super) struct Picture {
+    pub pixels: Vec<u32>,
+    /// The pixels that show water.
+    wet: Vec<u32>,
+    background: u32,
+    /// Where the walls or the background have changed since they were drawn.
+    pub stale: Rect,
+}
+
+impl Picture {
+    pub fn new(size: Size) -> Self {
+        Self { pixels: Vec::new(), wet: Vec::new(), background: 0, stale: size.rect() }
+    }
+
+    /// Leaves the walls and the background.
+    pub fn dry(&mut self, size: Size, walls: &Walls, options: &Options) {
+        self.pixels.resize(size.area(), 0);
+        self.background = options.common.background.pixel();
+        for &index in &self.wet {
+            self.pixels[index as usize] = self.background;
+        }
+        self.wet.clear();
+        let stale = std::mem::take(&mut self.stale);
+        for y in stale.rows() {
+            for index in y * size.width + stale.left..y * size.width + stale.right {
+                let wall =
+                    if walls.is_solid(index) { walls.color(index, options.common.wall_color).pixel() } else { 0 };
+                self.pixels[index] = over(wall, self.background);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn plot(&mut self, index: usize, color: u32) {
+        self.pixels[index] = if color >> 24 == 255 { color } else { over(color, self.background) };
+        self.wet.push(index as u32);
+    }
+
+    /// Draws the particles in the colours of the simple rule's states.
+    pub fn draw_states(&mut self, particles: &Particles, options: &Options) {
+        let tints: [u32; 256] = std::array::from_fn(|state| tint_of(state as u8, options).pixel());
+        for ((&place, &state), &color) in particles.places.iter().zip(&particles.states).zip(&particles.colors) {
+            let tint = tints[usize::from(state)];
+            self.plot(particles.grid.picture_index(place as usize), tinted(color, tint, tint >> 24));
+        }
+    }
+}
+
+fn tint_of(state: u8, options: &Options) -> Color {
+    if state & FLASH != 0 {
+        options.flash_color
+    } else if state & FALLING == FREE_FALL {
+        options.fall_color
+    } else if state & (LEFTWARD | RIGHTWARD) != 0 {
+        options.slide_color
+    } else {
+        let Color([red, green, blue, alpha]) = options.slide_color;
+        Color([red, green, blue, (u32::from(alpha) * u32::from(state & TRAIL) / u32::from(TRAIL)) as u8])
+    }
+}
+
+/// `color` moved toward `tint` by `share` out of 255. It keeps its own alpha.
+#[inline(always)]
+pub(super) fn tinted(color: u32, tint: u32, share: u32) -> u32 {
+    let share = share + (share >> 7);
+    let mix = |mask: u32| (((color & mask) * (256 - share) + (tint & mask) * share) >> 8) & mask;
+    mix(0xff_00ff) | mix(0xff00) | color & 0xff00_0000
+}
+
+/// One straight-alpha colour laid over another.
+#[inline(never)]
+fn over(top: u32, bottom: u32) -> u32 {
+    let top_alpha = top >> 24;
+    if top_alpha == 0 {
+        return bottom;
+    }
+    let alpha = top_alpha + (bottom >> 24) * (255 - top_alpha) / 255;
+    tinted(bottom, top, top_alpha * 255 / alpha) & 0xff_ffff | alpha << 24
+}

@@ -1,0 +1,192 @@
+//! What taps, drains, fills and gates do as time passes.
+
+use super::grid::DRAIN;
+use super::objects::{Objects, Role};
+use super::options::Options;
+use super::particles::{Particles, pick, shuffle};
+use super::rule;
+use oorandom::Rand32;
+
+/// The particle visits that fast-forwarding may add to a simulated second: a few milliseconds in each frame.
+const HURRIED_VISITS: f64 = 1.2e8;
+
+impl Objects {
+    /// Finds the pixels of the sources and the drains, and marks the drains and the edges in the grid.
+    #[inline(never)]
+    pub fn lay_out(&mut self, particles: &mut Particles, seed: u32) {
+        let grid = &mut particles.grid;
+        grid.set_edges(self.open_edges);
+        let mut random = Rand32::new(seed.into());
+        for device in &mut self.devices {
+            match device.role {
+                Role::Source { .. } => {
+                    device.places = grid.places_under(&device.shape);
+                    shuffle(&mut device.places, &mut random);
+                }
+                Role::Drain if device.on => {
+                    device.places = grid.places_under(&device.shape);
+                    device.places.iter().for_each(|&place| grid.pixels[place as usize] |= DRAIN);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Takes the drains' marks off the grid.
+    pub fn lift(&self, particles: &mut Particles) {
+        for &place in self.devices.iter().flat_map(|device| &device.places) {
+            particles.grid.pixels[place as usize] &= !DRAIN;
+        }
+    }
+
+    /// The colour of a device's water. Those that state none take the option `colors` in turn.
+    #[inline(never)]
+    pub fn color_of(&self, index: usize, options: &Options) -> u32 {
+        let earlier = self.devices[..index].iter().filter(|device| {
+            device.color.is_none()
+                && matches!(device.role, Role::Source { recycles: false, .. } | Role::Fill { .. } | Role::Pool { .. })
+        });
+        let colors = &options.common.colors;
+        self.devices[index].color.unwrap_or_else(|| colors[earlier.count() % colors.len()]).pixel()
+    }
+
+    /// Lets particles leave each fill's point, in list order, until it is blocked. Says whether any did.
+    #[inline(never)]
+    pub fn unstack(&mut self, particles: &mut Particles, options: &Options) -> bool {
+        let count = particles.len();
+        for index in 0..self.devices.len() {
+            let device = &self.devices[index];
+            if !matches!(device.role, Role::Fill { .. }) || device.tally < 1.0 {
+                continue;
+            }
+            let (x, y) = particles.grid.size.pixel_at(device.shape.extent()[0]);
+            let (point, color) = (particles.grid.place(x, y), self.color_of(index, options));
+            while self.devices[index].tally >= 1.0 && particles.grid.is_free(point) {
+                self.devices[index].tally -= 1.0;
+                // With pressure, it needs a start to be out of the next one's way.
+                particles.add(point, color, [0.0, 1.0]);
+                rule::tick(particles, particles.len() - 1, options);
+            }
+        }
+        particles.len() > count
+    }
+
+    /// How many particles are still stacked.
+    pub fn stacked(&self) -> f64 {
+        let fills = self.devices.iter().filter(|device| matches!(device.role, Role::Fill { .. }));
+        fills.fold(0.0, |sum, fill| sum + fill.tally)
+    }
+
+    /// How many ticks the fills want run in the place of one that lasts `seconds`.
+    pub fn haste(&self, particles: &Particles, seconds: f64) -> u32 {
+        let wanted = self.devices.iter().fold(1, |most, device| match device.role {
+            Role::Fill { fast_forward } if device.pending => fast_forward.max(most),
+            _ => most,
+        });
+        let visits = particles.len() + particles.grid.stride;
+        wanted.min((HURRIED_VISITS * seconds.min(1.0 / 60.0) / visits as f64) as u32).max(1)
+    }
+
+    pub fn stop_hurrying(&mut self) {
+        for device in &mut self.devices {
+            device.pending &= !matches!(device.role, Role::Fill { .. });
+        }
+    }
+
+    /// Runs the drains and the taps for a tick of `seconds`. `to_pixels` turns a scene's velocity into a particle's.
+    /// Says whether any tap has work to do.
+    #[inline(never)]
+    pub fn run_taps(
+        &mut self,
+        particles: &mut Particles,
+        options: &Options,
+        seconds: f64,
+        to_pixels: &dyn Fn([f32; 2]) -> [f32; 2],
+    ) -> bool {
+        let mut removed = false;
+        let mut draining = std::mem::take(&mut particles.draining);
+        draining.retain(|&index| {
+            let is_pumped = self.pump_at(particles.places[index as usize]).is_some();
+            if !is_pumped {
+                particles.remove(index as usize);
+                removed = true;
+            }
+            is_pumped
+        });
+        let mut busy = false;
+        for index in 0..self.devices.len() {
+            let tap = &self.devices[index];
+            let Role::Source { rate, velocity, recycles } = tap.role else { continue };
+            if !tap.on || rate == 0.0 || tap.link.is_some_and(|gate| !self.devices[gate].on) {
+                continue;
+            }
+            let (color, velocity) = (self.color_of(index, options), to_pixels(velocity));
+            let mut owed = tap.tally + f64::from(rate) * seconds;
+            let (before, after) = tap.places.split_at(pick(&mut particles.random, tap.places.len()));
+            let mut supply = draining.iter().map(|&particle| particle as usize);
+            for place in after.iter().chain(before).map(|&place| place as usize) {
+                if !particles.grid.is_free(place) {
+                    continue;
+                }
+                let recycled =
+                    supply.find(|&particle| recycles && self.pump_at(particles.places[particle]) == Some(index));
+                if recycles && recycled.is_none() {
+                    break;
+                }
+                busy = true;
+                if owed < 1.0 - 1e-6 {
+                    break;
+                }
+                owed -= 1.0;
+                match recycled {
+                    Some(particle) => {
+                        particles.carry(particle, place, velocity);
+                        particles.colors[particle] =
+                            tap.color.map_or(particles.colors[particle], |color| color.pixel());
+                    }
+                    None => particles.add(place, color, velocity),
+                }
+            }
+            // A blocked tap saves nothing up.
+            self.devices[index].tally = owed.max(0.0).fract();
+        }
+        draining.clear();
+        particles.draining = draining;
+        if removed {
+            particles.sweep();
+        }
+        busy
+    }
+
+    /// The source that the drain at a place feeds, if it feeds one.
+    #[inline(never)]
+    fn pump_at(&self, place: u32) -> Option<usize> {
+        let mut drains = self.devices.iter().filter(|device| matches!(device.role, Role::Drain));
+        drains.find_map(|drain| drain.link.filter(|_| drain.places.binary_search(&place).is_ok()))
+    }
+
+    /// Ages the gates, and opens those whose time has come. Says whether any opened.
+    pub fn run_timers(&mut self, seconds: f64) -> bool {
+        let mut opened = false;
+        for gate in self.devices.iter_mut().filter(|device| device.pending) {
+            if let Role::Gate { opens_after: Some(delay), .. } = gate.role {
+                gate.tally += seconds;
+                if gate.tally as f32 >= delay {
+                    (gate.on, gate.pending, opened) = (true, false, true);
+                }
+            }
+        }
+        opened
+    }
+
+    pub fn has_timer(&self) -> bool {
+        self.devices.iter().any(|gate| gate.pending && matches!(gate.role, Role::Gate { opens_after: Some(_), .. }))
+    }
+
+    /// Opens the first gate that waits for the water to relax, so that a row of them opens in turn.
+    pub fn open_relaxed_gate(&mut self) -> bool {
+        let mut gates = self.devices.iter_mut();
+        let gate = gates.find(|gate| gate.pending && matches!(gate.role, Role::Gate { opens_when_relaxed: true, .. }));
+        gate.map(|gate| (gate.on, gate.pending) = (true, false)).is_some()
+    }
+}

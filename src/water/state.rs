@@ -1,0 +1,63 @@
+//! Saves what the scene does not say, and checks it as it is read back.
+
+use super::Water;
+use super::clock::Activity;
+use super::objects::MOST_STACKED;
+use crate::error::ErrorKind;
+use crate::scene::{Limits, Reader};
+use crate::value::Value;
+use oorandom::Rand32;
+
+impl Water {
+    pub(super) fn write_state(&self, state: &mut Value) {
+        let particles = &self.particles;
+        let devices = self.objects.devices.iter();
+        let devices: Vec<[f64; 3]> = devices.map(|it| [it.on.into(), it.pending.into(), it.tally]).collect();
+        state.set_array("devices", &devices);
+        state.set_array("places", &particles.places);
+        state.set_array("states", &particles.states);
+        state.set_array("colors", &particles.colors);
+        state.set_array("random", &[particles.random.state().0]);
+        state.set_number("lost", particles.lost);
+        state.set_number("remainder", self.remainder);
+        state.set_number("trailDue", self.trail_due);
+
+        state.set_number("activity", (self.activity as u8).into());
+    }
+
+    pub(super) fn read_state(&mut self, state: &mut Reader) {
+        self.remove_water();
+        let mut devices = vec![[0.0_f64; 3]; self.objects.devices.len()];
+        state.array_into("devices", &mut devices);
+        for (device, [on, pending, tally]) in self.objects.devices.iter_mut().zip(devices) {
+            if !(0.0..=MOST_STACKED).contains(&tally) {
+                return state.reject(ErrorKind::Range, "devices", "counts from 0 to 16777216");
+            }
+            (device.on, device.pending, device.tally) = (on != 0.0, pending != 0.0, tally);
+        }
+        self.build_walls();
+
+        let particles = &mut self.particles;
+        for &place in state.bytes("places").as_chunks().0 {
+            let place = u32::from_le_bytes(place) as usize;
+            if place >= particles.grid.pixels.len()
+                || !particles.grid.is_inside(place)
+                || !particles.grid.is_free(place)
+            {
+                return state.reject(ErrorKind::Range, "places", "free pixels of the picture, each used once");
+            }
+            particles.add(place, 0, [0.0; 2]);
+        }
+        state.array_into("states", &mut particles.states);
+        state.array_into("colors", &mut particles.colors);
+        let mut random = [0];
+        state.array_into("random", &mut random);
+        particles.random = Rand32::from_state((random[0], particles.random.state().1));
+        particles.lost = state.required_double("lost", Limits::COUNT);
+        self.remainder = state.required_double("remainder", Limits(-0.001, 1.0));
+        self.trail_due = state.required_double("trailDue", Limits::UNIT);
+
+        let activities = [Activity::Moving, Activity::Relaxed, Activity::Asleep];
+        self.activity = activities[state.integer("activity", 0, Limits(0.0, 2.0)) as usize];
+    }
+}
