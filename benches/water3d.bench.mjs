@@ -1,0 +1,49 @@
+// Water in three dimensions: a frame's ticks and its picture, with the camera turning.
+import { createSimulation } from '../dist/core.js';
+import { measure, memoryRow, speedRow } from './table.mjs';
+
+/** 250,000 voxels in two vessels. The upper pours into the lower, whose drain takes what the tap brings.
+ * @type {import('../dist/types/core/index.js').Scene} */
+const pouring = {
+  engine: 'water3d',
+  width: 1000,
+  height: 500,
+  seed: 1,
+  options: { size: [128, 128, 128], background: '#0b1020', floorColor: '#222d4d' },
+  objects: [
+    { type: 'wall', shape: 'vessel', from: [8, 16, 24], to: [88, 60, 104] },
+    { type: 'wall', from: [60, 60, 60], to: [66, 61, 66], erase: true },
+    { type: 'pool', from: [8, 36, 24], to: [88, 60, 104] },
+    { type: 'source', from: [22, 0, 60], to: [30, 2, 68], rate: 4000 },
+    { type: 'wall', shape: 'vessel', from: [14, 96, 14], to: [114, 127, 114] },
+    { type: 'pool', from: [14, 117, 14], to: [114, 127, 114] },
+    { type: 'drain', from: [100, 126, 60], to: [104, 127, 64] },
+  ],
+};
+
+/** @type {import('../dist/types/core/index.js').Simulation | undefined} */
+let simulation;
+
+/** @param {import('../dist/types/core/index.js').Scene | string} scene
+ * @param {number} fewest particles that the workload must keep in motion */
+const turning = (scene, fewest) => async () => {
+  simulation?.destroy();
+  const running = await createSimulation(scene);
+  simulation = running;
+  running.resize(1000, 500);
+  for (let second = 0; second < 4; second++) running.step(1);
+  let yaw = 0;
+  return () => {
+    yaw = (yaw + 0.6) % 360;
+    running.configure({ yaw });
+    running.step(1 / 60);
+    running.render();
+    const { particles = 0, asleep } = running.stats();
+    if (asleep || particles < fewest) throw new Error(`the workload has run down to ${particles} particles`);
+  };
+};
+
+speedRow('water3d, 250,000 voxels in 128³, 1000×500, turning', await measure(turning(pouring, 250_000)), 4);
+memoryRow('water3d, 250,000 voxels in 128³: wasm memory', 64);
+speedRow('water3d, the scene cascade-3d, 1000×500, turning', await measure(turning('cascade-3d', 1), 30));
+speedRow('water3d, the scene cuboids, 1000×500, turning', await measure(turning('cuboids', 1), 30));

@@ -1,0 +1,102 @@
+//! A perspective camera that orbits the middle of the grid, and frames all of it at a zoom of 1.
+
+use super::super::grid::Voxel;
+use super::super::options::Options;
+use crate::geometry::Size;
+use wide::f32x4;
+
+/// From the eye to the middle of the grid, in the grid's half-diagonals. Nothing is ever behind the eye.
+const DISTANCE: f32 = 3.4;
+
+/// `x`, `y` and `z` in voxels, and a fourth lane that is 0.
+pub(super) type Vector = f32x4;
+
+#[inline(always)]
+pub(super) fn vector(x: f32, y: f32, z: f32) -> Vector {
+    f32x4::new([x, y, z, 0.0])
+}
+
+#[inline(never)]
+pub(super) fn corner([x, y, z]: Voxel) -> Vector {
+    vector(x as f32, y as f32, z as f32)
+}
+
+#[inline(always)]
+pub(super) fn dot(first: Vector, second: Vector) -> f32 {
+    let [x, y, z, w] = (first * second).to_array();
+    (x + y) + (z + w)
+}
+
+pub(in super::super) struct Camera {
+    pub(super) eye: Vector,
+    pub(super) right: Vector,
+    pub(super) down: Vector,
+    pub(super) forward: Vector,
+    /// Pixels that a voxel spans in the middle of the grid.
+    pub(super) scale: f32,
+    distance: f32,
+    /// The pixel that the middle of the grid is drawn at.
+    middle: [f32; 2],
+    /// What a voxel along each axis adds to a point's place before the division by depth.
+    columns: [f32x4; 3],
+    size: Size,
+}
+
+impl Camera {
+    #[inline(never)]
+    pub fn new(options: &Options, size: Size) -> Self {
+        let (yaw, pitch) = (options.yaw.to_radians(), options.pitch.to_radians());
+        let (sin_yaw, cos_yaw, sin, cos) = (libm::sinf(yaw), libm::cosf(yaw), libm::sinf(pitch), libm::cosf(pitch));
+        let right = vector(cos_yaw, 0.0, sin_yaw);
+        let forward = vector(-sin_yaw * cos, sin, cos_yaw * cos);
+        let down = vector(sin_yaw * sin, cos, -cos_yaw * sin);
+
+        // The frame holds the cylinder that the grid sweeps as it turns, so that turning does not change the scale.
+        let half = corner(options.size) * 0.5;
+        let [half_x, half_height, half_z, _] = half.to_array();
+        let radius = (half_x * half_x + half_z * half_z).sqrt();
+        let distance = DISTANCE * dot(half, half).sqrt() + 8.0;
+        let drawn_at = |away: f32, low: f32| (low * cos - away * sin) * distance / (distance + away * cos + low * sin);
+        let top = drawn_at(radius, -half_height).min(drawn_at(-radius, -half_height));
+        let bottom = drawn_at(-radius - 2.0, half_height + 2.0);
+        let half_width = (radius + 2.0) * distance / (distance - half_height * sin - 0.2 * radius);
+        let (width, height) = (size.width as f32, size.height as f32);
+        let scale = options.zoom * (height / (bottom - top)).min(0.5 * width / half_width);
+        let middle = [0.5 * width, 0.5 * (height - scale * (top + bottom))];
+
+        let focal = scale * distance;
+        let [across, downward, away] = [right * focal, down * focal, forward].map(f32x4::to_array);
+        let columns = [0, 1, 2].map(|axis| f32x4::new([across[axis], downward[axis], 0.0, away[axis]]));
+        Self { eye: half - forward * distance, right, down, forward, scale, distance, middle, columns, size }
+    }
+
+    /// A point's place in pixels, its nearness (1 in the middle of the grid, and linear across a face), and 0.
+    #[inline]
+    pub(super) fn project(&self, point: Vector) -> f32x4 {
+        let [x, y, z, _] = (point - self.eye).to_array();
+        let base = f32x4::new([0.0, 0.0, self.distance, 0.0]);
+        let seen = self.columns[0] * x + self.columns[1] * y + self.columns[2] * z + base;
+        seen / seen.to_array()[3] + f32x4::new([self.middle[0], self.middle[1], 0.0, -1.0])
+    }
+
+    pub fn voxels_per_height(&self) -> f32 {
+        self.size.height as f32 / self.scale
+    }
+
+    /// Visits the voxels behind a point of the picture, from near to far, until `stop` says so.
+    #[inline(never)]
+    pub fn walk(&self, point: [f32; 2], stop: &mut dyn FnMut(Voxel) -> bool) {
+        const STRIDE: f32 = 0.25;
+        let [x, y] = self.size.to_pixels(point);
+        let aside = self.right * (x - self.middle[0]) + self.down * (y - self.middle[1]);
+        let direction = self.forward + aside / (self.scale * self.distance);
+        let reach = self.distance / DISTANCE;
+        for stride in 0..(2.0 * reach / STRIDE) as u32 {
+            let depth = self.distance - reach + stride as f32 * STRIDE;
+            let [x, y, z, _] = (self.eye + direction * depth).to_array();
+            if stop([x.floor() as i32, y.floor() as i32, z.floor() as i32]) {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The plate that the scene stands on, with soft shadows that tie each thing to its place.
+
+use super::super::grid::{Region, Voxel};
+use super::camera::{corner, vector};
+use super::canvas::{Paint, Vertex};
+use super::sheet::Sheet;
+use super::{Painter, lit, mix};
+use wide::f32x4;
+
+/// Samples along the longer side of the grid, at most.
+const DETAIL: i32 = 48;
+
+/// How much light is kept from each part of the ground: by solid things, then by water.
+#[derive(Default)]
+pub(super) struct Shadows {
+    sheet: Sheet,
+    /// Voxels from one sample to the next.
+    spacing: i32,
+    per_voxel: f32,
+}
+
+impl Shadows {
+    pub fn clear(&mut self, [x, _, z]: Voxel) {
+        self.spacing = (x.max(z) + DETAIL - 1) / DETAIL;
+        self.per_voxel = 1.0 / self.spacing as f32;
+        let samples = |length: i32| ((length + self.spacing - 1) / self.spacing + 1) as usize;
+        self.sheet.reset(samples(x), samples(z), 1.0);
+        // The blur would otherwise carry from the end of one row to the start of the next.
+        self.sheet.samples.iter_mut().step_by(self.sheet.width).for_each(|sample| sample.weight = 0.0);
+    }
+
+    #[inline(always)]
+    fn add(&mut self, x: f32, z: f32, darkness: f32x4) {
+        let (column, row) = ((x * self.per_voxel) as usize + 1, (z * self.per_voxel) as usize);
+        if let Some(sample) = self.sheet.samples.get_mut(row * self.sheet.width + column) {
+            sample.value += darkness * (self.per_voxel * self.per_voxel);
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_water(&mut self, x: f32, z: f32, depth: f32) {
+        self.add(x, z, f32x4::new([0.0, depth.min(6.0) / 6.0, 0.0, 0.0]));
+    }
+
+    #[inline(never)]
+    pub fn add_box(&mut self, mut region: Region, darkness: f32) {
+        region.high[1] = region.low[1] + 1;
+        region.each(&mut |[x, _, z]| self.add(x as f32, z as f32, f32x4::new([darkness, 0.0, 0.0, 0.0])));
+    }
+}
+
+impl Painter<'_> {
+    /// Comes last, and goes under everything.
+    pub(super) fn ground(&mut self, paint: Paint) {
+        let size @ [width, height, depth] = self.grid.size;
+        let behind = |place: f32x4, paint| Vertex { place: place * f32x4::new([1.0, 1.0, -1.0, 0.0]), paint };
+        let on_ground = |x: i32, z: i32| self.camera.project(corner([x.min(width), height, z.min(depth)]));
+
+        // The outline, and a faint line every few voxels for the eye to judge distance by.
+        let line_paint = mix(paint, self.palette.glass, 0.7);
+        for axis in [0, 2] {
+            let lines = (size[axis] / 12).max(1);
+            for line in 0..=lines {
+                let (mut from, mut to) = ([0, height, 0], size);
+                from[axis] = size[axis] * line / lines;
+                to[axis] = from[axis];
+                let paint = line_paint * if line % lines == 0 { 0.6 } else { 0.09 };
+                let end = |[x, _, z]: Voxel| behind(on_ground(x, z), paint);
+                self.canvas.line(end(from), end(to), self.line_width);
+            }
+        }
+
+        let Shadows { sheet, spacing, .. } = &mut *self.shadows;
+        sheet.blur(f32x4::splat(0.4));
+        let columns = sheet.width;
+        for index in 0..sheet.samples.len() {
+            let (x, z) = ((index % columns) as i32 * *spacing, (index / columns) as i32 * *spacing);
+            let [solid, water, ..] = sheet.samples[index + usize::from(x == 0)].value.to_array();
+            let off_centre = vector(x as f32 / width as f32 - 0.5, 0.0, z as f32 / depth as f32 - 0.5);
+            let light = (1.12 - 0.6 * super::camera::dot(off_centre, off_centre)) / (1.0 + 0.8 * solid.min(1.5));
+            let tinted = mix(paint, self.palette.deep * (paint.to_array()[3] / 255.0), 0.3 * water.min(1.0));
+            sheet.vertices[index] = behind(on_ground(x, z), lit(tinted, light));
+            if x > 0 && z > 0 {
+                let ring = [index - columns - 1, index - columns, index, index - 1];
+                self.canvas.quad(ring.map(|index| &sheet.vertices[index]), 0.0);
+            }
+        }
+        let plate = Region { low: [0, height, 0], high: [width, height + 1 + width.max(depth) / 64, depth] };
+        for axis in [0, 2] {
+            self.box_face(plate, axis, lit(paint, 0.8), 1.0);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Draws the scene in software: opaque things, then water, then glass, then the ground under them all.
+
+mod camera;
+mod canvas;
+mod drops;
+mod ground;
+mod pools;
+mod scenery;
+mod sheet;
+mod solids;
+
+pub(super) use camera::Camera;
+pub(super) use scenery::Scenery;
+
+use super::grid::{FALLS, FLASH, Grid, SLID};
+use super::objects::Role;
+use super::options::Options;
+use super::world::World;
+use crate::geometry::Size;
+use camera::{Vector, dot, vector};
+use canvas::{Canvas, Paint, paint_of};
+use ground::Shadows;
+use sheet::Sheet;
+use wide::f32x4;
+
+/// Buffers only: nothing in them outlives a frame.
+#[derive(Default)]
+pub(super) struct Picture {
+    canvas: Canvas,
+    sheet: Sheet,
+    shadows: Shadows,
+}
+
+/// What every part of one frame's drawing needs.
+struct Painter<'a> {
+    canvas: &'a mut Canvas,
+    shadows: &'a mut Shadows,
+    camera: &'a Camera,
+    grid: &'a Grid,
+    palette: Palette,
+    /// Toward the lamp that shades things, and the one that water mirrors. Both turn with the camera.
+    light: Vector,
+    glint: Vector,
+    /// In pixels.
+    line_width: f32,
+}
+
+impl Picture {
+    pub fn draw(&mut self, world: &World, options: &Options, size: Size, ripple_time: f64) -> &[u32] {
+        let (grid, camera) = (&world.water.grid, &Camera::new(options, size));
+        self.canvas.clear(size);
+        self.shadows.clear(grid.size);
+        let (up, unit) = (vector(0.0, -1.0, 0.0), |vector: Vector| vector / dot(vector, vector).sqrt());
+        let ahead = camera.forward * vector(1.0, 0.0, 1.0);
+        let mut painter = Painter {
+            canvas: &mut self.canvas,
+            shadows: &mut self.shadows,
+            camera,
+            grid,
+            palette: Palette::new(options),
+            light: unit(up - camera.right * 0.6 - unit(ahead) * 0.35),
+            glint: unit(camera.forward * vector(1.0, -1.0, 1.0) + camera.down * 0.24 - camera.right * 0.1),
+            line_width: (0.3 * camera.scale).sqrt().min(2.5),
+        };
+
+        painter.walls(&world.scenery, true);
+        if grid.side == 1 {
+            world.scenery.floors.iter().for_each(|floor| painter.pool(floor, &mut self.sheet, ripple_time));
+            painter.drops();
+        } else {
+            world.water.particles.iter().for_each(|&index| painter.cuboid(index as usize));
+        }
+        for object in world.objects.iter().filter(|object| object.progress.on) {
+            let region = object.region.clipped(grid.size);
+            let (fill, outline) = match (object.role, object.color) {
+                _ if region.volume() == 0 => continue,
+                (Role::Gate, Some(color)) => (paint_of(color) * 0.1, paint_of(color)),
+                (Role::Drain, _) => (f32x4::new([0.0, 2.0, 6.0, 120.0]), painter.palette.glass * 0.4),
+                _ => continue,
+            };
+            painter.marker(region, fill, outline);
+        }
+        painter.walls(&world.scenery, false);
+        if options.floor_color.0[3] > 0 {
+            painter.ground(paint_of(options.floor_color));
+        }
+        self.canvas.finish(options.common.background)
+    }
+}
+
+struct Palette {
+    /// Water in each of its states.
+    rest: Paint,
+    slide: Paint,
+    fall: Paint,
+    flash: Paint,
+    /// Resting water where it is thin, and where it is deep.
+    shallow: Paint,
+    deep: Paint,
+    /// What wet things mirror.
+    sky: Paint,
+    glass: Paint,
+}
+
+impl Palette {
+    fn new(options: &Options) -> Self {
+        let rest = paint_of(options.common.colors[0]);
+        let laid_over = |color| {
+            let top = paint_of(color);
+            top + rest * (1.0 - top.to_array()[3] / 255.0)
+        };
+        let white = f32x4::splat(255.0);
+        Self {
+            rest,
+            slide: laid_over(options.slide_color),
+            fall: laid_over(options.fall_color),
+            flash: laid_over(options.flash_color),
+            // Light that has crossed half as much water keeps the square root of each channel. Red goes first.
+            shallow: ((rest * rest.to_array()[3]).sqrt() * f32x4::new([0.7, 1.0, 1.0, 1.0])).fast_max(rest),
+            deep: lit(rest * (rest / 255.0).sqrt().sqrt(), 0.72),
+            sky: mix(white, rest, 0.12),
+            glass: mix(paint_of(options.common.wall_color), mix(white, rest, 0.4), 0.45),
+        }
+    }
+
+    #[inline(never)]
+    fn of_state(&self, state: u8) -> Paint {
+        match state {
+            _ if state & FLASH != 0 => self.flash,
+            _ if state & FALLS == FALLS => self.fall,
+            _ if state & SLID != 0 => self.slide,
+            _ => self.rest,
+        }
+    }
+}
+
+#[inline(always)]
+fn mix(from: f32x4, to: f32x4, share: f32) -> f32x4 {
+    from + (to - from) * share
+}
+
+/// Brightens or darkens a paint, and leaves its alpha alone.
+#[inline(always)]
+fn lit(paint: Paint, light: f32) -> Paint {
+    (paint * f32x4::new([light, light, light, 1.0])).fast_min(f32x4::splat(paint.to_array()[3]))
+}

@@ -1,0 +1,122 @@
+//! The simple rule in three dimensions: fall if you can, or else slide to one of four sides.
+
+use super::grid::{DRAIN, FALLS, FLASH, Grid, Move, SLID, TAKEN, WATER};
+use super::options::Options;
+use oorandom::Rand32;
+
+/// For each set of free sides, 12 picks among them. 12 divides by 1, 2, 3 and 4, so the picks are even.
+const PICKS: [[u8; 12]; 16] = {
+    let mut picks = [[0; 12]; 16];
+    let mut entry = 12;
+    while entry < 16 * 12 {
+        let (sides, pick) = (entry / 12, entry % 12);
+        let (mut rest, mut skipped) = (sides as u32, 0);
+        while skipped < pick as u32 % (sides as u32).count_ones() {
+            rest &= rest - 1;
+            skipped += 1;
+        }
+        picks[sides][pick] = rest.trailing_zeros() as u8;
+        entry += 1;
+    }
+    picks
+};
+
+/// One pass over the list.
+pub(super) struct Tick<'a> {
+    pub grid: &'a mut Grid,
+    pub random: &'a mut Rand32,
+    pub options: &'a Options,
+    /// `FLASH` after a frame's first tick, so that a flash in any of them shows. Otherwise 0.
+    pub kept_flash: u8,
+}
+
+impl Tick<'_> {
+    /// Moves every particle in list order, and drops those that enter a drain. Says whether any fell.
+    pub fn run(self, particles: &mut Vec<u32>) -> bool {
+        if self.grid.side == 1 { self.visit::<true>(particles) } else { self.visit::<false>(particles) }
+    }
+
+    /// The rule is the same for both sorts of particle, but voxels need no loops over faces.
+    #[inline(never)]
+    fn visit<const VOXELS: bool>(self, particles: &mut Vec<u32>) -> bool {
+        let Self { grid, options, kept_flash, .. } = self;
+        let mut random = *self.random;
+        let spread_below = (options.spread * 65536.0) as u32;
+        let [_, layer, row] = grid.strides;
+        let (list, mut kept, mut any_fell) = (&mut particles[..], 0, false);
+        for place in 0..list.len() {
+            let mut index = list[place] as usize;
+            // Most voxels are buried and at rest, so this one test is most of a tick.
+            if VOXELS && is_buried(&grid.cells, index, layer, row) {
+                list[kept] = index as u32;
+                kept += 1;
+                continue;
+            }
+            let state = grid.cells[index];
+            let in_free_fall = state & FALLS == FALLS;
+            let mut next = WATER | (state & kept_flash);
+            let mut slide = None;
+            let below = meets::<VOXELS>(grid, index, Move::DOWN);
+            if below < TAKEN {
+                any_fell = true;
+                let Some(lower) = advance::<VOXELS>(grid, index, Move::DOWN, below) else { continue };
+                index = lower;
+                next |= (state & FALLS) + u8::from(!in_free_fall);
+                if next & FALLS == FALLS {
+                    let bits = random.rand_u32();
+                    slide = (bits >> 16 < spread_below).then_some((bits & 3, FLASH));
+                }
+            } else {
+                next |= if in_free_fall { FLASH } else { 0 };
+                let free = |side| usize::from(meets::<VOXELS>(grid, index, Move::sideways(side)) < TAKEN) << side;
+                let free_sides = if options.try_other_side { free(0) | free(1) | free(2) | free(3) } else { 15 };
+                if free_sides != 0 {
+                    let pick = ((random.rand_u32() >> 8) * 12) >> 24;
+                    slide = Some((PICKS[free_sides][pick as usize].into(), SLID));
+                }
+            }
+            if let Some((side, mark)) = slide {
+                let met = meets::<VOXELS>(grid, index, Move::sideways(side));
+                if met < TAKEN {
+                    let Some(beside) = advance::<VOXELS>(grid, index, Move::sideways(side), met) else { continue };
+                    index = beside;
+                    next |= mark;
+                }
+            }
+            grid.cells[index] = next;
+            list[kept] = index as u32;
+            kept += 1;
+        }
+        particles.truncate(kept);
+        *self.random = random;
+        any_fell
+    }
+}
+
+/// Whether a voxel is at rest already, and has nowhere to go.
+#[inline(always)]
+fn is_buried(cells: &[u8], index: usize, layer: usize, row: usize) -> bool {
+    let around = cells[index + layer] & cells[index - 1] & cells[index + 1] & cells[index - row] & cells[index + row];
+    around & TAKEN == cells[index]
+}
+
+#[inline(always)]
+fn meets<const VOXELS: bool>(grid: &Grid, index: usize, step: Move) -> u8 {
+    if VOXELS { grid.cells[step.from(index, grid)] } else { step.meets(index, grid) }
+}
+
+/// Moves a particle into the free voxels that it `met`. Gives its new index, unless a drain has taken it.
+#[inline(always)]
+fn advance<const VOXELS: bool>(grid: &mut Grid, index: usize, step: Move, met: u8) -> Option<usize> {
+    let (moved, drained) = (step.from(index, grid), met & DRAIN != 0);
+    if VOXELS {
+        grid.cells[index] = 0;
+    } else if drained {
+        grid.fill_particle(index, 0);
+    } else {
+        let back = Move { forward: !step.forward, ..step };
+        grid.fill_square(back.ahead(moved, grid), step.axis, 0);
+        grid.fill_square(step.ahead(index, grid), step.axis, WATER);
+    }
+    (!drained).then_some(moved)
+}
