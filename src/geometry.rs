@@ -69,6 +69,13 @@ impl Rect {
         }
     }
 
+    /// The pixels of this box that lie within `margin` of another, which may be empty.
+    #[inline(never)]
+    pub fn around_rect(self, other: Self, margin: f32) -> Self {
+        let (first, second) = ([other.left as f32, other.top as f32], [other.right as f32, other.bottom as f32]);
+        if other.area() == 0 { Self::default() } else { self.around(first, second, margin) }
+    }
+
     /// The pixels of this box that lie within `margin` of the box that two points span.
     #[inline(never)]
     pub fn around(self, first: [f32; 2], second: [f32; 2], margin: f32) -> Self {

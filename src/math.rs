@@ -11,3 +11,23 @@ pub(crate) fn clamp(value: f32, low: f32, high: f32) -> f32 {
 pub(crate) fn lerp(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
+
+/// The sine of an angle of a few turns at most, to about 1e-6. libm's would add its exact range reduction to the wasm.
+#[inline(never)]
+pub(crate) fn sine(radians: f32) -> f32 {
+    use std::f32::consts::{PI, TAU};
+    let angle = radians - (radians / TAU).round_ties_even() * TAU;
+    let folded = angle.abs().min(PI - angle.abs()).copysign(angle);
+    // Taylor's series, from its last term inward.
+    folded * [110.0, 72.0, 42.0, 20.0, 6.0].iter().fold(1.0, |rest, divisor| 1.0 - folded * folded / divisor * rest)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn sine_agrees_with_libm() {
+        for angle in (-1300..1300).map(|step| step as f32 / 100.0) {
+            assert!((super::sine(angle) - libm::sinf(angle)).abs() < 2e-6, "{angle}");
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! What the kernels need beyond `wide`: runs of vectors, and shuffles that wasm does in one instruction.
 
-use wide::f32x4;
+use wide::{f32x4, u32x4};
 
 /// `count` vectors from `start`. Runs cut to one count let a loop over them drop its bounds checks.
 #[inline(always)]
@@ -49,3 +49,74 @@ shuffle!(zip_low_32, u32, 4, i32x4_shuffle, [0, 4, 1, 5]);
 shuffle!(zip_high_32, u32, 4, i32x4_shuffle, [2, 6, 3, 7]);
 shuffle!(evens_32, u32, 4, i32x4_shuffle, [0, 2, 4, 6]);
 shuffle!(odds_32, u32, 4, i32x4_shuffle, [1, 3, 5, 7]);
+shuffle!(zip_low_16, u16, 8, i16x8_shuffle, [0, 8, 1, 9, 2, 10, 3, 11]);
+shuffle!(zip_high_16, u16, 8, i16x8_shuffle, [4, 12, 5, 13, 6, 14, 7, 15]);
+shuffle!(zip_low_64, u64, 2, i64x2_shuffle, [0, 2]);
+shuffle!(zip_high_64, u64, 2, i64x2_shuffle, [1, 3]);
+
+/// Rows to columns.
+#[inline(always)]
+pub(crate) fn transpose([first, second, third, fourth]: [f32x4; 4]) -> [f32x4; 4] {
+    let (upper_left, upper_right) = (zip_low_32(first, second), zip_high_32(first, second));
+    let (lower_left, lower_right) = (zip_low_32(third, fourth), zip_high_32(third, fourth));
+    [
+        zip_low_64(upper_left, lower_left),
+        zip_high_64(upper_left, lower_left),
+        zip_low_64(upper_right, lower_right),
+        zip_high_64(upper_right, lower_right),
+    ]
+}
+
+/// Loads that land anywhere in an array, for the gathers of advection, where a bounds check each would be felt.
+/// The indices are clamped four at a time instead.
+pub(crate) struct Gather<'a, Item> {
+    items: &'a [Item],
+    stride: usize,
+    last: u32x4,
+}
+
+/// An index that [`Gather::clamp`] has made safe for the gather that it came from.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub(crate) struct Place(u32);
+
+impl<'a, Item: bytemuck::Pod> Gather<'a, Item> {
+    /// Reads may reach `ROWS` rows down from an index.
+    const ROWS: usize = 4;
+
+    #[inline(always)]
+    pub fn new(items: &'a [Item], stride: usize) -> Self {
+        let reach = (Self::ROWS - 1) * stride + 16 / size_of::<Item>();
+        Self { items, stride, last: u32x4::splat(items[reach..].len() as u32) }
+    }
+
+    #[inline(always)]
+    pub fn clamp(&self, indices: u32x4) -> [Place; 4] {
+        let [first, second, third, fourth] = indices.min(self.last).to_array();
+        [Place(first), Place(second), Place(third), Place(fourth)]
+    }
+
+    /// The 16 bytes at `ROW` rows below a place.
+    ///
+    /// # Safety
+    /// `place` came from this gather's `clamp`.
+    #[inline(always)]
+    pub unsafe fn read<const ROW: usize, Vector: bytemuck::Pod>(&self, place: Place) -> Vector {
+        const { assert!(ROW < Self::ROWS && size_of::<Vector>() == 16) };
+        // SAFETY: `new` left room for this reach beyond the last place that `clamp` gives, and any bits are a `Vector`.
+        unsafe { self.items.as_ptr().add(place.0 as usize + ROW * self.stride).cast::<Vector>().read_unaligned() }
+    }
+}
+
+/// The lanes, which must be whole numbers below 2²³, as integers. A wasm conversion costs several instructions more.
+#[inline(always)]
+pub(crate) fn whole(vector: f32x4) -> u32x4 {
+    bytemuck::cast::<_, u32x4>(vector + 8_388_608.0) & u32x4::splat(0x7f_ffff)
+}
+
+#[inline(always)]
+pub(crate) fn clamp_lanes(vector: f32x4, low: f32x4, high: f32x4) -> f32x4 {
+    vector.fast_max(low).fast_min(high)
+}
+
+pub(crate) const LANES: f32x4 = f32x4::new([0.0, 1.0, 2.0, 3.0]);

@@ -1,0 +1,177 @@
+//! Advection of the ink: the hottest loop in Plash.
+//!
+//! Each pixel takes a bilinear blend from where the flow traces back to. The blend is two integer dot products, with
+//! the fade folded into their weights.
+
+use super::{Dye, Pixel, to_pixel};
+use crate::geometry::Rect;
+use crate::ink::flow::Flow;
+use crate::ink::upsample::Nodes;
+use crate::math::clamp;
+use crate::scene::Walls;
+use crate::simd::{Gather, LANES, Place, clamp_lanes, load, quads, zip_high_16, zip_low_16};
+use bytemuck::cast;
+use std::ops::Range;
+use wide::{f32x4, i16x8, i32x4, u8x16, u32x4};
+
+/// The weights of a blend add up to this, less the fade.
+const WHOLE: i32 = 1 << 14;
+/// Adding this to a coordinate leaves it in a float's low bits, in 256ths of a pixel.
+const FIXED_POINT: f32 = 32768.0;
+
+/// For four pixels: the top left of the 2×2 block that each blends, and the weights of its two columns. A weight
+/// holds the upper pixel's share in its low half and the lower pixel's in its high half.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Taps {
+    places: [Place; 4],
+    left: [i32; 4],
+    right: [i32; 4],
+}
+
+/// What is the same for every pixel of a step.
+#[derive(Clone, Copy)]
+struct Pass {
+    /// For each axis, the least and the greatest coordinate that a trace may end at, counting the blank ring.
+    limits: [[f32; 2]; 2],
+    pitch: usize,
+    weight: i32,
+    rounding: i32,
+}
+
+impl Dye {
+    /// Moves the ink along the flow's last trace for `dt`, and leaves `kept` of it.
+    pub fn carry(&mut self, flow: &Flow, walls: &Walls, dt: f32, kept: f32) {
+        let grid = flow.grid;
+        let exact = kept * WHOLE as f32 + self.fade_owed;
+        let weight = (exact.round() as i32).min(WHOLE);
+        self.fade_owed = exact - weight as f32;
+        // Rounding to the nearest would leave faint ink stuck for ever, and rounding down would lose ink with the fade
+        // off. An offset that varies evenly from step to step does neither.
+        self.rounding = self.rounding.wrapping_add(0x9e37_79b9);
+        let limits = [0, 1].map(|axis| {
+            let [near, far] = flow.edges.0[axis].map(|edge| f32::from(edge.lets_through()));
+            [1.0 - near, [self.size.width, self.size.height][axis] as f32 + far]
+        });
+        let pass = Pass { limits, pitch: self.pitch, weight, rounding: (self.rounding >> 18) as i32 };
+
+        let reach = flow.peak * dt * grid.spacing(0).max(grid.spacing(1)) + 1.0;
+        let mut work = self.size.rect().around_rect(self.occupied, reach);
+        work.left &= !3;
+        if work.union(self.spare_occupied) != work {
+            for y in self.spare_occupied.rows() {
+                let start = self.index(0, y);
+                self.spare[start..][self.spare_occupied.columns()].fill([0; 4]);
+            }
+        }
+        let first = grid.index(0, 0);
+        let channels = [&flow.drift[0][first..], &flow.drift[1][first..]];
+        let nodes = Nodes { channels, scales: [0, 1].map(|axis| -dt * grid.spacing(axis)), stride: grid.stride };
+        let count = work.width().div_ceil(4);
+        self.upsampler.restart();
+        for y in work.rows() {
+            let (down, _) = self.upsampler.seek(y, work.left..work.left + 4 * count, nodes);
+            let start = self.index(work.left, y);
+            let row = &mut self.spare[start..][..4 * count];
+            blend_row(
+                &Gather::new(&self.pixels, self.pitch),
+                &self.upsampler.rows,
+                down,
+                [work.left, y],
+                pass,
+                &mut self.taps[..count],
+                row,
+            );
+            row[work.width()..].fill([0; 4]);
+            self.mend_near_walls(walls, work.columns(), y, down, reach, pass);
+        }
+        std::mem::swap(&mut self.pixels, &mut self.spare);
+        self.spare_occupied = self.occupied;
+        self.shrink_to_ink(if work.area() > 0 { work } else { Rect::default() });
+    }
+
+    /// Redoes the pixels of a row whose trace could have met a wall.
+    #[inline(never)]
+    fn mend_near_walls(&mut self, walls: &Walls, columns: Range<usize>, y: usize, down: f32, reach: f32, pass: Pass) {
+        let start = self.index(0, y);
+        let safe = u8x16::splat((reach + 1.0) as u8);
+        let (kept, rounding) = (pass.weight as f32 / WHOLE as f32, pass.rounding as f32 / WHOLE as f32);
+        for first in columns.clone().step_by(16) {
+            let Some(&clearances) = self.barriers.clearances(start + first, 16).first_chunk::<16>() else { return };
+            if u8x16::new(clearances).max(safe) == u8x16::new(clearances) {
+                continue;
+            }
+            for (x, clearance) in (first..columns.end).zip(clearances) {
+                let [across, upright] = &self.upsampler.rows;
+                let trace = |[above, below]: &[Vec<f32>; 2]| above[x] + (below[x] - above[x]) * down;
+                let (trace_x, trace_y, room) = (trace(across), trace(upright), f32::from(clearance) - 1.0);
+                if trace_x.abs() < room && trace_y.abs() < room {
+                    continue;
+                }
+                self.spare[start + x] = if walls.is_solid(y * self.size.width + x) {
+                    [0; 4]
+                } else {
+                    let within = |trace: f32, at: usize, [low, high]: [f32; 2]| {
+                        clamp(trace, low - (at + 1) as f32, high - (at + 1) as f32)
+                    };
+                    let offset = [within(trace_x, x, pass.limits[0]), within(trace_y, y, pass.limits[1])];
+                    to_pixel((self.blend_near_walls(start + x, offset) * kept + rounding).floor())
+                };
+            }
+        }
+    }
+}
+
+/// Blends a stretch of a row that begins at the pixel `first`, ignoring walls. `traces` are the upsampler's rows.
+#[inline(never)]
+fn blend_row(
+    source: &Gather<Pixel>,
+    traces: &[[Vec<f32>; 2]; 2],
+    down: f32,
+    first: [usize; 2],
+    pass: Pass,
+    taps: &mut [Taps],
+    row: &mut [Pixel],
+) {
+    let count = taps.len();
+    let (above_x, below_x) = (quads(&traces[0][0], first[0], count), quads(&traces[0][1], first[0], count));
+    let (above_y, below_y) = (quads(&traces[1][0], first[0], count), quads(&traces[1][1], first[0], count));
+    let limit = |axis: usize, side: usize| f32x4::splat(pass.limits[axis][side] + FIXED_POINT);
+    let (low_x, high_x, low_y, high_y) = (limit(0, 0), limit(0, 1), limit(1, 0), limit(1, 1));
+    let mut own_x = LANES + ((first[0] + 1) as f32 + FIXED_POINT);
+    let own_y = f32x4::splat((first[1] + 1) as f32 + FIXED_POINT);
+    let (total, pitch) = (i32x4::splat(pass.weight), u32x4::splat(pass.pitch as u32));
+    // The exponent's bits ride along in both coordinates, and come off the index in one subtraction.
+    let exponents = u32x4::splat((FIXED_POINT.to_bits() >> 8).wrapping_mul(pass.pitch as u32 + 1));
+    for index in 0..count {
+        let (above, below) = (load(above_x[index]), load(below_x[index]));
+        let x: u32x4 = cast(clamp_lanes(own_x + (above + (below - above) * down), low_x, high_x));
+        let (above, below) = (load(above_y[index]), load(below_y[index]));
+        let y: u32x4 = cast(clamp_lanes(own_y + (above + (below - above) * down), low_y, high_y));
+        own_x += 4.0;
+
+        // Each share is split off the total by subtraction, so the four add up exactly and no ink is lost.
+        let fraction = u32x4::splat(0xff);
+        let lower: i32x4 = cast(cast::<_, i16x8>((y & fraction) << 7).mul_scale_round(cast(total)));
+        let rows: i16x8 = cast((total - lower) | (lower << 16));
+        let right = rows.mul_scale_round(cast(((x & fraction) << 7) | ((x & fraction) << 23)));
+        let places = source.clamp((y >> 8) * pitch + (x >> 8) - exponents);
+        taps[index] = Taps { places, left: cast(rows - right), right: cast(right) };
+    }
+
+    let (rounding, row) = (i32x4::splat(pass.rounding), &mut row.as_chunks_mut::<4>().0[..count]);
+    for index in 0..count {
+        let taps = &taps[index];
+        macro_rules! blend {
+            ($lane:literal) => {{
+                // SAFETY: the loop above took the place from this gather.
+                let (upper, lower): (i16x8, i16x8) =
+                    unsafe { (source.read::<0, _>(taps.places[$lane]), source.read::<1, _>(taps.places[$lane])) };
+                let left = zip_low_16(upper, lower).dot(cast(i32x4::splat(taps.left[$lane])));
+                let right = zip_high_16(upper, lower).dot(cast(i32x4::splat(taps.right[$lane])));
+                (left + right + rounding) >> 14
+            }};
+        }
+        let pair = |first: i32x4, second: i32x4| i16x8::from_i32x8_saturate(cast([first, second]));
+        row[index] = cast([pair(blend!(0), blend!(1)), pair(blend!(2), blend!(3))]);
+    }
+}

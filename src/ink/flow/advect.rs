@@ -1,0 +1,155 @@
+//! Carrying fields along with the flow, by tracing backward.
+
+use super::Flow;
+use super::grid::{CENTRES, GHOSTS, OFFSETS};
+use crate::math::clamp;
+use crate::simd::{Gather, LANES, clamp_lanes, load, quads, quads_mut, transpose, whole, zip_high_32, zip_low_32};
+use wide::f32x4;
+
+impl Flow {
+    /// Finds `drift`: for each node, the velocity half a step back along its path. Tracing with that (the midpoint
+    /// rule) keeps areas, where tracing with the node's own velocity would spiral everything inward.
+    pub(super) fn trace(&mut self, dt: f32) {
+        let grid = self.grid;
+        self.fill_velocity_ghosts();
+        // Each node's two components lie side by side, so one load fetches two whole nodes.
+        let pairs = &mut self.node_velocity[2 * grid.index(0, 0)..].as_chunks_mut::<8>().0[..grid.quad_count()];
+        let (u, above, u_share) = (
+            grid.run(&self.velocity[0], 0),
+            grid.run(&self.velocity[0], -(grid.stride as isize)),
+            grid.run(&self.faces.averaging[0], 0),
+        );
+        let (v, beside, v_share) =
+            (grid.run(&self.velocity[1], 0), grid.run(&self.velocity[1], -1), grid.run(&self.faces.averaging[1], 0));
+        for index in 0..grid.quad_count() {
+            let u = (load(u[index]) + load(above[index])) * load(u_share[index]);
+            let v = (load(v[index]) + load(beside[index])) * load(v_share[index]);
+            pairs[index] = bytemuck::cast([zip_low_32(u, v), zip_high_32(u, v)]);
+        }
+
+        let nodes: &[[f32; 2]] = self.node_velocity.as_chunks().0;
+        let gather = Gather::new(nodes, grid.stride);
+        let (last_x, last_y) = (f32x4::splat(grid.cells.width as f32), f32x4::splat(grid.cells.height as f32));
+        let (count, origin) = ((grid.cells.width + 1).div_ceil(4), grid.index(0, 0) as f32);
+        let mut peak = f32x4::ZERO;
+        for row in 0..=grid.cells.height {
+            let start = grid.index(0, row);
+            let own = &nodes[start..].as_chunks::<4>().0[..count];
+            let [drift_x, drift_y] = &mut self.drift;
+            let (drift_x, drift_y) = (quads_mut(drift_x, start, count), quads_mut(drift_y, start, count));
+            let mut column = LANES;
+            for index in 0..count {
+                let [first, second]: [f32x4; 2] = bytemuck::cast(own[index]);
+                let (u, v) = (crate::simd::evens_32(first, second), crate::simd::odds_32(first, second));
+                let x = clamp_lanes(column - u * (dt / 2.0), f32x4::ZERO, last_x);
+                let y = clamp_lanes(f32x4::splat(row as f32) - v * (dt / 2.0), f32x4::ZERO, last_y);
+                let (left, top) = (x.floor(), y.floor());
+                let (places, down) =
+                    (gather.clamp(whole(top * grid.stride as f32 + left + origin)), (y - top).to_array());
+                let blended = |lane: usize| {
+                    // SAFETY: the place is from this gather.
+                    let (upper, lower): (f32x4, f32x4) =
+                        unsafe { (gather.read::<0, _>(places[lane]), gather.read::<1, _>(places[lane])) };
+                    upper + (lower - upper) * down[lane]
+                };
+                let [left_u, left_v, right_u, right_v] = transpose([blended(0), blended(1), blended(2), blended(3)]);
+                let is_node = column.simd_le(last_x);
+                let u = (left_u + (right_u - left_u) * (x - left)) & is_node;
+                let v = (left_v + (right_v - left_v) * (x - left)) & is_node;
+                (drift_x[index], drift_y[index]) = (u.to_array(), v.to_array());
+                peak = peak.fast_max(u.abs().fast_max(v.abs()));
+                column += 4.0;
+            }
+        }
+        self.peak = peak.to_array().iter().fold(0.0, |most, &lane| lane.max(most));
+    }
+
+    /// Advects one lattice along `drift`. Catmull-Rom interpolation keeps small eddies that bilinear would smear, and
+    /// holding the result between the four nearest samples keeps it stable.
+    #[inline(never)]
+    pub(super) fn advect(&mut self, lattice: usize, dt: f32) {
+        let grid = self.grid;
+        let values = if lattice == CENTRES { &mut self.heat } else { &mut self.velocity[lattice] };
+        self.edges.fill_ghosts(grid, lattice, values);
+        let gather = Gather::new(values, grid.stride);
+        let [offset_x, offset_y] = OFFSETS[lattice];
+        let (low_x, high_x) = (-offset_x, grid.cells.width as f32 - offset_x);
+        let (low_y, high_y) = (-offset_y, grid.cells.height as f32 - offset_y);
+        let (columns, rows) = (high_x as usize + 1, high_y as usize + 1);
+        // The nodes around a sample: two for a face, four for a centre.
+        let (right, below) = (usize::from(offset_x > 0.0), usize::from(offset_y > 0.0) * grid.stride);
+        let (count, origin) = (columns.div_ceil(4), ((GHOSTS - 1) * (grid.stride + 1)) as f32);
+        let barriers = &self.faces.barriers[lattice];
+
+        for row in 0..rows {
+            let start = grid.index(0, row);
+            for (axis, back) in self.back.iter_mut().enumerate() {
+                let corner = |shift: usize| quads(&self.drift[axis], start + shift, count);
+                let (first, second, third, fourth) = (corner(0), corner(right), corner(below), corner(below + right));
+                let back = quads_mut(back, 0, count);
+                for index in 0..count {
+                    let total = (load(first[index]) + load(second[index])) + (load(third[index]) + load(fourth[index]));
+                    back[index] = (total * (-dt / 4.0)).to_array();
+                }
+            }
+            let (back_x, back_y) = (quads(&self.back[0], 0, count), quads(&self.back[1], 0, count));
+            let results = quads_mut(&mut self.scratch, start, count);
+            let mut column = LANES;
+            for index in 0..count {
+                let x = clamp_lanes(column + load(back_x[index]), low_x.into(), high_x.into());
+                let y = clamp_lanes(load(back_y[index]) + row as f32, low_y.into(), high_y.into());
+                results[index] = limited_cubic(&gather, grid.stride as f32, origin, x, y).to_array();
+                column += 4.0;
+            }
+            for (column, &clearance) in barriers.clearances(start, columns).iter().enumerate() {
+                let (x, y) = (self.back[0][column], self.back[1][column]);
+                if x.abs() + 2.0 >= f32::from(clearance) || y.abs() + 2.0 >= f32::from(clearance) {
+                    let (column_at, row_at) = (column as f32, row as f32);
+                    let offset =
+                        [clamp(x, low_x - column_at, high_x - column_at), clamp(y, low_y - row_at, high_y - row_at)];
+                    let taps = barriers.taps(start + column, offset);
+                    self.scratch[start + column] =
+                        taps.iter().fold(0.0, |total, &(node, weight)| total + values[node] * weight);
+                }
+            }
+        }
+        std::mem::swap(values, &mut self.scratch);
+    }
+}
+
+#[inline(always)]
+fn catmull_rom(fraction: f32x4) -> [f32x4; 4] {
+    let rest = f32x4::ONE - fraction;
+    let bend = fraction * rest * -0.5;
+    let (before, after) = (bend * rest, bend * fraction);
+    [before, rest - before - before + after, fraction - after - after + before, after]
+}
+
+/// Four samples at once. `origin` is the index of the 4×4 block around the lattice's point (0, 0).
+#[inline(always)]
+fn limited_cubic(gather: &Gather<f32>, stride: f32, origin: f32, x: f32x4, y: f32x4) -> f32x4 {
+    let (left, top) = (x.floor(), y.floor());
+    let places = gather.clamp(whole(top * stride + left + origin));
+    let (across, down) = (catmull_rom(x - left), catmull_rom(y - top));
+    macro_rules! row {
+        ($row:literal) => {{
+            // SAFETY: the places are from this gather.
+            let taps = transpose(unsafe {
+                [
+                    gather.read::<$row, _>(places[0]),
+                    gather.read::<$row, _>(places[1]),
+                    gather.read::<$row, _>(places[2]),
+                    gather.read::<$row, _>(places[3]),
+                ]
+            });
+            let blend = (taps[0] * across[0] + taps[3] * across[3]) + (taps[1] * across[1] + taps[2] * across[2]);
+            (blend * down[$row], taps[1], taps[2])
+        }};
+    }
+    let outer = row!(0).0 + row!(3).0;
+    let (upper, first, second) = row!(1);
+    let (lower, third, fourth) = row!(2);
+    let least = first.fast_min(second).fast_min(third.fast_min(fourth));
+    let greatest = first.fast_max(second).fast_max(third.fast_max(fourth));
+    clamp_lanes(outer + (upper + lower), least, greatest)
+}

@@ -1,0 +1,172 @@
+//! What speeds the fluid up and slows it down.
+
+use super::Flow;
+use super::edges::Mode;
+use super::grid::{CENTRES, OFFSETS};
+use crate::ink::footprint::Footprint;
+use crate::ink::line::{Sample, diffuse};
+use crate::math::{clamp, lerp};
+use crate::simd::{clamp_lanes, load};
+use wide::f32x4;
+
+/// In heights per second. Nothing is allowed to go faster, so no sequence of calls can overflow.
+pub(super) const TOP_SPEED: f32 = 100.0;
+/// Slower than this, in heights per second, confinement tapers off. It makes up for numerical smearing, which
+/// slow fluid has little of, and at full strength it would never let the fluid rest.
+const FULL_CONFINEMENT_SPEED: f32 = 0.25;
+/// Smaller values become 0, well before they could become denormals.
+const TRACE: f32 = 1e-5;
+
+impl Flow {
+    /// Blends the velocity toward `target`, in heights per second.
+    pub fn stir(&mut self, footprint: Footprint, target: [f32; 2], strength: f32) {
+        for (axis, speed) in target.into_iter().enumerate() {
+            self.blend(axis, footprint, clamp(speed, -TOP_SPEED, TOP_SPEED) * self.grid.scale(axis), strength);
+        }
+        self.is_moving |= target != [0.0; 2];
+    }
+
+    /// Blends the heat toward `heat`.
+    pub fn warm(&mut self, footprint: Footprint, heat: f32, strength: f32) {
+        self.blend(CENTRES, footprint, heat, strength);
+        self.is_warm = true;
+    }
+
+    #[inline(never)]
+    fn blend(&mut self, lattice: usize, footprint: Footprint, target: f32, strength: f32) {
+        let (grid, [offset_x, offset_y]) = (self.grid, OFFSETS[lattice]);
+        let (width, height) = (grid.spacing(0), grid.spacing(1));
+        let pixels = footprint.rect(grid.picture, height);
+        let cells = grid.cells_near(pixels, 1.0);
+        let values = if lattice == CENTRES { &mut self.heat } else { &mut self.velocity[lattice] };
+        for y in cells.rows().filter(|_| pixels.area() > 0) {
+            for x in cells.columns() {
+                let index = grid.index(x, y);
+                if lattice == CENTRES || self.open[lattice][index] > 0.0 {
+                    let share =
+                        footprint.strength((x as f32 + offset_x) * width, (y as f32 + offset_y) * height, height);
+                    values[index] = lerp(values[index], target, share * strength);
+                }
+            }
+        }
+    }
+
+    /// Vorticity confinement: pushes fluid round the peaks of its own curl, which keeps small eddies alive.
+    pub(super) fn confine(&mut self, strength: f32, dt: f32) {
+        let (grid, down) = (self.grid, self.grid.stride as isize);
+        self.fill_velocity_ghosts();
+        let [u, v] = &mut self.velocity;
+        let (here_u, above, here_v, beside) = (grid.run(u, 0), grid.run(u, -down), grid.run(v, 0), grid.run(v, -1));
+        let (u_share, v_share, inner) =
+            (grid.run(&self.faces.averaging[0], 0), grid.run(&self.faces.averaging[1], 0), grid.run(&self.inner, 0));
+        let curl = grid.run_mut(&mut self.curl);
+        for index in 0..grid.quad_count() {
+            // The difference across a thin wall is no curl.
+            let usable = load(u_share[index]) * load(v_share[index]) * load(inner[index]) * 4.0;
+            let turning = (load(here_v[index]) - load(beside[index])) - (load(here_u[index]) - load(above[index]));
+            curl[index] = (turning * usable).to_array();
+        }
+
+        let (curl, west, east) = (grid.run(&self.curl, 0), grid.run(&self.curl, -1), grid.run(&self.curl, 1));
+        let (north, south) = (grid.run(&self.curl, -down), grid.run(&self.curl, down));
+        let [force_x, force_y] = &mut self.force;
+        let (push_x, push_y) = (grid.run_mut(force_x), grid.run_mut(force_y));
+        let taper = 1.0 / (2.0 * FULL_CONFINEMENT_SPEED * grid.scale(1));
+        for index in 0..grid.quad_count() {
+            let slope_x = load(east[index]).abs() - load(west[index]).abs();
+            let slope_y = load(south[index]).abs() - load(north[index]).abs();
+            let speed =
+                (load(here_u[index]) + load(above[index])).abs() + (load(here_v[index]) + load(beside[index])).abs();
+            let gain = (speed * taper).fast_min(f32x4::ONE) * (strength * dt / 2.0);
+            let size = load(curl[index]) * gain / (slope_x * slope_x + slope_y * slope_y + 1e-4).sqrt();
+            (push_x[index], push_y[index]) = ((slope_y * size).to_array(), (-slope_x * size).to_array());
+        }
+        for (velocity, force, next) in [(u, &*force_x, down), (v, &*force_y, 1)] {
+            let (first, second, velocity) = (grid.run(force, 0), grid.run(force, next), grid.run_mut(velocity));
+            for index in 0..grid.quad_count() {
+                velocity[index] = (load(velocity[index]) + (load(first[index]) + load(second[index]))).to_array();
+            }
+        }
+    }
+
+    /// Hot fluid rises and cools.
+    pub(super) fn lift(&mut self, buoyancy: f32, kept: f32, dt: f32) {
+        let grid = self.grid;
+        self.edges.fill_ghosts(grid, CENTRES, &mut self.heat);
+        let (below, above) = (grid.run(&self.heat, 0), grid.run(&self.heat, -(grid.stride as isize)));
+        let (velocity, gain) = (grid.run_mut(&mut self.velocity[1]), buoyancy * grid.scale(1) * dt / 2.0);
+        for index in 0..grid.quad_count() {
+            velocity[index] = (load(velocity[index]) - (load(below[index]) + load(above[index])) * gain).to_array();
+        }
+        self.is_warm = false;
+        for y in 0..grid.cells.height {
+            for heat in &mut self.heat[grid.index(0, y)..][..grid.cells.width] {
+                *heat = if heat.abs() > 1e-3 { *heat * kept } else { 0.0 };
+                self.is_warm |= *heat != 0.0;
+            }
+        }
+    }
+
+    /// Fades the velocity to `kept` of itself, and keeps it within its bounds.
+    pub(super) fn damp(&mut self, kept: f32, dt: f32) {
+        let grid = self.grid;
+        for (axis, values) in self.velocity.iter_mut().enumerate() {
+            let top = f32x4::splat(TOP_SPEED * grid.scale(axis));
+            for quad in grid.run_mut(values) {
+                let faded = clamp_lanes(load(*quad) * kept, -top, top);
+                *quad = (faded & faded.abs().simd_gt(f32x4::splat(TRACE))).to_array();
+            }
+            // Fluid that enters by an open edge starts from rest outside, which costs it half its speed squared in
+            // pressure. Without that, a chance inflow would feed itself.
+            for (side, inward) in [(0, 1.0), (1, -1.0)] {
+                for across in (0..grid.count(1 - axis)).filter(|_| self.edges.0[axis][side].mode == Mode::Open) {
+                    let speed = &mut values[grid.index_on(axis, side * grid.count(axis), across)];
+                    *speed /= 1.0 + (*speed * inward).max(0.0) * dt / 2.0;
+                }
+            }
+        }
+    }
+
+    /// Implicit viscosity. Fluid sticks to walls, and to the edges that grip.
+    pub(super) fn thicken(&mut self, viscosity: f32, dt: f32) {
+        let grid = self.grid;
+        for (lattice, axis) in [(0, 0), (0, 1), (1, 1), (1, 0)] {
+            let rate = viscosity * dt * grid.scale(axis) * grid.scale(axis);
+            let (values, open, pushed) = (&mut self.velocity[lattice], &self.open[lattice], &self.pushed[lattice]);
+            let (step, barriers) = (grid.step(axis), &self.faces.barriers[lattice]);
+            let length = grid.count(axis) + usize::from(axis == lattice);
+            for across in 0..grid.count(1 - axis) + usize::from(axis != lattice) {
+                let first = grid.index_on(axis, 0, across);
+                self.line.clear();
+                for along in 0..length {
+                    let index = first + along * step;
+                    let (mut value, mut coupling, mut inertia) = (values[index], 0.0, 1.0);
+                    for (side, neighbour) in
+                        [index - step, index + step].into_iter().enumerate().filter(|_| open[index] > 0.0)
+                    {
+                        let held = if along == side * (length - 1) {
+                            let edge = self.edges.0[axis][side];
+                            if axis == lattice || !edge.grips() {
+                                continue;
+                            }
+                            edge.velocity[lattice] * grid.scale(lattice)
+                        } else if open[neighbour] > 0.0 && !barriers.is_shut(index.min(neighbour), axis) {
+                            coupling = rate * side as f32;
+                            continue;
+                        } else {
+                            pushed[neighbour]
+                        };
+                        // A wall ahead is a whole cell away. One alongside is half of the face's open part away.
+                        let grip = if axis == lattice { rate } else { 2.0 * rate / open[index] };
+                        (value, inertia) = (value + grip * held, inertia + grip);
+                    }
+                    self.line.push(Sample { value: value.into(), coupling, inertia });
+                }
+                diffuse(&mut self.line);
+                for (along, sample) in self.line.iter().enumerate() {
+                    values[first + along * step] = sample.value.to_array()[0];
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The layout of the staggered velocity grid.
+//!
+//! One index names a cell, its western face, its northern face and its north-western corner (a node). All arrays have
+//! one shape, with two rings of ghosts, so a stencil is a flat loop with fixed offsets. Velocities are in cells per
+//! second.
+
+use crate::geometry::{Rect, Size};
+use crate::math::{clamp, lerp};
+use crate::simd::{quads, quads_mut};
+
+pub(super) const GHOSTS: usize = 2;
+/// Keeps a grid's indices exact in an f32, and its memory within reason.
+const MOST_CELLS: f32 = 2_000_000.0;
+
+/// Where in its cell a lattice has its samples: x velocity, y velocity, cell centres.
+pub(super) const OFFSETS: [[f32; 2]; 3] = [[0.0, 0.5], [0.5, 0.0], [0.5, 0.5]];
+pub(super) const CENTRES: usize = 2;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::ink) struct Grid {
+    pub cells: Size,
+    pub picture: Size,
+    pub stride: usize,
+}
+
+impl Grid {
+    pub fn new(picture: Size, resolution: Option<u32>) -> Self {
+        let aspect = picture.width as f32 / picture.height as f32;
+        let wanted = resolution.map_or((picture.height as f32 / 4.0).round().max(2.0), |rows| rows as f32);
+        let rows = wanted.min((MOST_CELLS / aspect).sqrt()).min(8192.0 / aspect).max(2.0).floor();
+        let cells = Size { width: clamp((rows * aspect).round(), 2.0, 8192.0) as usize, height: rows as usize };
+        Self { cells, picture, stride: (cells.width + 1 + 2 * GHOSTS).next_multiple_of(4) }
+    }
+
+    /// The size of every array, ghosts and slack included.
+    pub fn padded(self) -> Size {
+        Size { width: self.stride, height: self.cells.height + 3 + 2 * GHOSTS }
+    }
+
+    #[inline(never)]
+    pub fn zeros(self) -> Vec<f32> {
+        vec![0.0; self.padded().area()]
+    }
+
+    #[inline(always)]
+    pub fn index(self, x: usize, y: usize) -> usize {
+        (y + GHOSTS) * self.stride + x + GHOSTS
+    }
+
+    /// The index of (`along`, `across`), counted along an axis and across it.
+    #[inline(always)]
+    pub fn index_on(self, axis: usize, along: usize, across: usize) -> usize {
+        if axis == 0 { self.index(along, across) } else { self.index(across, along) }
+    }
+
+    /// From an index to the next along an axis.
+    #[inline(always)]
+    pub fn step(self, axis: usize) -> usize {
+        if axis == 0 { 1 } else { self.stride }
+    }
+
+    #[inline(always)]
+    pub fn count(self, axis: usize) -> usize {
+        if axis == 0 { self.cells.width } else { self.cells.height }
+    }
+
+    /// The pixels to a cell along an axis.
+    pub fn spacing(self, axis: usize) -> f32 {
+        [self.picture.width, self.picture.height][axis] as f32 / self.count(axis) as f32
+    }
+
+    /// The cells to a picture height along an axis.
+    pub fn scale(self, axis: usize) -> f32 {
+        self.picture.height as f32 / self.spacing(axis)
+    }
+
+    /// The cells within `margin` cells of a box of pixels.
+    #[inline(never)]
+    pub fn cells_near(self, pixels: Rect, margin: f32) -> Rect {
+        let corner = |x: usize, y: usize| [x as f32 / self.spacing(0), y as f32 / self.spacing(1)];
+        self.cells.rect().around(corner(pixels.left, pixels.top), corner(pixels.right, pixels.bottom), margin)
+    }
+
+    /// How many vectors a flat loop over all rows of nodes takes.
+    #[inline(always)]
+    pub fn quad_count(self) -> usize {
+        (self.cells.height + 1) * self.stride / 4
+    }
+
+    /// The vectors of a flat loop, shifted by an offset.
+    #[inline(always)]
+    pub fn run(self, values: &[f32], shift: isize) -> &[[f32; 4]] {
+        quads(values, self.index(0, 0).wrapping_add_signed(shift), self.quad_count())
+    }
+
+    #[inline(always)]
+    pub fn run_mut(self, values: &mut [f32]) -> &mut [[f32; 4]] {
+        quads_mut(values, self.index(0, 0), self.quad_count())
+    }
+
+    /// Bilinear, at a point in fractions of the picture, using no ghost.
+    #[inline(never)]
+    pub fn sample(self, values: &[f32], lattice: usize, point: [f32; 2]) -> f32 {
+        let [(x, next_x, across), (y, next_y, down)] = [0, 1].map(|axis| {
+            let (offset, count) = (OFFSETS[lattice][axis], self.count(axis) as f32);
+            let position = clamp(point[axis] * count - offset, 0.0, count - 2.0 * offset);
+            (position as usize, position.ceil() as usize, position.fract())
+        });
+        let row = |y: usize| lerp(values[self.index(x, y)], values[self.index(next_x, y)], across);
+        lerp(row(y), row(next_y), down)
+    }
+}

@@ -1,0 +1,167 @@
+//! The coarse, incompressible velocity field that carries the ink, and the heat that drives it.
+
+mod advect;
+mod edges;
+mod faces;
+mod forces;
+mod grid;
+mod project;
+mod state;
+
+pub(super) use edges::Edges;
+pub(super) use grid::Grid;
+
+use super::line::Sample;
+use super::options::Options;
+use crate::geometry::Rect;
+use crate::pressure::{Convergence, Poisson};
+use crate::scene::Walls;
+use faces::Faces;
+use grid::CENTRES;
+
+/// In heights per second. Fading flow that is nowhere faster than this stops altogether.
+const RESTING_SPEED: f32 = 5e-4;
+
+pub(super) struct Flow {
+    pub grid: Grid,
+    pub edges: Edges,
+    /// On the faces, for each axis.
+    velocity: [Vec<f32>; 2],
+    /// Times the step's length, so that its gradient is a change of velocity.
+    pressure: Vec<f32>,
+    heat: Vec<f32>,
+    /// For each axis and node: the mean velocity along the last step's trace.
+    pub drift: [Vec<f32>; 2],
+    /// The greatest component of `drift`.
+    pub peak: f32,
+    last_dt: f32,
+    /// False only while every velocity is 0.
+    pub is_moving: bool,
+    /// False only while there is no heat.
+    pub is_warm: bool,
+    pub convergence: Convergence,
+
+    faces: Faces,
+    /// For each axis, the share of a face that the pressure drives fluid through.
+    open: [Vec<f32>; 2],
+    /// For each axis, the flow that a moving wall or an inflow forces through the rest of a face.
+    pushed: [Vec<f32>; 2],
+    /// 1 at the nodes that are not on an edge.
+    inner: Vec<f32>,
+    solver: Poisson,
+    solver_is_stale: bool,
+
+    scratch: Vec<f32>,
+    curl: Vec<f32>,
+    force: [Vec<f32>; 2],
+    node_velocity: Vec<f32>,
+    /// For each axis, the backward traces of one row.
+    back: [Vec<f32>; 2],
+    line: Vec<Sample>,
+}
+
+impl Flow {
+    pub fn new(grid: Grid, edges: Edges) -> Self {
+        let pair = || [grid.zeros(), grid.zeros()];
+        let mut flow = Self {
+            grid,
+            edges,
+            velocity: pair(),
+            pressure: grid.zeros(),
+            heat: grid.zeros(),
+            drift: pair(),
+            peak: 0.0,
+            last_dt: 0.0,
+            is_moving: false,
+            is_warm: false,
+            convergence: Convergence::default(),
+            faces: Faces::new(grid),
+            open: pair(),
+            pushed: pair(),
+            inner: grid.zeros(),
+            solver: Poisson::new(grid.cells, grid.stride),
+            solver_is_stale: true,
+            scratch: grid.zeros(),
+            curl: grid.zeros(),
+            force: pair(),
+            node_velocity: vec![0.0; 2 * (grid.padded().area() + grid.stride)],
+            back: [vec![0.0; grid.stride], vec![0.0; grid.stride]],
+            line: Vec::new(),
+        };
+        for y in 1..grid.cells.height {
+            flow.inner[grid.index(1, y)..grid.index(grid.cells.width, y)].fill(1.0);
+        }
+        flow.open_faces();
+        flow
+    }
+
+    /// Follows a change of the edges, and of the walls within the pixels `dirty`.
+    pub fn set_bounds(&mut self, edges: Edges, walls: &Walls, dirty: Rect) {
+        if dirty.area() > 0 {
+            self.faces.update(walls, dirty);
+        }
+        if dirty.area() > 0 || edges != self.edges {
+            self.edges = edges;
+            self.open_faces();
+            self.solver_is_stale = true;
+        }
+    }
+
+    /// Whether a step would change anything.
+    pub fn is_lively(&self) -> bool {
+        self.is_moving || self.is_warm || self.edges.drive()
+    }
+
+    pub fn has_ever_moved(&self) -> bool {
+        self.last_dt > 0.0
+    }
+
+    /// One step. `confinement` is the option `vorticity`, or 0 to let the fluid calm down.
+    pub fn step(&mut self, options: &Options, confinement: f32, dt: f32) {
+        if !self.is_lively() {
+            return;
+        }
+        // Half of the last pressure acts before the fluid moves and half after. With all of it after, as is usual,
+        // every turn of an eddy would lose energy in proportion to the step.
+        let half = 0.5 * (dt / self.last_dt).min(1.0);
+        self.apply_pressure(half);
+        self.advect(0, dt);
+        self.advect(1, dt);
+        if options.viscosity > 0.0 {
+            self.apply_pressure(half);
+            self.thicken(options.viscosity, dt);
+            self.apply_pressure(-2.0 * half);
+        } else {
+            self.apply_pressure(-half);
+        }
+        if self.is_warm {
+            self.advect(CENTRES, dt);
+            self.lift(options.buoyancy, libm::expf(-options.cooling * dt), dt);
+        }
+        if confinement > 0.0 {
+            self.confine(confinement, dt);
+        }
+        self.damp(libm::expf(-options.velocity_fade * dt), dt);
+        self.project();
+        self.trace(dt);
+        self.last_dt = dt;
+
+        let fades = options.velocity_fade > 0.0 || options.viscosity > 0.0;
+        let resting = if fades && !self.is_warm && !self.edges.drive() { RESTING_SPEED } else { 0.0 };
+        self.is_moving = self.peak > resting * self.grid.scale(1);
+        if !self.is_moving {
+            self.peak = 0.0;
+            self.velocity
+                .iter_mut()
+                .chain(&mut self.drift)
+                .chain([&mut self.pressure])
+                .for_each(|values| values.fill(0.0));
+        }
+    }
+
+    fn fill_velocity_ghosts(&mut self) {
+        for (axis, values) in self.velocity.iter_mut().enumerate() {
+            self.edges.fill_ghosts(self.grid, axis, values);
+        }
+    }
+}

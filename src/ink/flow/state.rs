@@ -1,0 +1,117 @@
+//! Reading the flow from outside, and carrying it over to another grid or a save.
+
+use super::Flow;
+use super::grid::{CENTRES, OFFSETS};
+use crate::ink::options::View;
+use crate::scene::{Limits, Reader};
+use crate::value::Value;
+
+const SAVED: [&str; 6] = ["u", "v", "pressure", "heat", "driftX", "driftY"];
+
+impl Flow {
+    /// In heights per second, at a point in fractions of the picture.
+    pub fn velocity_at(&self, point: [f32; 2]) -> [f32; 2] {
+        [0, 1].map(|axis| self.grid.sample(&self.velocity[axis], axis, point) / self.grid.scale(axis))
+    }
+
+    /// One component at the cell centres, in heights per second.
+    pub fn centred(&self, axis: usize) -> Vec<f32> {
+        let (grid, values) = (self.grid, &self.velocity[axis]);
+        let mut centred = vec![0.0; grid.cells.area()];
+        for (cell, centre) in centred.iter_mut().enumerate() {
+            let index = grid.index(cell % grid.cells.width, cell / grid.cells.width);
+            *centre = (values[index] + values[index + grid.step(axis)]) / (2.0 * grid.scale(axis));
+        }
+        centred
+    }
+
+    /// What a view shows at each node, in heights and seconds, laid out as the grid's arrays are.
+    pub fn measure(&self, view: View, nodes: &mut Vec<f32>) {
+        let (grid, [u, v]) = (self.grid, &self.velocity);
+        let (scale_x, scale_y) = (grid.scale(0), grid.scale(1));
+        nodes.resize(grid.padded().area(), 0.0);
+        for y in 0..=grid.cells.height {
+            for x in 0..=grid.cells.width {
+                // The cells around the node, or the nearest ones at an edge.
+                let (west, east) = (x.saturating_sub(1), x.min(grid.cells.width - 1));
+                let (north, south) = (y.saturating_sub(1), y.min(grid.cells.height - 1));
+                let (above, below) = (u[grid.index(x, north)], u[grid.index(x, south)]);
+                let (left, right) = (v[grid.index(west, y)], v[grid.index(east, y)]);
+                nodes[grid.index(x, y)] = match view {
+                    View::Pressure => {
+                        let row = |y: usize| self.pressure[grid.index(west, y)] + self.pressure[grid.index(east, y)];
+                        (row(north) + row(south)) / (4.0 * self.last_dt.max(1e-6) * scale_x * scale_y)
+                    }
+                    View::Vorticity => (right - left) - (below - above),
+                    _ => {
+                        let (across, down) = ((above + below) / scale_x, (left + right) / scale_y);
+                        (across * across + down * down).sqrt() / 2.0
+                    }
+                };
+            }
+        }
+    }
+
+    /// Takes over the motion and the heat of a flow on another grid.
+    pub fn resample(&mut self, old: &Flow) {
+        let grid = self.grid;
+        for (lattice, [offset_x, offset_y]) in OFFSETS.into_iter().enumerate() {
+            let (from, to, scale) = match lattice {
+                CENTRES => (&old.heat, &mut self.heat, 1.0),
+                axis => (&old.velocity[axis], &mut self.velocity[axis], grid.scale(axis) / old.grid.scale(axis)),
+            };
+            for y in 0..=grid.cells.height {
+                for x in 0..=grid.cells.width {
+                    let point = [
+                        (x as f32 + offset_x) / grid.cells.width as f32,
+                        (y as f32 + offset_y) / grid.cells.height as f32,
+                    ];
+                    to[grid.index(x, y)] = old.grid.sample(from, lattice, point) * scale;
+                }
+            }
+        }
+        (self.is_moving, self.is_warm, self.last_dt) = (old.is_moving, old.is_warm, old.last_dt);
+    }
+
+    pub fn save(&self, state: &mut Value) {
+        let ([u, v], [drift_x, drift_y]) = (&self.velocity, &self.drift);
+        let mut packed = Vec::new();
+        for (lattice, (key, values)) in
+            SAVED.into_iter().zip([u, v, &self.pressure, &self.heat, drift_x, drift_y]).enumerate()
+        {
+            let (columns, rows) = self.saved_extent(lattice);
+            packed.clear();
+            (0..rows).for_each(|y| packed.extend_from_slice(&values[self.grid.index(0, y)..][..columns]));
+            state.set_array(key, &packed);
+        }
+        state.set_number("lastStep", self.last_dt.into());
+        state.set_number("iterations", self.convergence.iterations.into());
+        state.set_number("divergence", self.convergence.residual.into());
+        state.set("moving", Value::Bool(self.is_moving));
+        state.set("warm", Value::Bool(self.is_warm));
+    }
+
+    /// The columns and rows of an array in `SAVED`, without ghosts.
+    fn saved_extent(&self, array: usize) -> (usize, usize) {
+        let cells = self.grid.cells;
+        (cells.width + usize::from(array == 0 || array > 3), cells.height + usize::from(array == 1 || array > 3))
+    }
+
+    pub fn restore(&mut self, state: &mut Reader) {
+        let mut packed = Vec::new();
+        for (array, key) in SAVED.into_iter().enumerate() {
+            let (columns, rows) = self.saved_extent(array);
+            packed.resize(columns * rows, 0.0);
+            state.floats_into(key, &mut packed, 1e12);
+            let ([u, v], [drift_x, drift_y]) = (&mut self.velocity, &mut self.drift);
+            let arrays = [u, v, &mut self.pressure, &mut self.heat, drift_x, drift_y];
+            for (y, row) in packed.chunks_exact(columns).enumerate() {
+                arrays[array][self.grid.index(0, y)..][..columns].copy_from_slice(row);
+            }
+        }
+        self.last_dt = state.required_number("lastStep", Limits::UNIT);
+        self.convergence.iterations = state.integer("iterations", 0, Limits::COUNT);
+        self.convergence.residual = state.required_number("divergence", Limits::COUNT);
+        (self.is_moving, self.is_warm) = (state.flag("moving", true), state.flag("warm", true));
+    }
+}

@@ -1,0 +1,75 @@
+//! The options of ink.
+
+use crate::color::Color;
+use crate::error::Result;
+use crate::scene::{CommonOptions, Limits, Reader};
+use crate::value::Value;
+
+const COLORS: [Color; 6] = [
+    Color::opaque(0xff1f6b),
+    Color::opaque(0x9b2bff),
+    Color::opaque(0x1f5bff),
+    Color::opaque(0x00d9ff),
+    Color::opaque(0x14f08c),
+    Color::opaque(0xffa914),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum View {
+    Color,
+    Speed,
+    Pressure,
+    Vorticity,
+}
+
+pub(super) struct Options {
+    pub common: CommonOptions,
+    /// Velocity cells along the height. `None` is a quarter of the pixels.
+    pub resolution: Option<u32>,
+    pub viscosity: f32,
+    pub diffusion: f32,
+    pub vorticity: f32,
+    pub density_fade: f32,
+    pub velocity_fade: f32,
+    /// The upward acceleration of fluid at full heat.
+    pub buoyancy: f32,
+    pub cooling: f32,
+    pub shading: f32,
+    pub bloom: f32,
+    /// Draws density through `colors`, from thin to thick, in place of the ink's own colour.
+    pub ramp: bool,
+    pub view: View,
+    /// The value at the end of a view's legend.
+    pub view_range: Option<f32>,
+    pub arrows: bool,
+}
+
+impl Options {
+    pub fn read(reader: &mut Reader) -> Self {
+        const RATE: Limits = Limits(0.0, 1000.0);
+        const VIEWS: [View; 4] = [View::Color, View::Speed, View::Pressure, View::Vorticity];
+        Self {
+            common: CommonOptions::read(reader, &COLORS, 0.05),
+            resolution: reader.optional_integer("resolution", Limits(2.0, 1024.0)),
+            viscosity: reader.number("viscosity", 0.0, RATE),
+            diffusion: reader.number("diffusion", 0.0, RATE),
+            vorticity: reader.number("vorticity", 12.0, Limits(0.0, 100.0)),
+            density_fade: reader.number("densityFade", 0.4, RATE),
+            velocity_fade: reader.number("velocityFade", 0.4, RATE),
+            buoyancy: reader.number("buoyancy", 0.0, Limits(-100.0, 100.0)),
+            cooling: reader.number("cooling", 0.5, RATE),
+            shading: reader.number("shading", 0.6, Limits::UNIT),
+            bloom: reader.number("bloom", 0.5, Limits(0.0, 2.0)),
+            ramp: reader.flag("ramp", false),
+            view: VIEWS[reader.choice("view", &["color", "speed", "pressure", "vorticity"])],
+            view_range: reader.optional_number("viewRange", Limits(0.001, 10_000.0)),
+            arrows: reader.flag("arrows", false),
+        }
+    }
+
+    pub fn from_value(value: &Value) -> Result<Self> {
+        let mut reader = Reader::new("options", value);
+        let options = Self::read(&mut reader);
+        reader.finish().map(|()| options)
+    }
+}

@@ -1,0 +1,94 @@
+//! The passes that turn a row of ink into a row of the picture. They work on eight pixels at a time, one vector for
+//! each channel, in the ink's own fixed point.
+
+use crate::color::Color;
+use crate::ink::dye::{FULL, Pixel};
+use crate::simd::{zip_high_16, zip_high_64, zip_low_16, zip_low_64};
+use bytemuck::cast;
+use wide::{f32x4, i16x8, u32x4};
+
+/// Premultiplied red, green, blue and alpha of eight pixels.
+pub(super) type Group = [i16x8; 4];
+
+/// Offsets for rounding to eight bits, which break up the bands in faint glows. None is so near 0 or 128 that it
+/// could change a colour that eight bits hold exactly.
+const DITHER: [[i16; 8]; 4] = [
+    [4, 68, 20, 84, 4, 68, 20, 84],
+    [100, 36, 116, 52, 100, 36, 116, 52],
+    [28, 92, 12, 76, 28, 92, 12, 76],
+    [124, 60, 108, 44, 124, 60, 108, 44],
+];
+
+#[inline(always)]
+pub(super) fn split(pixels: [Pixel; 8]) -> Group {
+    let [first, second, third, fourth]: [i16x8; 4] = cast(pixels);
+    let half = |first: i16x8, second: i16x8| {
+        let (low, high) = (zip_low_16(first, second), zip_high_16(first, second));
+        (zip_low_16(low, high), zip_high_16(low, high))
+    };
+    let ((left_red_green, left_blue_alpha), (right_red_green, right_blue_alpha)) =
+        (half(first, second), half(third, fourth));
+    [
+        zip_low_64(left_red_green, right_red_green),
+        zip_high_64(left_red_green, right_red_green),
+        zip_low_64(left_blue_alpha, right_blue_alpha),
+        zip_high_64(left_blue_alpha, right_blue_alpha),
+    ]
+}
+
+#[inline(never)]
+pub(super) fn split_row(pixels: &[Pixel], groups: &mut [Group]) {
+    let pixels = &pixels.as_chunks::<8>().0[..groups.len()];
+    for index in 0..groups.len() {
+        groups[index] = split(pixels[index]);
+    }
+}
+
+/// Lays the ink over the background, and writes straight-alpha bytes for the row `y`.
+#[inline(never)]
+pub(super) fn finish(groups: &[Group], background: Color, y: usize, out: &mut [u32]) {
+    let out = &mut out.as_chunks_mut::<8>().0[..groups.len()];
+    let (dither, full) = (i16x8::new(DITHER[y % 4]), i16x8::splat(FULL));
+    let opacity = i32::from(background.0[3]);
+    let share = |channel: u8| i16x8::splat((i32::from(channel) * opacity * 32767 / (255 * 255)) as i16);
+    let (red_behind, green_behind, blue_behind) =
+        (share(background.0[0]), share(background.0[1]), share(background.0[2]));
+    if opacity == 255 {
+        let (high_byte, opaque) = (i16x8::splat(-256), i16x8::splat(-256));
+        for index in 0..groups.len() {
+            let [red, green, blue, alpha] = groups[index];
+            let bare = full - alpha;
+            let over = |ink: i16x8, behind: i16x8| ink.saturating_add(bare.mul_scale_round(behind) + dither);
+            let red_green = (over(red, red_behind) >> 7) | ((over(green, green_behind) << 1) & high_byte);
+            let blue_alpha = (over(blue, blue_behind) >> 7) | opaque;
+            out[index] = cast([zip_low_16(red_green, blue_alpha), zip_high_16(red_green, blue_alpha)]);
+        }
+        return;
+    }
+    let alpha_behind = share(255);
+    for index in 0..groups.len() {
+        let [mut red, mut green, mut blue, mut alpha] = groups[index];
+        if opacity > 0 {
+            let bare = full - alpha;
+            let over = |ink: i16x8, behind: i16x8| ink.saturating_add(bare.mul_scale_round(behind));
+            [red, green, blue, alpha] =
+                [over(red, red_behind), over(green, green_behind), over(blue, blue_behind), over(alpha, alpha_behind)];
+        }
+        let (zero, alpha_byte) = (i16x8::ZERO, (alpha.saturating_add(dither) >> 7) << 8);
+        let (red, green, blue) = (red.min(alpha), green.min(alpha), blue.min(alpha));
+        let alpha = alpha.max(i16x8::splat(1));
+        macro_rules! four {
+            ($widen:ident) => {{
+                let floats = |plane: i16x8| f32x4::from_i32x4(cast($widen(plane, zero)));
+                let scale = f32x4::splat(255.0) / floats(alpha);
+                // The sum's low byte is the rounded product.
+                let byte = |plane: i16x8| cast::<_, u32x4>(floats(plane) * scale + 8_388_608.0);
+                (byte(red) & u32x4::splat(0xff))
+                    | (byte(green) << 8)
+                    | (byte(blue) << 16)
+                    | cast::<_, u32x4>($widen(zero, alpha_byte))
+            }};
+        }
+        out[index] = cast([four!(zip_low_16), four!(zip_high_16)]);
+    }
+}

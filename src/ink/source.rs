@@ -1,0 +1,151 @@
+//! Sources: steady jets, and brushes that roam by themselves.
+
+use super::dye::Dye;
+use super::flow::Flow;
+use super::footprint::Footprint;
+use crate::color::Color;
+use crate::geometry::{Segment, Size};
+use crate::math::lerp;
+use crate::scene::{Coverage, Limits, Reader, Shape, VELOCITY, Walls};
+use std::f32::consts::TAU;
+
+const SECONDS: Limits = Limits(0.0, 1e9);
+/// How quickly, per second, the fluid in a source takes on its velocity and its heat.
+const GRIP: f32 = 40.0;
+
+pub(super) struct Source {
+    outline: Outline,
+    on: bool,
+    rate: f32,
+    velocity: Option<[f32; 2]>,
+    color: Option<Color>,
+    heat: f32,
+    /// How far a circle roams from its place, in fractions of the picture.
+    wander: f32,
+    /// How far its jet swings to either side, in radians.
+    sway: f32,
+    /// Roughly how many times a second it wanders or sways to and fro.
+    tempo: f32,
+    /// The seconds from one puff to the next, or 0 for a steady flow.
+    pulse: f32,
+    /// The seconds that it takes from one of `colors` to the next, or 0 to keep the first.
+    cycle: f32,
+    /// The time at which it stops.
+    until: f32,
+    /// Its place among the scene's sources, which picks its first colour.
+    number: usize,
+    /// In turns, from the scene's seed.
+    phases: [f32; 7],
+}
+
+enum Outline {
+    /// A soft disc: its centre in fractions, and its radius in pixels.
+    Disc([f32; 2], f32),
+    Shape(Coverage),
+}
+
+/// The sine of `time × rate + phase` turns, as exact after an hour as at the start.
+#[inline(never)]
+fn wave(time: f64, rate: f32, phase: f32) -> f32 {
+    crate::math::sine((time * f64::from(rate) + f64::from(phase)).fract() as f32 * TAU)
+}
+
+impl Source {
+    pub fn read(reader: &mut Reader, size: Size, number: usize, seed: u32) -> Self {
+        let outline = match Shape::read(reader) {
+            Shape::Line { points, radius } if points.len() == 1 => {
+                Outline::Disc(points[0], radius * size.height as f32)
+            }
+            shape => Outline::Shape(shape.coverage(size, size.rect())),
+        };
+        let (vx, vy) = (reader.optional_number("vx", VELOCITY), reader.optional_number("vy", VELOCITY));
+        let mut random = oorandom::Rand32::new(u64::from(seed) << 16 | number as u64);
+        Self {
+            outline,
+            on: reader.flag("on", true),
+            rate: reader.number("rate", 10.0, Limits(0.0, 1e6)),
+            velocity: vx.or(vy).map(|_| [vx.unwrap_or(0.0), vy.unwrap_or(0.0)]),
+            color: reader.optional_color("color"),
+            heat: reader.number("heat", 1.0, Limits(-1.0, 1.0)),
+            wander: reader.number("wander", 0.0, Limits::UNIT),
+            sway: reader.number("sway", 0.0, Limits(0.0, 360.0)).to_radians(),
+            tempo: reader.number("tempo", 0.2, Limits(0.0, 100.0)),
+            pulse: reader.number("pulse", 0.0, SECONDS),
+            cycle: reader.number("cycle", 0.0, SECONDS),
+            until: reader.optional_number("until", SECONDS).unwrap_or(f32::INFINITY),
+            number,
+            phases: std::array::from_fn(|_| random.rand_float()),
+        }
+    }
+
+    pub fn is_running(&self, time: f64) -> bool {
+        self.on && time < f64::from(self.until)
+    }
+
+    /// Smooth motion between −1 and 1 that never repeats: two waves whose rates share no measure.
+    fn meander(&self, channel: usize, time: f64) -> f32 {
+        let rate = self.tempo * [0.83, 1.13, 1.0][channel];
+        0.65 * wave(time, rate, self.phases[2 * channel])
+            + 0.35 * wave(time, rate * 1.618_034, self.phases[2 * channel + 1])
+    }
+
+    fn color_at(&self, time: f64, colors: &[Color]) -> Color {
+        let turn = self.number as f64 + if self.cycle > 0.0 { time / f64::from(self.cycle.max(1e-3)) } else { 0.0 };
+        let [from, to] = [0, 1].map(|ahead| colors[((turn as u64 + ahead) % colors.len() as u64) as usize]);
+        Color(std::array::from_fn(|channel| {
+            (lerp(from.0[channel].into(), to.0[channel].into(), turn.fract() as f32) + 0.5) as u8
+        }))
+    }
+
+    /// Runs from `time` for `dt`.
+    pub fn emit(
+        &self,
+        (dye, flow): (&mut Dye, &mut Flow),
+        walls: &Walls,
+        options: &super::Options,
+        time: f64,
+        dt: f32,
+    ) {
+        let strength =
+            if self.pulse > 0.0 { wave(time, 1.0 / self.pulse.max(1e-3), self.phases[6]).max(0.0) } else { 1.0 };
+        if !self.is_running(time) || strength == 0.0 {
+            return;
+        }
+        let mut velocity = self.velocity.map(|[x, y]| {
+            let angle = self.sway * self.meander(2, time);
+            let (sine, cosine) = if angle == 0.0 {
+                (0.0, 1.0)
+            } else {
+                (crate::math::sine(angle), crate::math::sine(angle + TAU / 4.0))
+            };
+            [x * cosine - y * sine, x * sine + y * cosine]
+        });
+        let footprint = match &self.outline {
+            Outline::Shape(coverage) => Footprint::Shape(coverage),
+            Outline::Disc(centre, radius) => {
+                let place = |time: f64| {
+                    dye.size.to_pixels([0, 1].map(|axis| centre[axis] + self.wander * self.meander(axis, time)))
+                };
+                let path = Segment { from: place(time), to: place(time + f64::from(dt)) };
+                if self.wander > 0.0 {
+                    // It drags the fluid along as a hand would.
+                    let jet = velocity.unwrap_or_default();
+                    velocity = Some(
+                        [0, 1]
+                            .map(|axis| jet[axis] + (path.to[axis] - path.from[axis]) / (dt * dye.size.height as f32)),
+                    );
+                }
+                Footprint::Swept(path, *radius)
+            }
+        };
+        let color = self.color.unwrap_or_else(|| self.color_at(time, &options.common.colors));
+        dye.add(footprint, walls, color, self.rate * strength * dt);
+        let grip = 1.0 - libm::expf(-GRIP * strength * dt);
+        if let Some(velocity) = velocity {
+            flow.stir(footprint, velocity, grip);
+        }
+        if options.buoyancy != 0.0 && self.heat != 0.0 {
+            flow.warm(footprint, self.heat, grip);
+        }
+    }
+}
