@@ -14,10 +14,10 @@ const pouring = {
     { type: 'wall', shape: 'vessel', from: [8, 16, 24], to: [88, 60, 104] },
     { type: 'wall', from: [60, 60, 60], to: [66, 61, 66], erase: true },
     { type: 'pool', from: [8, 36, 24], to: [88, 60, 104] },
-    { type: 'source', from: [22, 0, 60], to: [30, 2, 68], rate: 4000 },
+    { type: 'source', from: [22, 0, 60], to: [30, 2, 68], rate: 5400 },
     { type: 'wall', shape: 'vessel', from: [14, 96, 14], to: [114, 127, 114] },
     { type: 'pool', from: [14, 117, 14], to: [114, 127, 114] },
-    { type: 'drain', from: [100, 126, 60], to: [104, 127, 64] },
+    { type: 'drain', from: [100, 126, 60], to: [104, 127, 63] },
   ],
 };
 

@@ -94,6 +94,7 @@ pub(super) struct Grid {
     pub side: i32,
     /// From a voxel to the next along each axis. Layers are contiguous, as the list runs layer by layer.
     pub strides: [usize; 3],
+    /// With 16 spare bytes at the end, so that a vector can be loaded from any voxel.
     pub cells: Vec<u8>,
 }
 
@@ -101,7 +102,7 @@ impl Grid {
     pub fn new(size: Voxel, side: i32) -> Self {
         let row = size[0] as usize + 2;
         let layer = row * (size[2] as usize + 2);
-        Self { size, side, strides: [1, layer, row], cells: vec![WALL; layer * (size[1] as usize + 2)] }
+        Self { size, side, strides: [1, layer, row], cells: vec![WALL; layer * (size[1] as usize + 2) + 16] }
     }
 
     pub fn whole(&self) -> Region {

@@ -43,15 +43,14 @@ impl Tick<'_> {
         let mut random = *self.random;
         let spread_below = (options.spread * 65536.0) as u32;
         let [_, layer, row] = grid.strides;
-        let (list, mut kept, mut any_fell) = (&mut particles[..], 0, false);
-        for place in 0..list.len() {
-            let mut index = list[place] as usize;
-            // Most voxels are buried and at rest, so this one test is most of a tick.
-            if VOXELS && is_buried(&grid.cells, index, layer, row) {
-                list[kept] = index as u32;
-                kept += 1;
-                continue;
+        let (mut place, mut drained, mut any_fell) = (0, Drained::default(), false);
+        loop {
+            if VOXELS {
+                place += count_buried(&grid.cells, &particles[place..], layer, row);
             }
+            let Some(&particle) = particles.get(place) else { break };
+            place += 1;
+            let mut index = particle as usize;
             let state = grid.cells[index];
             let in_free_fall = state & FALLS == FALLS;
             let mut next = WATER | (state & kept_flash);
@@ -59,7 +58,10 @@ impl Tick<'_> {
             let below = meets::<VOXELS>(grid, index, Move::DOWN);
             if below < TAKEN {
                 any_fell = true;
-                let Some(lower) = advance::<VOXELS>(grid, index, Move::DOWN, below) else { continue };
+                let Some(lower) = advance::<VOXELS>(grid, index, Move::DOWN, below) else {
+                    drained.remove(particles, place - 1);
+                    continue;
+                };
                 index = lower;
                 next |= (state & FALLS) + u8::from(!in_free_fall);
                 if next & FALLS == FALLS {
@@ -78,26 +80,60 @@ impl Tick<'_> {
             if let Some((side, mark)) = slide {
                 let met = meets::<VOXELS>(grid, index, Move::sideways(side));
                 if met < TAKEN {
-                    let Some(beside) = advance::<VOXELS>(grid, index, Move::sideways(side), met) else { continue };
+                    let Some(beside) = advance::<VOXELS>(grid, index, Move::sideways(side), met) else {
+                        drained.remove(particles, place - 1);
+                        continue;
+                    };
                     index = beside;
                     next |= mark;
                 }
             }
             grid.cells[index] = next;
-            list[kept] = index as u32;
-            kept += 1;
+            particles[place - 1] = index as u32;
         }
-        particles.truncate(kept);
+        drained.close_gaps(particles);
         *self.random = random;
         any_fell
     }
 }
 
-/// Whether a voxel is at rest already, and has nowhere to go.
+/// Takes particles out of the list during a pass, moving each stretch between two of them only once.
+#[derive(Default)]
+struct Drained {
+    count: usize,
+    /// Where the stretch that has yet to move starts.
+    stretch: usize,
+}
+
+impl Drained {
+    #[inline(never)]
+    fn remove(&mut self, particles: &mut [u32], place: usize) {
+        if self.count > 0 {
+            particles.copy_within(self.stretch..place, self.stretch - self.count);
+        }
+        (self.count, self.stretch) = (self.count + 1, place + 1);
+    }
+
+    fn close_gaps(mut self, particles: &mut Vec<u32>) {
+        let length = particles.len();
+        self.remove(particles, length);
+        particles.truncate(length + 1 - self.count);
+    }
+}
+
+/// How many of the first voxels are at rest already, and have nowhere to go. This is most of a tick.
 #[inline(always)]
-fn is_buried(cells: &[u8], index: usize, layer: usize, row: usize) -> bool {
-    let around = cells[index + layer] & cells[index - 1] & cells[index + 1] & cells[index - row] & cells[index + row];
-    around & TAKEN == cells[index]
+fn count_buried(cells: &[u8], particles: &[u32], layer: usize, row: usize) -> usize {
+    let is_free_to_move = |&particle: &u32| {
+        let index = particle as usize;
+        debug_assert!(index >= layer && index + layer < cells.len());
+        // SAFETY: `Water::add` lists only voxels inside the shell of wall, and none can move into it. So a whole
+        // layer lies on either side of `index`.
+        let cell = |index: usize| unsafe { *cells.get_unchecked(index) };
+        cell(index + layer) & cell(index - 1) & cell(index + 1) & cell(index - row) & cell(index + row) & TAKEN
+            != cell(index)
+    };
+    particles.iter().position(is_free_to_move).unwrap_or(particles.len())
 }
 
 #[inline(always)]

@@ -2,18 +2,18 @@
 
 use super::super::grid::Voxel;
 use super::super::options::Options;
+use super::lanes::{Lanes, lanes};
 use crate::geometry::Size;
-use wide::f32x4;
 
 /// From the eye to the middle of the grid, in the grid's half-diagonals. Nothing is ever behind the eye.
 const DISTANCE: f32 = 3.4;
 
 /// `x`, `y` and `z` in voxels, and a fourth lane that is 0.
-pub(super) type Vector = f32x4;
+pub(super) type Vector = Lanes;
 
 #[inline(always)]
 pub(super) fn vector(x: f32, y: f32, z: f32) -> Vector {
-    f32x4::new([x, y, z, 0.0])
+    lanes(x, y, z, 0.0)
 }
 
 #[inline(never)]
@@ -34,11 +34,11 @@ pub(in super::super) struct Camera {
     pub(super) forward: Vector,
     /// Pixels that a voxel spans in the middle of the grid.
     pub(super) scale: f32,
-    distance: f32,
+    pub(super) distance: f32,
     /// The pixel that the middle of the grid is drawn at.
     middle: [f32; 2],
     /// What a voxel along each axis adds to a point's place before the division by depth.
-    columns: [f32x4; 3],
+    columns: [Lanes; 3],
     size: Size,
 }
 
@@ -58,25 +58,25 @@ impl Camera {
         let distance = DISTANCE * dot(half, half).sqrt() + 8.0;
         let drawn_at = |away: f32, low: f32| (low * cos - away * sin) * distance / (distance + away * cos + low * sin);
         let top = drawn_at(radius, -half_height).min(drawn_at(-radius, -half_height));
-        let bottom = drawn_at(-radius - 2.0, half_height + 2.0);
-        let half_width = (radius + 2.0) * distance / (distance - half_height * sin - 0.2 * radius);
+        let bottom = drawn_at(-radius, half_height + 2.0).max(drawn_at(-radius, -half_height));
+        let half_width = radius * distance / (distance - half_height * sin - 0.2 * radius);
         let (width, height) = (size.width as f32, size.height as f32);
-        let scale = options.zoom * (height / (bottom - top)).min(0.5 * width / half_width);
+        let scale = options.zoom * 0.96 * (height / (bottom - top)).min(0.5 * width / half_width);
         let middle = [0.5 * width, 0.5 * (height - scale * (top + bottom))];
 
         let focal = scale * distance;
-        let [across, downward, away] = [right * focal, down * focal, forward].map(f32x4::to_array);
-        let columns = [0, 1, 2].map(|axis| f32x4::new([across[axis], downward[axis], 0.0, away[axis]]));
+        let [across, downward, away] = [right * focal, down * focal, forward].map(Lanes::to_array);
+        let columns = [0, 1, 2].map(|axis| lanes(across[axis], downward[axis], 0.0, away[axis]));
         Self { eye: half - forward * distance, right, down, forward, scale, distance, middle, columns, size }
     }
 
     /// A point's place in pixels, its nearness (1 in the middle of the grid, and linear across a face), and 0.
     #[inline]
-    pub(super) fn project(&self, point: Vector) -> f32x4 {
+    pub(super) fn project(&self, point: Vector) -> Lanes {
         let [x, y, z, _] = (point - self.eye).to_array();
-        let base = f32x4::new([0.0, 0.0, self.distance, 0.0]);
+        let base = lanes(0.0, 0.0, self.distance, 0.0);
         let seen = self.columns[0] * x + self.columns[1] * y + self.columns[2] * z + base;
-        seen / seen.to_array()[3] + f32x4::new([self.middle[0], self.middle[1], 0.0, -1.0])
+        seen / seen.to_array()[3] + lanes(self.middle[0], self.middle[1], 0.0, -1.0)
     }
 
     pub fn voxels_per_height(&self) -> f32 {

@@ -3,17 +3,18 @@
 use super::super::grid::{FALLS, FLASH, WALL, WATER, is_water};
 use super::camera::corner;
 use super::canvas::Vertex;
+use super::lanes::lanes;
 use super::{Painter, lit, mix};
-use wide::{f32x4, u8x16};
+use wide::u8x16;
 
 impl Painter<'_> {
+    #[inline(never)]
     pub(super) fn drops(&mut self) {
         let cells = &self.grid.cells;
-        // The grid ends in a layer of wall, so the bytes left over hold no water unless it is tiny.
         for (chunk, bytes) in cells.as_chunks::<16>().0.iter().enumerate() {
-            let bytes = u8x16::new(*bytes) & u8x16::splat(WALL | 2);
+            let bytes = u8x16::new(*bytes) & const { u8x16::splat(WALL | 2) };
             // Those that have fallen for two ticks or more.
-            let mut falling = bytes.simd_eq(u8x16::splat(WATER | 2)).to_bitmask();
+            let mut falling = bytes.simd_eq(const { u8x16::splat(WATER | 2) }).to_bitmask();
             while falling != 0 {
                 self.drop(16 * chunk + falling.trailing_zeros() as usize);
                 falling &= falling - 1;
@@ -34,7 +35,7 @@ impl Painter<'_> {
         // A scatter that stays with the place, so that streams do not show the grid.
         let scatter = (index as u32).wrapping_mul(0x9e37_79b1);
         let offset = |shift: u32| (scatter >> shift & 255) as f32 / 400.0 + 0.18;
-        let centre = corner(grid.voxel(index)) + f32x4::new([offset(24), offset(8), offset(16), 0.0]);
+        let centre = corner(grid.voxel(index)) + lanes(offset(24), offset(8), offset(16), 0.0);
         let centre = camera.project(centre);
 
         // The side of a stream that is open to the light is brighter.
@@ -48,11 +49,11 @@ impl Painter<'_> {
         let width = scale * if state & FLASH == 0 { 0.42 + 0.2 * crowd } else { 0.26 };
         let length = scale * (0.3 + 2.2 * camera.down.to_array()[1]);
         let vertex = |x: f32, y: f32, strength: f32| Vertex {
-            place: centre + f32x4::new([x * width, y * length, 0.0, 0.0]),
+            place: centre + lanes(x * width, y * length, 0.0, 0.0),
             paint: paint * strength,
         };
         let corners =
             [vertex(-0.6, -1.7, 0.0), vertex(0.6, -1.7, 0.0), vertex(1.0, 0.5, 0.85), vertex(-1.0, 0.5, 0.85)];
-        self.canvas.quad(corners.each_ref(), (0.9 * width).max(1.0));
+        self.canvas.quad(&corners[0], &corners[1], &corners[2], &corners[3], (0.9 * width).max(1.0));
     }
 }

@@ -2,10 +2,11 @@
 
 use super::super::grid::{Region, Voxel};
 use super::camera::{corner, vector};
-use super::canvas::{Paint, Vertex};
+use super::canvas::Vertex;
+use super::lanes::{Lanes, lanes};
+use super::pixels::Paint;
 use super::sheet::Sheet;
 use super::{Painter, lit, mix};
-use wide::f32x4;
 
 /// Samples along the longer side of the grid, at most.
 const DETAIL: i32 = 48;
@@ -26,34 +27,35 @@ impl Shadows {
         let samples = |length: i32| ((length + self.spacing - 1) / self.spacing + 1) as usize;
         self.sheet.reset(samples(x), samples(z), 1.0);
         // The blur would otherwise carry from the end of one row to the start of the next.
-        self.sheet.samples.iter_mut().step_by(self.sheet.width).for_each(|sample| sample.weight = 0.0);
+        self.sheet.samples.iter_mut().step_by(self.sheet.width).for_each(|sample| *sample = Lanes::ZERO);
     }
 
     #[inline(always)]
-    fn add(&mut self, x: f32, z: f32, darkness: f32x4) {
+    fn add(&mut self, x: f32, z: f32, darkness: Lanes) {
         let (column, row) = ((x * self.per_voxel) as usize + 1, (z * self.per_voxel) as usize);
         if let Some(sample) = self.sheet.samples.get_mut(row * self.sheet.width + column) {
-            sample.value += darkness * (self.per_voxel * self.per_voxel);
+            *sample += darkness * (self.per_voxel * self.per_voxel);
         }
     }
 
     #[inline(always)]
     pub fn add_water(&mut self, x: f32, z: f32, depth: f32) {
-        self.add(x, z, f32x4::new([0.0, depth.min(6.0) / 6.0, 0.0, 0.0]));
+        self.add(x, z, lanes(0.0, depth.min(6.0) / 6.0, 0.0, 0.0));
     }
 
     #[inline(never)]
     pub fn add_box(&mut self, mut region: Region, darkness: f32) {
         region.high[1] = region.low[1] + 1;
-        region.each(&mut |[x, _, z]| self.add(x as f32, z as f32, f32x4::new([darkness, 0.0, 0.0, 0.0])));
+        region.each(&mut |[x, _, z]| self.add(x as f32, z as f32, lanes(darkness, 0.0, 0.0, 0.0)));
     }
 }
 
 impl Painter<'_> {
     /// Comes last, and goes under everything.
+    #[inline(never)]
     pub(super) fn ground(&mut self, paint: Paint) {
         let size @ [width, height, depth] = self.grid.size;
-        let behind = |place: f32x4, paint| Vertex { place: place * f32x4::new([1.0, 1.0, -1.0, 0.0]), paint };
+        let behind = |place: Lanes, paint| Vertex { place: place * lanes(1.0, 1.0, -1.0, 0.0), paint };
         let on_ground = |x: i32, z: i32| self.camera.project(corner([x.min(width), height, z.min(depth)]));
 
         // The outline, and a faint line every few voxels for the eye to judge distance by.
@@ -71,18 +73,18 @@ impl Painter<'_> {
         }
 
         let Shadows { sheet, spacing, .. } = &mut *self.shadows;
-        sheet.blur(f32x4::splat(0.4));
+        sheet.blur(lanes(0.4, 0.4, 0.0, 0.0));
         let columns = sheet.width;
         for index in 0..sheet.samples.len() {
             let (x, z) = ((index % columns) as i32 * *spacing, (index / columns) as i32 * *spacing);
-            let [solid, water, ..] = sheet.samples[index + usize::from(x == 0)].value.to_array();
+            let [solid, water, ..] = sheet.samples[index + usize::from(x == 0)].to_array();
             let off_centre = vector(x as f32 / width as f32 - 0.5, 0.0, z as f32 / depth as f32 - 0.5);
             let light = (1.12 - 0.6 * super::camera::dot(off_centre, off_centre)) / (1.0 + 0.8 * solid.min(1.5));
             let tinted = mix(paint, self.palette.deep * (paint.to_array()[3] / 255.0), 0.3 * water.min(1.0));
             sheet.vertices[index] = behind(on_ground(x, z), lit(tinted, light));
             if x > 0 && z > 0 {
-                let ring = [index - columns - 1, index - columns, index, index - 1];
-                self.canvas.quad(ring.map(|index| &sheet.vertices[index]), 0.0);
+                let (near, far) = (&sheet.vertices[index - columns - 1..][..2], &sheet.vertices[index - 1..][..2]);
+                self.canvas.quad(&near[0], &near[1], &far[1], &far[0], 0.0);
             }
         }
         let plate = Region { low: [0, height, 0], high: [width, height + 1 + width.max(depth) / 64, depth] };

@@ -4,10 +4,13 @@ mod camera;
 mod canvas;
 mod drops;
 mod ground;
+mod lanes;
+mod pixels;
 mod pools;
 mod scenery;
 mod sheet;
 mod solids;
+mod surface;
 
 pub(super) use camera::Camera;
 pub(super) use scenery::Scenery;
@@ -18,10 +21,11 @@ use super::options::Options;
 use super::world::World;
 use crate::geometry::Size;
 use camera::{Vector, dot, vector};
-use canvas::{Canvas, Paint, paint_of};
+use canvas::Canvas;
 use ground::Shadows;
+use lanes::{Lanes, all, lanes};
+use pixels::{Paint, paint_of};
 use sheet::Sheet;
-use wide::f32x4;
 
 /// Buffers only: nothing in them outlives a frame.
 #[derive(Default)]
@@ -59,7 +63,7 @@ impl Picture {
             grid,
             palette: Palette::new(options),
             light: unit(up - camera.right * 0.6 - unit(ahead) * 0.35),
-            glint: unit(camera.forward * vector(1.0, -1.0, 1.0) + camera.down * 0.24 - camera.right * 0.1),
+            glint: unit(camera.forward * vector(1.0, -1.0, 1.0) + camera.down * 0.23 - camera.right * 0.05),
             line_width: (0.3 * camera.scale).sqrt().min(2.5),
         };
 
@@ -75,7 +79,7 @@ impl Picture {
             let (fill, outline) = match (object.role, object.color) {
                 _ if region.volume() == 0 => continue,
                 (Role::Gate, Some(color)) => (paint_of(color) * 0.1, paint_of(color)),
-                (Role::Drain, _) => (f32x4::new([0.0, 2.0, 6.0, 120.0]), painter.palette.glass * 0.4),
+                (Role::Drain, _) => (lanes(0.0, 2.0, 6.0, 120.0), painter.palette.glass * 0.4),
                 _ => continue,
             };
             painter.marker(region, fill, outline);
@@ -109,14 +113,14 @@ impl Palette {
             let top = paint_of(color);
             top + rest * (1.0 - top.to_array()[3] / 255.0)
         };
-        let white = f32x4::splat(255.0);
+        let white = all(255.0);
         Self {
             rest,
             slide: laid_over(options.slide_color),
             fall: laid_over(options.fall_color),
             flash: laid_over(options.flash_color),
             // Light that has crossed half as much water keeps the square root of each channel. Red goes first.
-            shallow: ((rest * rest.to_array()[3]).sqrt() * f32x4::new([0.7, 1.0, 1.0, 1.0])).fast_max(rest),
+            shallow: ((rest * rest.to_array()[3]).sqrt() * lanes(0.7, 1.0, 1.0, 1.0)).max(rest),
             deep: lit(rest * (rest / 255.0).sqrt().sqrt(), 0.72),
             sky: mix(white, rest, 0.12),
             glass: mix(paint_of(options.common.wall_color), mix(white, rest, 0.4), 0.45),
@@ -135,12 +139,12 @@ impl Palette {
 }
 
 #[inline(always)]
-fn mix(from: f32x4, to: f32x4, share: f32) -> f32x4 {
+fn mix(from: Lanes, to: Lanes, share: f32) -> Lanes {
     from + (to - from) * share
 }
 
 /// Brightens or darkens a paint, and leaves its alpha alone.
 #[inline(always)]
 fn lit(paint: Paint, light: f32) -> Paint {
-    (paint * f32x4::new([light, light, light, 1.0])).fast_min(f32x4::splat(paint.to_array()[3]))
+    (paint * lanes(light, light, light, 1.0)).min(all(paint.to_array()[3]))
 }

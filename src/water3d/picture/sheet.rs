@@ -1,19 +1,14 @@
 //! A horizontal array of samples that can be blurred, and drawn as a surface.
 
 use super::canvas::Vertex;
-use wide::f32x4;
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sample {
-    pub value: f32x4,
-    /// 1 if it takes part in the blur, 0 if it is not there, and very small if it only keeps its own value.
-    pub weight: f32,
-}
+use super::lanes::{Lanes, lanes};
 
 #[derive(Default)]
 pub(super) struct Sheet {
     pub width: usize,
-    pub samples: Vec<Sample>,
+    /// Three values and a weight: 1 for a sample that takes part in the blur, 0 for one that is not there, and
+    /// very little for one that keeps its own values.
+    pub samples: Vec<Lanes>,
     /// Room for a vertex for each sample.
     pub vertices: Vec<Vertex>,
 }
@@ -23,7 +18,7 @@ impl Sheet {
     pub fn reset(&mut self, width: usize, depth: usize, weight: f32) {
         self.width = width;
         self.samples.clear();
-        self.samples.resize(width * depth, Sample { value: f32x4::ZERO, weight });
+        self.samples.resize(width * depth, lanes(0.0, 0.0, 0.0, weight));
         if self.vertices.len() < width * depth {
             self.vertices = vec![Vertex::default(); width * depth];
         }
@@ -32,20 +27,19 @@ impl Sheet {
     /// Lets neighbours even out a `share` of their difference, in a sweep each way along each axis. This moves
     /// nothing through a wall, and keeps the total. A share of 0.5 spreads a value over about two samples.
     #[inline(never)]
-    pub fn blur(&mut self, share: f32x4) {
+    pub fn blur(&mut self, share: Lanes) {
         let samples = &mut self.samples[..];
-        for stride in [1, self.width] {
+        for sweep in 0..4 {
+            let stride = if sweep < 2 { 1 } else { self.width };
             let pairs = samples.len() - stride;
-            let mut exchange = |index: usize| {
+            for pair in 0..pairs {
+                let index = if sweep % 2 == 0 { pair } else { pairs - 1 - pair };
                 let (first, second) = (samples[index], samples[index + stride]);
-                if first.weight + second.weight == 2.0 {
-                    let flow = (second.value - first.value) * share;
-                    samples[index].value = first.value + flow;
-                    samples[index + stride].value = second.value - flow;
+                if (first + second).to_array()[3] == 2.0 {
+                    let flow = (second - first) * share;
+                    (samples[index], samples[index + stride]) = (first + flow, second - flow);
                 }
-            };
-            (0..pairs).for_each(&mut exchange);
-            (0..pairs).rev().for_each(exchange);
+            }
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use super::super::grid::{Move, Region, WALL, is_water};
 use super::camera::{corner, dot};
-use super::canvas::{Paint, Vertex, paint_of};
+use super::canvas::Vertex;
+use super::lanes::lanes;
+use super::pixels::{Paint, paint_of};
 use super::scenery::{Piece, Scenery};
 use super::{Painter, lit, mix};
-use wide::f32x4;
 
 impl Painter<'_> {
     /// Draws either the opaque walls or the others.
@@ -85,8 +86,8 @@ impl Painter<'_> {
 
     #[inline(never)]
     pub(super) fn box_face(&mut self, region: Region, axis: usize, paint: Paint, feather: f32) {
-        if let Some(corners) = self.face_corners(region, axis, paint) {
-            self.canvas.quad(corners.each_ref(), feather);
+        if let Some([first, second, third, fourth]) = &self.face_corners(region, axis, paint) {
+            self.canvas.quad(first, second, third, fourth, feather);
         }
     }
 
@@ -107,16 +108,16 @@ impl Painter<'_> {
             }
             let Some(corners) = self.face_corners(region, axis, paint) else { continue };
             let rim = corners.map(|it| Vertex { paint: lit(it.paint, if is_large { 0.62 } else { 1.0 }), ..it });
-            self.canvas.quad(rim.each_ref(), if is_large { 0.6 } else { 0.0 });
+            self.canvas.quad(&rim[0], &rim[1], &rim[2], &rim[3], if is_large { 0.6 } else { 0.0 });
             if is_large && !is_covered {
                 let middle = (corners[0].place + corners[2].place) * 0.5;
                 let inset = corners.map(|Vertex { place, paint }| {
-                    let toward_light = dot(middle - place, f32x4::new([0.5, 1.0, 0.0, 0.0]));
+                    let toward_light = dot(middle - place, lanes(0.5, 1.0, 0.0, 0.0));
                     let sheen = 0.1 + 0.14 * toward_light / (self.camera.scale * grid.side as f32);
-                    let place = mix(place, middle, 0.1) + f32x4::new([0.0, 0.0, 2e-4, 0.0]);
+                    let place = mix(place, middle, 0.1) + lanes(0.0, 0.0, 2e-4, 0.0);
                     Vertex { place, paint: mix(paint, self.palette.sky, sheen.max(0.0)) }
                 });
-                self.canvas.quad(inset.each_ref(), 1.0);
+                self.canvas.quad(&inset[0], &inset[1], &inset[2], &inset[3], 1.0);
             }
         }
     }
