@@ -63,7 +63,7 @@ impl Picture {
             grid,
             palette: Palette::new(options),
             light: unit(up - camera.right * 0.6 - unit(ahead) * 0.35),
-            glint: unit(camera.forward * vector(1.0, -1.0, 1.0) + camera.down * 0.23 - camera.right * 0.05),
+            glint: unit((camera.forward - camera.down * 0.2 - camera.right * 0.05) * vector(1.0, -1.0, 1.0)),
             line_width: (0.3 * camera.scale).sqrt().min(2.5),
         };
 
