@@ -57,7 +57,7 @@ export async function until(page, condition, argument) {
   for (;;) {
     const value = await page.evaluate(condition, argument);
     if (value) return value;
-    if (Date.now() > deadline) throw new Error(`never came true: ${condition}`);
+    if (Date.now() > deadline) throw new Error(`never came true for ${JSON.stringify(argument)}: ${condition}`);
     await new Promise((resolve) => setTimeout(resolve, 25));
   }
 }

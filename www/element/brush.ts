@@ -31,6 +31,8 @@ const STILL = 0.06;
 export class Brush {
   readonly #strokes = new Map<number, Stroke>();
   #nextHue = 0;
+  /** How much fluid it brings: 0 only stirs what is there. */
+  load = 1;
 
   /** Whether the next frame has anything to do. */
   get busy(): boolean {
@@ -80,7 +82,7 @@ export class Brush {
     for (const [id, stroke] of this.#strokes) {
       const { path } = stroke;
       const color = (): string => colors[Math.floor(stroke.hue) % colors.length] as string;
-      if (stroke.fresh) simulation.inject({ ...stroke.dab, color: color() });
+      if (stroke.fresh) simulation.inject({ ...stroke.dab, amount: this.load, color: color() });
       const lengths = path.map((point, index) => distance(path[index - 1] ?? point, point));
       const travelled = lengths.reduce((sum, length) => sum + length);
       stroke.resting = Math.min(stroke.resting + dt, 0.1);
@@ -96,7 +98,14 @@ export class Brush {
           const { x: fromX, y: fromY } = stroke.dab;
           const scale = speed / (distance(stroke.dab, to) || 1);
           const [vx, vy] = [(to.x - fromX) * aspect * scale, (to.y - fromY) * scale];
-          simulation.inject({ ...to, fromX, fromY, amount: 0.45, color: color(), ...(force ? { vx, vy } : {}) });
+          simulation.inject({
+            ...to,
+            fromX,
+            fromY,
+            amount: 0.45 * this.load,
+            color: color(),
+            ...(force ? { vx, vy } : {}),
+          });
           stroke.dab = to;
           if (engine === 'ink') stroke.hue += spacing / COLOR_LENGTH;
         }
@@ -107,7 +116,7 @@ export class Brush {
         // Ink is full at once, so it is wafted round to make room for more.
         const angle = stroke.dry * 9;
         const waft = engine === 'ink' && force ? { vx: Math.cos(angle) * 0.4, vy: Math.sin(angle) * 0.4 } : {};
-        simulation.inject({ ...last, amount: 1 - Math.exp(-20 * dt), color: color(), ...waft });
+        simulation.inject({ ...last, amount: (1 - Math.exp(-20 * dt)) * this.load, color: color(), ...waft });
       }
       if (travelled) stroke.resting = 0;
       [stroke.path, stroke.fresh] = [[last], false];

@@ -12,36 +12,43 @@ const MAX_BACKLOG = 0.1;
 /** Past this, the remaining widgets wait, and go first in the next frame. */
 const FRAME_BUDGET_MS = 14;
 
-/** Each widget with the time of its last frame, longest waiting first. */
-const awake = new Map<Animated, number | undefined>();
+/** Longest waiting first, each with whether it has had a frame since it woke. */
+const awake = new Map<Animated, boolean>();
+const lastFrames = new WeakMap<Animated, number>();
 let request = 0;
 let due = 0;
 
 function tick(now: number): void {
   request = 0;
+  // A page's tests may swap the clock for one that is behind.
+  if (due > now + 2 * PERIOD_MS) due = now;
   if (now >= due - JITTER_MS) {
     due = Math.max(due + PERIOD_MS, now + PERIOD_MS / 2);
     const start = performance.now();
-    for (const widget of [...awake.keys()]) {
-      const last = awake.get(widget) ?? now - PERIOD_MS;
+    const widgets = [...awake.keys()];
+    for (const widget of widgets) {
+      const elapsed = (now - (lastFrames.get(widget) ?? -Infinity)) / 1000;
+      // A rest is no backlog, but one that dozes off between every two frames must still keep time.
+      const dt = awake.get(widget) || elapsed < MAX_BACKLOG ? elapsed : 1 / 60;
       // An earlier widget's `frame` listener may have stopped this one.
       if (!awake.delete(widget)) continue;
-      awake.set(widget, now);
-      widget.frame(Math.min(Math.max(now - last, 0) / 1000, MAX_BACKLOG));
+      awake.set(widget, true);
+      lastFrames.set(widget, now);
+      widget.frame(Math.min(Math.max(dt, 0), MAX_BACKLOG));
       if (performance.now() - start > FRAME_BUDGET_MS) break;
     }
-    govern([...awake.keys()], now);
+    govern(widgets, now);
   }
   if (awake.size) request ||= requestAnimationFrame(tick);
 }
 
 export function wake(widget: Animated): void {
-  if (!awake.has(widget)) awake.set(widget, undefined);
+  if (!awake.has(widget)) awake.set(widget, false);
   request ||= requestAnimationFrame(tick);
 }
 
 export function rest(widget: Animated): void {
   if (!awake.delete(widget) || awake.size) return;
   cancelAnimationFrame(request);
-  request = due = 0;
+  request = 0;
 }

@@ -141,6 +141,7 @@ export class Player implements Animated {
       tie.clear();
       this.touch();
     }
+    this.#brush.load = picture && engine === 'ink' ? 0 : 1;
     if (obstacles && (engine === 'ink' || engine === 'water')) {
       this.#ties.push(new Obstacles(host, view, simulation, obstacles, schedule));
     }

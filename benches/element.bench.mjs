@@ -1,0 +1,52 @@
+// The element in Chromium on a slowed CPU: where its resolution settles, and how long it holds the page up.
+import { setTimeout as delay } from 'node:timers/promises';
+import { launchChromium } from '../tools/lib/chromium.mjs';
+import { listen, serveSite } from '../tools/lib/server.mjs';
+import { row } from './table.mjs';
+
+const START_UP_MS = 3000;
+const WATCHED_MS = 6000;
+const cards = '<p style="width:30%;height:90px;margin:40px;border-radius:16px;background:#234"></p>'.repeat(40);
+const WORKLOADS = [
+  ['ink', 1, ''],
+  ['ink', 4, ''],
+  ['ink', 6, ''],
+  ['ink', 4, cards],
+  ['cascade', 4, ''],
+];
+
+let body = '';
+const server = await listen((request, response) =>
+  request.url === '/'
+    ? response.writeHead(200, { 'content-type': 'text/html' }).end(body)
+    : serveSite(request, response),
+);
+const browser = await launchChromium();
+
+/** Runs in the page. It scrolls all the while, which moves any obstacles. */
+async function watch(milliseconds) {
+  const fluid = document.querySelector('plash-fluid');
+  let [frames, longTasks] = [0, 0];
+  new PerformanceObserver((list) => {
+    longTasks += list.getEntries().length;
+  }).observe({ type: 'longtask' });
+  fluid.addEventListener('frame', () => scrollTo(0, ++frames * 4));
+  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  return { ...(await fluid.stats()), rate: Math.round((frames * 1000) / milliseconds), longTasks };
+}
+
+for (const [scene, rate, content] of WORKLOADS) {
+  const attributes = `scene="${scene}" style="position:fixed;inset:0" ${content && 'obstacles="p"'}`;
+  body = `<!doctype html><script src="dist/plash.js"></script><plash-fluid ${attributes}></plash-fluid>${content}`;
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate });
+  await page.goto(server.url);
+  await delay(START_UP_MS);
+  const result = await page.evaluate(watch, WATCHED_MS);
+  await page.close();
+  const workload = `<plash-fluid> ${scene}${content && ', scrolling obstacles'}, CPU slowed ${rate}×`;
+  const measured = `${result.width}×${result.height}, ${result.rate} fps, ${result.longTasks} long tasks`;
+  row(workload, measured, ...(rate === 4 ? ['none over 50 ms', result.longTasks === 0] : []));
+}
+await browser.close();
+server.close();

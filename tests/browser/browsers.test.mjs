@@ -1,0 +1,86 @@
+// The same bytes in Node and in every browser engine, and the element running in each.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import * as core from '../../dist/core.js';
+import { serveSite } from '../../tools/lib/server.mjs';
+import { useBrowser } from '../support/browser.mjs';
+import { firefox, resultInFirefox, resultInWebKit, webKit } from '../support/other-browsers.mjs';
+
+/** Hashes of the picture and of the save, after a seeded run of each engine. */
+async function fingerprints({ createSimulation }) {
+  const hash = async (bytes) => [...new Uint8Array(await crypto.subtle.digest('SHA-256', bytes.slice()))].join();
+  const objects = [{ type: 'wall', x: 0.6, y: 0.6, radius: 0.1 }];
+  const hashes = [];
+  for (const scene of [
+    { engine: 'ink', objects, options: { viscosity: 0.0001, diffusion: 0.0001 } },
+    { engine: 'textbook' },
+    { engine: 'water', objects, options: { pressure: false } },
+    { engine: 'water', objects },
+    { engine: 'water3d' },
+  ]) {
+    const simulation = await createSimulation({ ...scene, width: 192, height: 108, seed: hashes.length });
+    for (let frame = 0; frame < 40; frame++) {
+      simulation.inject({ x: 0.3 + frame / 100, y: 0.4, vx: 1, vy: 0.3, radius: 0.06 });
+      simulation.step(1 / 60);
+    }
+    hashes.push(await hash(simulation.render()), await hash(simulation.save()));
+    simulation.destroy();
+  }
+  return hashes;
+}
+
+async function tryElement() {
+  const fluid = document.querySelector('plash-fluid');
+  const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
+  const color = async () => (await fluid.getScene()).options.colors[0];
+  while ((await fluid.stats()).steps < 5) await frame();
+  const first = await color();
+  document.body.style.setProperty('--brand', 'hsl(120 100% 25%)');
+  while ((await color()) === first) await frame();
+  const { width, height, data } = await fluid.field('walls');
+  const { left, right } = document.querySelector('h1').getBoundingClientRect();
+  const wallAt = (clientX) =>
+    data[Math.floor(height * 0.4) * width + Math.floor(fluid.toPicture(clientX, 0).x * width)];
+  const canvas = fluid.shadowRoot.querySelector('canvas');
+  return {
+    colors: [first, await color()],
+    // The stem of the U, and its hollow.
+    walls: [wallAt(left + (right - left) * 0.2), wallAt((left + right) / 2)],
+    drawn: canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean),
+    height: fluid.offsetHeight,
+  };
+}
+
+const PAGE = `<!doctype html><title>Smoke test</title><body style="margin:0;--brand:tomato">
+<plash-fluid colors="var(--brand)" obstacles="h1" style="width:320px"></plash-fluid>
+<h1 style="position:absolute;top:0;margin:0;font:bold 160px/1 sans-serif">U</h1>
+<script>
+  window.result = import('/dist/index.js').then(async (plash) => ({
+    element: await (${tryElement})(),
+    hashes: await (${fingerprints})(plash),
+  }));
+</script>`;
+
+const site = useBrowser((request, response) =>
+  request.url === '/'
+    ? response.writeHead(200, { 'content-type': 'text/html' }).end(PAGE)
+    : serveSite(request, response),
+);
+const expected = {
+  element: { colors: ['#ff6347', '#008000'], walls: [1, 0], drawn: true, height: 180 },
+  hashes: await fingerprints(core),
+};
+const timeout = 180_000;
+
+test('Chromium', { timeout }, async (t) => {
+  assert.equal(new Set(expected.hashes).size, 10);
+  assert.deepEqual(await (await site.open(t)).evaluate('window.result'), expected);
+});
+
+test('Firefox', { timeout, skip: !firefox && 'firefox-esr is not on PATH' }, async () => {
+  assert.deepEqual(await resultInFirefox(site.url), expected);
+});
+
+test('WebKit', { timeout, skip: !webKit && 'WebKitWebDriver or xvfb-run is not on PATH' }, async () => {
+  assert.deepEqual(await resultInWebKit(site.url), expected);
+});

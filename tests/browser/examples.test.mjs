@@ -1,0 +1,65 @@
+// Each example, opened from disk as whoever copies it would.
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { test } from 'node:test';
+import axe from 'axe-core';
+import { useBrowser } from '../support/browser.mjs';
+import { until } from '../support/element.mjs';
+
+const site = useBrowser();
+const folder = new URL('../../www/examples/', import.meta.url);
+const names = readdirSync(folder).filter((name) => name !== 'index.html');
+const open = (t, name) => site.open(t, new URL(name, folder).href, { viewport: { width: 560, height: 560 } });
+
+const hasFluid = () => {
+  const canvas = (document.querySelector('plash-fluid')?.shadowRoot ?? document).querySelector('canvas');
+  const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width || 1, canvas.height);
+  return data.filter((value, index) => index % 4 === 3 && value > 30).length > 200;
+};
+
+/** What each shows, beyond some fluid. */
+const CHECKS = {
+  async 'hero.html'(page) {
+    await page.getByRole('button', { name: 'Change the theme' }).click();
+    await until(
+      page,
+      async () => (await document.querySelector('plash-fluid').getScene()).options.colors[0] === '#ff3d54',
+    );
+  },
+  async 'slider.html'(page) {
+    await page.getByRole('slider').fill('1.5');
+    await until(page, () => Number(document.querySelector('output').value) > 1.1);
+  },
+  async 'rocket.html'(page) {
+    const first = await page.$eval('svg', (sprite) => sprite.style.translate);
+    await until(page, (first) => document.querySelector('svg').style.translate !== first, first);
+  },
+};
+
+test('the index links to every example', async (t) => {
+  const page = await open(t, 'index.html');
+  const links = await page.$$eval('li a', (all) => all.map((link) => link.getAttribute('href')));
+  assert.deepEqual(links.sort(), names.sort());
+});
+
+for (const name of names) {
+  test(`${name} runs from disk, and axe finds nothing serious`, async (t) => {
+    const page = await open(t, name);
+    let moves = 0;
+    do await page.mouse.move(100 + (moves % 2) * 300, 250);
+    while (!(await page.evaluate(hasFluid)) && ++moves < 500);
+    assert.ok(moves < 500);
+    await CHECKS[name]?.(page);
+    await page.evaluate(() => document.querySelector('plash-fluid')?.pause());
+    await page.evaluate(axe.source);
+    const { violations } = await page.evaluate(() => axe.run());
+    assert.deepEqual(
+      violations.filter(({ impact }) => ['serious', 'critical'].includes(impact)).map(({ id }) => id),
+      [],
+    );
+    assert.deepEqual(
+      (await page.consoleMessages()).map((message) => message.text()).filter((text) => /Error/.test(text)),
+      [],
+    );
+  });
+}

@@ -1,0 +1,108 @@
+// The packed package in a page: by script tag, under each bundler, and in React.
+import assert from 'node:assert/strict';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import * as esbuild from 'esbuild';
+import * as vite from 'vite';
+import webpack from 'webpack';
+import { root } from '../../tools/lib/run.mjs';
+import { useBrowser } from '../support/browser.mjs';
+import { until } from '../support/element.mjs';
+import { installInto, pack, runIn, scratchFolder } from '../support/package.mjs';
+
+const scratch = scratchFolder();
+const project = installInto(scratch, pack(scratch).tarball);
+const TYPES = { '.html': 'text/html', '.js': 'text/javascript' };
+const site = useBrowser((request, response) => {
+  try {
+    const body = readFileSync(join(project, request.url));
+    response.writeHead(200, { 'content-type': TYPES[extname(request.url)] ?? 'application/octet-stream' }).end(body);
+  } catch {
+    response.writeHead(404).end();
+  }
+});
+
+async function assertRuns(t, address) {
+  const page = await site.open(t, address);
+  await until(page, () => Boolean(customElements.get('plash-fluid')));
+  await until(page, async () => (await document.querySelector('plash-fluid').stats()).steps > 2);
+}
+
+const withPage = (folder) => cpSync(join(project, 'index.html'), join(project, folder, 'index.html'));
+const bundle = (entry, outfile, options) =>
+  esbuild.build({ absWorkingDir: project, entryPoints: [entry], outfile, bundle: true, format: 'esm', ...options });
+
+test('by script tag', (t) => assertRuns(t, 'script-tag.html'));
+
+test('from file://', (t) => assertRuns(t, pathToFileURL(join(project, 'script-tag.html')).href));
+
+test('built by Vite, with no configuration', async (t) => {
+  await vite.build({ root: project, base: './', logLevel: 'silent', build: { outDir: 'vite' } });
+  await assertRuns(t, 'vite/index.html');
+});
+
+test("under Vite's dev server, with no configuration", async (t) => {
+  const server = await vite.createServer({ root: project, logLevel: 'silent', server: { host: '127.0.0.1', port: 0 } });
+  t.after(() => server.close());
+  await server.listen();
+  await assertRuns(t, server.resolvedUrls.local[0]);
+});
+
+test('built by webpack, with no configuration', async (t) => {
+  const output = { path: join(project, 'webpack') };
+  const stats = await promisify(webpack)({ mode: 'production', context: project, entry: './main.js', output });
+  const complaints = [...stats.compilation.errors, ...stats.compilation.warnings].map(String);
+  // Its advice on size counts the wasm before compression.
+  assert.deepEqual(
+    complaints.filter((text) => !/performance/.test(text)),
+    [],
+  );
+  withPage('webpack');
+  // Its output is a classic script, which finds its assets by `document.currentScript`.
+  const page = join(project, 'webpack/index.html');
+  writeFileSync(page, readFileSync(page, 'utf8').replace('type="module"', 'defer'));
+  await assertRuns(t, 'webpack/index.html');
+});
+
+test("built by esbuild, with the line `import 'plash/inline'`", async (t) => {
+  await bundle('inlined.js', 'esbuild/main.js');
+  withPage('esbuild');
+  await assertRuns(t, 'esbuild/index.html');
+});
+
+test('built by esbuild without that line, the error gives it', async (t) => {
+  await bundle('main.js', 'lost/main.js');
+  withPage('lost');
+  const page = await site.open(t, 'lost/index.html');
+  await assert.rejects(
+    page.evaluate(() => document.querySelector('plash-fluid').ready),
+    /import 'plash\/inline'/,
+  );
+});
+
+test('in React 19, rendered on a server and hydrated in StrictMode', async (t) => {
+  const react = { jsx: 'automatic', nodePaths: [join(root, 'node_modules')] };
+  await bundle('server.ts', 'react/server.cjs', { ...react, platform: 'node', format: 'cjs', logLevel: 'error' });
+  await bundle('client.ts', 'react/client.js', { ...react, define: { 'process.env.NODE_ENV': '"development"' } });
+  writeFileSync(join(project, 'react/index.html'), runIn(project, process.execPath, ['react/server.cjs']));
+
+  const page = await site.open(t, null);
+  const complaints = [];
+  page.on('console', (message) => ['error', 'warning'].includes(message.type()) && complaints.push(message.text()));
+  await page.goto(`${site.url}react/index.html`);
+  await until(page, () => Number(document.querySelector('output').textContent) > 5);
+
+  await page.click('#grow');
+  await until(page, async () => (await document.querySelector('plash-fluid').getScene()).options.brushRadius === 0.3);
+  // Each frame renders again with a new scene object, which must not restart it.
+  await until(page, async () => (await document.querySelector('#late').stats()).steps > 10);
+  assert.equal(await page.evaluate(async () => (await document.querySelector('#late').field('density')).width), 10);
+
+  await page.click('#toggle');
+  await page.click('#toggle');
+  await until(page, async () => (await document.querySelector('plash-fluid').stats()).steps > 2);
+  assert.deepEqual(complaints, []);
+});

@@ -1,0 +1,64 @@
+// Installs the package outside the checkout, as its users do.
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after } from 'node:test';
+import { root } from '../../tools/lib/run.mjs';
+
+const SOURCES = ['.cargo', '.gitignore', '.npmrc', 'Cargo.lock', 'Cargo.toml', 'LICENSE', 'README.md', 'docs'].concat([
+  'examples',
+  'package-lock.json',
+  'package.json',
+  'src',
+  'tools',
+  'tsconfig.json',
+  'tsconfig.types.json',
+  'www',
+]);
+
+/** What a program prints. It gets none of the settings that `npm test` and the test runner put in the environment. */
+export function runIn(cwd, program, args, variables = {}) {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(package|lifecycle|config_local)|NODE_TEST)/.test(name),
+  );
+  const env = { ...Object.fromEntries(inherited), ...variables };
+  try {
+    return execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+  } catch (error) {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  }
+}
+
+/** A folder that lasts until the file's tests end. Call it at the top of the file. */
+export function scratchFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'plash-')));
+  after(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function copySources(folder, extra = []) {
+  for (const name of [...SOURCES, ...extra].filter((each) => existsSync(join(root, each)))) {
+    cpSync(join(root, name), join(folder, name), { recursive: true });
+  }
+}
+
+/** Packs a copy without its scripts: `prepare` would rebuild dist/ under the other tests. */
+export function pack(scratch) {
+  const copy = join(scratch, 'packed');
+  copySources(copy, ['dist']);
+  const manifest = JSON.parse(readFileSync(join(copy, 'package.json'), 'utf8'));
+  writeFileSync(join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
+  const [{ filename, files }] = Object.values(JSON.parse(runIn(copy, 'npm', ['pack', '--json'])));
+  return { tarball: join(copy, filename), files: files.map(({ path }) => path) };
+}
+
+/** A new project with the files of tests/fixtures/consumer, and Plash installed from `source`. */
+export function installInto(scratch, source, variables) {
+  const project = join(scratch, 'project');
+  mkdirSync(project);
+  cpSync(join(root, 'tests/fixtures/consumer'), project, { recursive: true });
+  writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
+  runIn(project, 'npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', source], variables);
+  return project;
+}
