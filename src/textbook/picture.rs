@@ -59,8 +59,9 @@ impl Picture {
                     over(common.colors[0], brightness, common.background)
                 };
                 self.fill_cell(i, j, color, if roomy { outline } else { color });
-                if roomy && options.arrows {
-                    self.draw_arrow(i, j, fluid.u[(i, j)], fluid.v[(i, j)]);
+                let (u, v) = (fluid.u[(i, j)], fluid.v[(i, j)]);
+                if roomy && options.arrows && u.abs() + v.abs() > 1e-3 {
+                    self.draw_arrow(i, j, u, v);
                 }
             }
         }
@@ -83,26 +84,25 @@ impl Picture {
     /// The arrow grows with the speed, but ever more slowly, so that it stays inside its cell.
     fn draw_arrow(&mut self, i: usize, j: usize, u: f32, v: f32) {
         let speed = (u * u + v * v).sqrt();
-        if speed < 1e-3 {
-            return;
-        }
-        let scale = 0.42 * self.cell / (speed + 0.12);
+        let scale = 0.42 * self.cell / (speed + 0.18);
         let (run, rise) = (u * scale, v * scale);
         let [x, y] = self.to_pixels(i as f32 + 0.5, j as f32 + 0.5);
-        let tip = [x + run, y + rise];
-        let shaft = Segment { from: [x - run, y - rise], to: tip };
-        let barb = |side: f32| Segment { from: [x + 0.3 * run + side * rise, y + 0.3 * rise - side * run], to: tip };
-        let (left_barb, right_barb) = (barb(0.45), barb(-0.45));
+        // The shaft and two barbs all end at the tip.
+        for (along, aside) in [(-1.0, 0.0), (0.3, 0.45), (0.3, -0.45)] {
+            let from = [x + along * run + aside * rise, y + along * rise - aside * run];
+            self.draw_line(Segment { from, to: [x + run, y + rise] }, clamp(speed * 40.0, 0.0, 1.0));
+        }
+    }
+
+    fn draw_line(&mut self, line: Segment, strength: f32) {
         let reach = 0.5 + self.cell / 32.0;
-        let rect = self.size.rect().around([x, y], [x, y], speed * scale + reach);
+        let rect = self.size.rect().around(line.from, line.to, reach);
         for row in rect.rows() {
-            for column in rect.columns() {
-                let distance = |line: Segment| line.distance_squared(column as f32 + 0.5, row as f32 + 0.5);
-                let cover = reach - distance(shaft).min(distance(left_barb)).min(distance(right_barb)).sqrt();
-                if cover > 0.0 {
+            for column in line.columns_near(row, reach, rect) {
+                let cover = reach - line.distance_squared(column as f32 + 0.5, row as f32 + 0.5).sqrt();
+                if cover * strength > 0.0 {
                     let pixel = &mut self.pixels[row * self.size.width + column];
-                    let share = cover.min(1.0) * clamp(speed * 40.0, 0.0, 1.0);
-                    *pixel = over(ARROW_COLOR, share, Color(pixel.to_le_bytes())).pixel();
+                    *pixel = over(ARROW_COLOR, cover.min(1.0) * strength, Color(pixel.to_le_bytes())).pixel();
                 }
             }
         }

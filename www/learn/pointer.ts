@@ -1,0 +1,67 @@
+import type { Splat } from '../core/index.js';
+import type { Cell } from './lesson.js';
+
+/** What the input needs of a widget. */
+export interface Target {
+  /** Cells along a side of the picture. */
+  readonly cells: number;
+  readonly pointed: Cell;
+  point(cell: Cell): void;
+  /** A press, or with a velocity a drag. */
+  touch(splat: Splat): void;
+}
+
+const KEYS: Record<string, Cell> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** In picture heights per second. */
+const FASTEST = 3;
+
+const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
+
+/** Lets a mouse, a finger or the keyboard point at cells, press them and drag across them. */
+export function listenForInput(stage: HTMLElement, target: Target): void {
+  let last: { x: number; y: number; time: number } | undefined;
+  const point = (i: number, j: number) => target.point([clamp(i, 0, target.cells - 1), clamp(j, 0, target.cells - 1)]);
+
+  function locate(event: PointerEvent) {
+    const box = stage.getBoundingClientRect();
+    const [x, y] = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
+    point(Math.floor(x * target.cells), Math.floor(y * target.cells));
+    return { x, y, time: event.timeStamp };
+  }
+
+  stage.addEventListener('pointerdown', (event) => {
+    if (event.button !== 0 || !event.isPrimary) return;
+    stage.setPointerCapture(event.pointerId);
+    last = locate(event);
+    target.touch({ x: last.x, y: last.y });
+  });
+  stage.addEventListener('pointermove', (event) => {
+    if (!event.isPrimary) return;
+    const now = locate(event);
+    if (!last || (now.x === last.x && now.y === last.y)) return;
+    const seconds = Math.max(now.time - last.time, 8) / 1000;
+    const speed = (distance: number) => clamp(distance / seconds, -FASTEST, FASTEST);
+    const [vx, vy] = [speed(now.x - last.x), speed(now.y - last.y)];
+    target.touch({ x: now.x, y: now.y, fromX: last.x, fromY: last.y, vx, vy });
+    last = now;
+  });
+  stage.addEventListener('lostpointercapture', () => {
+    last = undefined;
+  });
+
+  stage.addEventListener('keydown', (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const [i, j] = target.pointed;
+    const centre = { x: (i + 0.5) / target.cells, y: (j + 0.5) / target.cells };
+    const way = KEYS[event.key];
+    if (way) {
+      if (event.shiftKey) target.touch({ ...centre, vx: way[0], vy: way[1] });
+      point(i + way[0], j + way[1]);
+    } else if (event.key === 'Enter' || event.key === ' ') {
+      target.touch(centre);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  });
+}
