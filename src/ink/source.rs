@@ -108,6 +108,7 @@ impl Source {
     ) {
         let strength =
             if self.pulse > 0.0 { wave(time, 1.0 / self.pulse.max(1e-3), self.phases[6]).max(0.0) } else { 1.0 };
+        let strength = strength * strength;
         if !self.is_running(time) || strength == 0.0 {
             return;
         }

@@ -1,6 +1,7 @@
 //! Carrying fields along with the flow, by tracing backward.
 
 use super::Flow;
+use super::edges::Mode;
 use super::grid::{CENTRES, GHOSTS, OFFSETS};
 use crate::math::clamp;
 use crate::simd::{Gather, LANES, clamp_lanes, load, quads, quads_mut, transpose, whole, zip_high_32, zip_low_32};
@@ -81,6 +82,11 @@ impl Flow {
         let (count, origin) = (columns.div_ceil(4), ((GHOSTS - 1) * (grid.stride + 1)) as f32);
         let barriers = &self.faces.barriers[lattice];
 
+        // What comes in by an open edge is cold and at rest. Were it a copy of what is inside, an inflow would feed itself.
+        let [[west, east], [north, south]] = self.edges.0.map(|edges| {
+            edges.map(|edge| f32::from(edge.mode == Mode::Open || (lattice == CENTRES && edge.lets_through())))
+        });
+
         for row in 0..rows {
             let start = grid.index(0, row);
             for (axis, back) in self.back.iter_mut().enumerate() {
@@ -110,6 +116,18 @@ impl Flow {
                     let taps = barriers.taps(start + column, offset);
                     self.scratch[start + column] =
                         taps.iter().fold(0.0, |total, &(node, weight)| total + values[node] * weight);
+                }
+            }
+            if west + east + north + south > 0.0 {
+                let (back_x, back_y) = (quads(&self.back[0], 0, count), quads(&self.back[1], 0, count));
+                let (results, mut column) = (quads_mut(&mut self.scratch, start, count), LANES);
+                for index in 0..count {
+                    let (x, y) = (column + load(back_x[index]), load(back_y[index]) + row as f32);
+                    let sideways = ((low_x - x) * west).fast_max((x - high_x) * east);
+                    let outside = sideways.fast_max(((low_y - y) * north).fast_max((y - high_y) * south));
+                    results[index] =
+                        (load(results[index]) * clamp_lanes(1.0 - outside, f32x4::ZERO, f32x4::ONE)).to_array();
+                    column += 4.0;
                 }
             }
         }

@@ -1,7 +1,6 @@
 //! What speeds the fluid up and slows it down.
 
 use super::Flow;
-use super::edges::Mode;
 use super::grid::{CENTRES, OFFSETS};
 use crate::ink::footprint::Footprint;
 use crate::ink::line::{Sample, diffuse};
@@ -12,8 +11,9 @@ use wide::f32x4;
 /// In heights per second. Nothing is allowed to go faster, so no sequence of calls can overflow.
 pub(super) const TOP_SPEED: f32 = 100.0;
 /// Slower than this, in heights per second, confinement tapers off. It makes up for numerical smearing, which
-/// slow fluid has little of, and at full strength it would never let the fluid rest.
-const FULL_CONFINEMENT_SPEED: f32 = 0.25;
+/// slow fluid has little of, and at full strength it would never let the fluid rest. It also weakens from
+/// four times this speed up, so that it cannot run away.
+const FULL_CONFINEMENT_SPEED: f32 = 0.45;
 /// Smaller values become 0, well before they could become denormals.
 const TRACE: f32 = 1e-5;
 
@@ -77,8 +77,10 @@ impl Flow {
             let slope_y = load(south[index]).abs() - load(north[index]).abs();
             let speed =
                 (load(here_u[index]) + load(above[index])).abs() + (load(here_v[index]) + load(beside[index])).abs();
-            let gain = (speed * taper).fast_min(f32x4::ONE) * (strength * dt / 2.0);
-            let size = load(curl[index]) * gain / (slope_x * slope_x + slope_y * slope_y + 1e-4).sqrt();
+            let pace = speed * taper;
+            let gain = pace.fast_min(f32x4::ONE) * (strength * dt / 2.0);
+            let size = load(curl[index]) * gain
+                / ((slope_x * slope_x + slope_y * slope_y + 1e-4).sqrt() * (pace * 0.25).fast_max(f32x4::ONE));
             (push_x[index], push_y[index]) = ((slope_y * size).to_array(), (-slope_x * size).to_array());
         }
         for (velocity, force, next) in [(u, &*force_x, down), (v, &*force_y, 1)] {
@@ -108,21 +110,13 @@ impl Flow {
     }
 
     /// Fades the velocity to `kept` of itself, and keeps it within its bounds.
-    pub(super) fn damp(&mut self, kept: f32, dt: f32) {
+    pub(super) fn damp(&mut self, kept: f32) {
         let grid = self.grid;
         for (axis, values) in self.velocity.iter_mut().enumerate() {
             let top = f32x4::splat(TOP_SPEED * grid.scale(axis));
             for quad in grid.run_mut(values) {
                 let faded = clamp_lanes(load(*quad) * kept, -top, top);
                 *quad = (faded & faded.abs().simd_gt(f32x4::splat(TRACE))).to_array();
-            }
-            // Fluid that enters by an open edge starts from rest outside, which costs it half its speed squared in
-            // pressure. Without that, a chance inflow would feed itself.
-            for (side, inward) in [(0, 1.0), (1, -1.0)] {
-                for across in (0..grid.count(1 - axis)).filter(|_| self.edges.0[axis][side].mode == Mode::Open) {
-                    let speed = &mut values[grid.index_on(axis, side * grid.count(axis), across)];
-                    *speed /= 1.0 + (*speed * inward).max(0.0) * dt / 2.0;
-                }
             }
         }
     }

@@ -14,6 +14,7 @@ pub(super) use grid::Grid;
 use super::line::Sample;
 use super::options::Options;
 use crate::geometry::Rect;
+use crate::math::clamp;
 use crate::pressure::{Convergence, Poisson};
 use crate::scene::Walls;
 use faces::Faces;
@@ -21,6 +22,9 @@ use grid::CENTRES;
 
 /// In heights per second. Fading flow that is nowhere faster than this stops altogether.
 const RESTING_SPEED: f32 = 5e-4;
+
+/// In cells. Up to this length of trace, the last pressure is fully trusted.
+const TRUSTED_TRACE: f32 = 8.0;
 
 pub(super) struct Flow {
     pub grid: Grid,
@@ -123,7 +127,9 @@ impl Flow {
         }
         // Half of the last pressure acts before the fluid moves and half after. With all of it after, as is usual,
         // every turn of an eddy would lose energy in proportion to the step.
-        let half = 0.5 * (dt / self.last_dt).min(1.0);
+        // In violent flow the last pressure is a poor guide, and the loss is welcome.
+        let trust = clamp(2.0 - self.peak * dt / TRUSTED_TRACE, 0.0, 1.0);
+        let half = 0.49 * trust * (dt / self.last_dt).min(1.0);
         self.apply_pressure(half);
         self.advect(0, dt);
         self.advect(1, dt);
@@ -141,7 +147,7 @@ impl Flow {
         if confinement > 0.0 {
             self.confine(confinement, dt);
         }
-        self.damp(libm::expf(-options.velocity_fade * dt), dt);
+        self.damp(libm::expf(-options.velocity_fade * dt));
         self.project();
         self.trace(dt);
         self.last_dt = dt;

@@ -84,6 +84,7 @@ impl Flow {
             (0..rows).for_each(|y| packed.extend_from_slice(&values[self.grid.index(0, y)..][..columns]));
             state.set_array(key, &packed);
         }
+        state.set_number("peak", self.peak.into());
         state.set_number("lastStep", self.last_dt.into());
         state.set_number("iterations", self.convergence.iterations.into());
         state.set_number("divergence", self.convergence.residual.into());
@@ -109,6 +110,7 @@ impl Flow {
                 arrays[array][self.grid.index(0, y)..][..columns].copy_from_slice(row);
             }
         }
+        self.peak = state.required_number("peak", Limits::COUNT);
         self.last_dt = state.required_number("lastStep", Limits::UNIT);
         self.convergence.iterations = state.integer("iterations", 0, Limits::COUNT);
         self.convergence.residual = state.required_number("divergence", Limits::COUNT);

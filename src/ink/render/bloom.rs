@@ -13,9 +13,10 @@ use wide::{f32x4, i16x8};
 /// Cells along the height. A glow has no detail, so this does not grow with the picture.
 const ROWS: usize = 48;
 /// How much each scale adds, from the finest.
-const SCALES: [f32; 5] = [0.22, 0.2, 0.2, 0.22, 0.3];
+const SCALES: [f32; 5] = [0.4, 0.4, 0.45, 0.55, 0.7];
 /// Ink glows from this brightness up.
-const THRESHOLD: f32 = 0.25;
+const THRESHOLD: f32 = 0.15;
+const WHITE_HEAT: f32 = 7000.0;
 /// Taken off the glow everywhere, so that it ends instead of hazing the whole picture.
 const FLOOR: f32 = 100.0;
 
@@ -158,7 +159,9 @@ impl Bloom {
                 let [red, green, blue, _] = mean.to_array();
                 let brightest = if red > green { red } else { green };
                 let brightness = (if brightest > blue { brightest } else { blue }) / f32::from(FULL);
-                *node = mean * crate::math::clamp((brightness - THRESHOLD) / (1.0 - THRESHOLD), 0.0, 1.0) * 2.0;
+                let excess = crate::math::clamp((brightness - THRESHOLD) / (1.0 - THRESHOLD), 0.0, 1.0);
+                // The brightest ink glows toward white, as anything does that overwhelms the eye.
+                *node = (mean + excess * excess * WHITE_HEAT) * (excess * 2.0);
             }
         }
     }
@@ -181,14 +184,16 @@ impl Bloom {
                 row[channel] = [narrow(*above), narrow(*below) - narrow(*above)];
             }
         }
+        let top = i16x8::splat(i16::MAX);
         let (down, full) = (i16x8::splat((down * 32767.0) as i16), i16x8::splat(FULL));
         for index in 0..count {
             let light = |[above, change]: [i16x8; 2]| above + change.mul_scale_round(down);
             let (red, green, blue) = (light(rows[index][0]), light(rows[index][1]), light(rows[index][2]));
             let group = &mut groups[index];
-            group[0] = group[0].saturating_add(red);
-            group[1] = group[1].saturating_add(green);
-            group[2] = group[2].saturating_add(blue);
+            // Light fills only the room that a channel has left, so bright ink keeps its folds.
+            let screened = |ink: i16x8, light: i16x8| ink + light.mul_scale_round(top - ink);
+            (group[0], group[1], group[2]) =
+                (screened(group[0], red), screened(group[1], green), screened(group[2], blue));
             if halo {
                 group[3] += red.max(green).max(blue).mul_scale_round(full - group[3]);
             }

@@ -74,8 +74,10 @@ pub(super) fn finish(groups: &[Group], background: Color, y: usize, out: &mut [u
             [red, green, blue, alpha] =
                 [over(red, red_behind), over(green, green_behind), over(blue, blue_behind), over(alpha, alpha_behind)];
         }
+        // A highlight brighter than its alpha allows takes the opacity that it needs.
+        let alpha = alpha.max(red).max(green.max(blue));
         let (zero, alpha_byte) = (i16x8::ZERO, (alpha.saturating_add(dither) >> 7) << 8);
-        let (red, green, blue) = (red.min(alpha), green.min(alpha), blue.min(alpha));
+
         let alpha = alpha.max(i16x8::splat(1));
         macro_rules! four {
             ($widen:ident) => {{

@@ -1,6 +1,7 @@
 //! Shading: the ink is lit as a surface whose height is its thickness and brightness, which shows up every fold.
 
 use super::planes::Group;
+use crate::ink::dye::FULL;
 use wide::i16x8;
 
 /// Writes the heights of a row, from 0 to about 2¹⁴, after one spare place.
@@ -28,6 +29,8 @@ pub(super) fn shade(groups: &mut [Group], [above, own, below]: [&[i16]; 3], stre
     }
     let (north, south, west, east) =
         (run(above, 1, count), run(below, 1, count), run(own, 0, count), run(own, 2, count));
+    // Gains are in quarters, to fit.
+    let (unit, full, lift) = (i16x8::splat(8192), i16x8::splat(FULL), i16x8::splat((strength * 11000.0) as i16));
     let strength = i16x8::splat((strength * 32767.0) as i16);
     let (steep, gentle) = (i16x8::splat(1000), i16x8::splat(-1000));
     for index in 0..count {
@@ -36,10 +39,24 @@ pub(super) fn shade(groups: &mut [Group], [above, own, below]: [&[i16]; 3], stre
         let facing = (across + down).max(gentle).min(steep);
         let slope = (across.abs() + down.abs()).min(steep + steep);
         // Slopes toward the light brighten, and all slopes darken a little, which outlines each filament.
-        let light = (facing * i16x8::splat(22) - slope * i16x8::splat(5)).mul_scale_round(strength);
-        let [red, green, blue, _] = &mut groups[index];
-        *red = red.saturating_add(red.mul_scale_round(light));
-        *green = green.saturating_add(green.mul_scale_round(light));
-        *blue = blue.saturating_add(blue.mul_scale_round(light));
+        let relief = (facing * i16x8::splat(14) - slope * i16x8::splat(1)).mul_scale_round(strength);
+        let [red, green, blue, alpha] = groups[index];
+        // Thin ink looks stronger than it is, as a dye does, so that it keeps its colour while it fades.
+        let thinness = full - alpha;
+        let boost = thinness.mul_scale_round(thinness).mul_scale_round(lift);
+        let gain = (unit + boost) + (unit + boost).mul_scale_round(relief + relief);
+        let mean: i16x8 = (green >> 1) + (red >> 2) + (blue >> 2);
+        let vividness = boost + boost + boost;
+        let lit = |channel: i16x8| {
+            // Mixing tends to grey, so the channels of thin ink are pushed away from the mean.
+            let quarter = channel
+                .saturating_add((channel - mean).mul_scale_round(vividness))
+                .max(i16x8::ZERO)
+                .mul_scale_round(gain);
+            let double = quarter.saturating_add(quarter);
+            double.saturating_add(double)
+        };
+        let thickened: i16x8 = alpha + (alpha.mul_scale_round(boost) << 2);
+        groups[index] = [lit(red), lit(green), lit(blue), thickened.min(full)];
     }
 }

@@ -1,1 +1,58 @@
 //! The `ink` engine.
+
+mod colour;
+mod flow;
+mod objects;
+mod walls;
+
+use crate::support::{floats, start};
+use plash::{Simulation, Splat};
+use serde_json::{Value as Json, json};
+
+/// With every effect off, then `options`.
+fn plain([width, height]: [usize; 2], options: Json, objects: Json) -> Simulation {
+    let off = json!({ "vorticity": 0, "densityFade": 0, "velocityFade": 0, "shading": 0, "bloom": 0 });
+    let mut simulation =
+        start(json!({ "engine": "ink", "width": width, "height": height, "options": off, "objects": objects }));
+    simulation.configure(&options.into()).unwrap();
+    simulation
+}
+
+fn blob(x: f32, y: f32, radius: f32, color: &str) -> Splat {
+    Splat { radius: Some(radius), color: color.parse().ok(), ..Splat::at(x, y) }
+}
+
+fn jet(x: f32, y: f32, radius: f32, velocity: [f32; 2]) -> Splat {
+    Splat { radius: Some(radius), velocity: Some(velocity), ..Splat::at(x, y) }
+}
+
+fn total(simulation: &Simulation) -> f64 {
+    floats(simulation, "density").iter().map(|&density| f64::from(density)).sum()
+}
+
+/// The mean of the speed squared.
+fn energy(simulation: &Simulation) -> f64 {
+    let (u, v) = (floats(simulation, "u"), floats(simulation, "v"));
+    u.iter().chain(&v).map(|&speed| f64::from(speed).powi(2)).sum::<f64>() / u.len() as f64
+}
+
+fn peak(values: &[f32]) -> f32 {
+    values.iter().fold(0.0, |most, value| value.abs().max(most))
+}
+
+/// The ink's centre of mass, in fractions.
+fn centre(simulation: &Simulation) -> [f64; 2] {
+    let (width, height) = (simulation.width(), simulation.height());
+    let moments = floats(simulation, "density").into_iter().enumerate().fold([0.0; 2], |[x, y], (pixel, density)| {
+        [
+            x + f64::from(density) * ((pixel % width) as f64 + 0.5),
+            y + f64::from(density) * ((pixel / width) as f64 + 0.5),
+        ]
+    });
+    [moments[0] / total(simulation) / width as f64, moments[1] / total(simulation) / height as f64]
+}
+
+fn pixel(simulation: &mut Simulation, x: usize, y: usize) -> [u8; 4] {
+    let width = simulation.width();
+    simulation.render().as_chunks().0[y * width + x]
+}
