@@ -10,7 +10,7 @@ export interface Load {
 }
 
 export const PINNED_CAPS = { low: 480 * 270, medium: 1024 * 576, high: 1920 * 1080 };
-const LADDER = [160, 224, 320, 416, 512, 640, 768, 1024, 1280, 1600].map((width) => (width * width * 9) / 16);
+const LADDER = [256, 320, 416, 512, 640, 768, 1024, 1280, 1600].map((width) => (width * width * 9) / 16);
 /** Milliseconds a frame. The gap between the two is the hysteresis. */
 const TOO_SLOW = 12;
 const COMFORTABLE = 9.5;

@@ -26,6 +26,9 @@ const LEAVING_MS = 100;
 
 const running = new Set<Widget>();
 
+/** By name, since there may be no `WebAssembly` to ask. */
+const isTrap = (error: unknown): error is Error => (error as Error | undefined)?.name === 'RuntimeError';
+
 export class Widget {
   readonly view: View;
   readonly palette: Palette;
@@ -132,7 +135,7 @@ export class Widget {
       work(player);
       player.touch();
     } catch (error) {
-      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+      if (!isTrap(error)) throw error;
       this.#report(error);
     }
   }
@@ -143,7 +146,7 @@ export class Widget {
     try {
       return await question(this.#player);
     } catch (error) {
-      if (error instanceof WebAssembly.RuntimeError) this.#report(error);
+      if (isTrap(error)) this.#report(error);
       throw error;
     }
   }
@@ -209,6 +212,7 @@ export class Widget {
     } catch (error) {
       player?.end();
       if (wanted()) this.#fail(error as Error);
+      if (isTrap(error)) this.#report(error);
     }
   }
 
@@ -269,7 +273,7 @@ export class Widget {
 
   /** A trap ends every widget of that instance, even the sleeping ones. After anything else, it runs on. */
   #report(error: unknown): void {
-    if (!(error instanceof WebAssembly.RuntimeError)) {
+    if (!isTrap(error)) {
       this.#announce(error as Error);
       return;
     }
