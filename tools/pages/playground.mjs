@@ -1,0 +1,71 @@
+// Builds the playground and the embed page into dist/site/, the scene schema, and the site as one folder.
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { build } from 'esbuild';
+import { SHARED } from '../lib/bundle.mjs';
+import { root } from '../lib/run.mjs';
+import { loadFormats } from './playground/built.mjs';
+import { writeThumbnails } from './playground/thumbnails.mjs';
+
+const site = join(root, 'dist/site');
+const PACKAGE = /\/core\/index\.js$/;
+
+/** The pages are classic scripts, so that they open from disk. They use plash.js through its global, as any page does.
+ * @type {import('esbuild').Plugin} */
+const globalPackage = {
+  name: 'global package',
+  setup(bundler) {
+    bundler.onResolve({ filter: PACKAGE }, () => ({ path: 'Plash', namespace: 'global' }));
+    bundler.onLoad({ filter: /./, namespace: 'global' }, () => ({ contents: 'module.exports = Plash' }));
+  },
+};
+
+/** @type {import('esbuild').Plugin} */
+const builtCore = {
+  name: 'built core',
+  setup: (bundler) => bundler.onResolve({ filter: PACKAGE }, () => ({ path: '../core.js', external: true })),
+};
+
+async function bundle() {
+  const licence = readFileSync(join(root, 'node_modules/jsonc-parser/LICENSE.md'), 'utf8');
+  const footer = { js: `/*! Includes jsonc-parser.\n${licence.trim()}\n*/` };
+  const common = { ...SHARED, outdir: site, footer };
+  const pages = { playground: 'www/playground/main.ts', embed: 'www/playground/embed.ts' };
+  await Promise.all([
+    build({ ...common, entryPoints: pages, format: 'iife', plugins: [globalPackage] }),
+    build({ ...common, entryPoints: { playground: 'www/playground/styles/index.css' }, target: 'safari16.4' }),
+    build({
+      ...common,
+      entryPoints: { formats: 'www/playground/formats/index.ts' },
+      format: 'esm',
+      plugins: [builtCore],
+    }),
+  ]);
+  // A page that was opened from disk cannot fetch plash.js to hand it on, but it can run this.
+  const library = readFileSync(join(root, 'dist/plash.js'), 'utf8');
+  writeFileSync(join(site, 'library.js'), `globalThis.plashLibrary = ${JSON.stringify(library)};\n`);
+}
+
+/** Copies what the pages need into dist/public/, where each file keeps its path. */
+function assembleSite() {
+  /** @param {string} folder */
+  const filesIn = (folder) =>
+    readdirSync(join(root, folder), { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => relative(root, join(entry.parentPath, entry.name)).replaceAll(sep, '/'));
+  const unneeded = /\.ts$|^www\/(generated|playground)\/|^dist\/site\/formats\.js$/;
+  const pages = readdirSync(root).filter((file) => file.endsWith('.html'));
+  for (const file of [...pages, ...filesIn('www'), ...filesIn('dist')]) {
+    if (!unneeded.test(file) && !file.startsWith('dist/public/'))
+      cpSync(join(root, file), join(root, 'dist/public', file));
+  }
+}
+
+export async function buildPage() {
+  mkdirSync(site, { recursive: true });
+  await bundle();
+  const { sceneSchema } = await loadFormats();
+  writeFileSync(join(root, 'dist/scene.schema.json'), `${JSON.stringify(await sceneSchema())}\n`);
+  await writeThumbnails(join(site, 'thumbnails'));
+  assembleSite();
+}

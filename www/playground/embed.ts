@@ -1,0 +1,28 @@
+// The bare page for an iframe: a link's scene and nothing else.
+import type { PlashFluidElement } from '../index.js';
+import { readLink } from './formats/link.js';
+
+const notice = document.querySelector('p') as HTMLElement;
+const fluid = document.createElement('plash-fluid');
+
+function complain(reason: string): void {
+  notice.hidden = false;
+  notice.textContent = `This scene could not be shown: ${reason}`;
+}
+
+async function show(): Promise<void> {
+  const wishes = new URLSearchParams(location.hash.slice(1));
+  notice.hidden = true;
+  try {
+    fluid.scene = (await readLink(location.hash)) ?? 'ink';
+    fluid.pointer = (wishes.get('pointer') ?? undefined) as PlashFluidElement['pointer'];
+    fluid.controls = wishes.get('controls') !== 'false';
+    if (!fluid.isConnected) notice.before(fluid);
+  } catch (error) {
+    complain((error as Error).message);
+  }
+}
+
+fluid.addEventListener('error', (event) => complain(event.message));
+addEventListener('hashchange', show);
+void show();

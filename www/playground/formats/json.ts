@@ -1,0 +1,82 @@
+// JSON as editors and people save it: any Unicode encoding, comments and trailing commas.
+import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+
+/** The core's own limits, applied before a tree is built. */
+const MAX_DEPTH = 16;
+const MAX_VALUES = 1_000_000;
+const LENIENT = { allowTrailingComma: true };
+
+const FAULTS: Record<string, string> = {
+  CommaExpected: 'a comma is missing before this',
+  ColonExpected: 'a colon is missing',
+  ValueExpected: 'a value is missing',
+  PropertyNameExpected: 'a name in double quotes is missing',
+  CloseBraceExpected: 'a closing } is missing',
+  CloseBracketExpected: 'a closing ] is missing',
+  EndOfFileExpected: 'there is more text after the scene',
+  UnexpectedEndOfComment: 'a comment is never closed',
+  UnexpectedEndOfString: 'a closing quote is missing',
+  UnexpectedEndOfNumber: 'a number is unfinished',
+  InvalidUnicode: 'a \\u escape is malformed',
+  InvalidEscapeCharacter: 'a backslash must be written twice',
+  InvalidCharacter: 'text holds a control character, such as a tab',
+};
+
+export function decodeText(bytes: Uint8Array): string {
+  const [first, second, third, fourth] = bytes;
+  if ((third === 0 && fourth === 0) || (first === 0 && second === 0)) {
+    throw new TypeError('it is not text in UTF-8 or UTF-16');
+  }
+  // JSON begins in ASCII, so without a byte order mark the zero half of that character tells.
+  if (first === 0xff || second === 0) return new TextDecoder('utf-16le').decode(bytes);
+  if (first === 0xfe || first === 0) return new TextDecoder('utf-16be').decode(bytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes);
+  }
+}
+
+export function placeOf(text: string, offset: number): string {
+  let [line, start] = [1, 0];
+  for (const ending of text.slice(0, offset).matchAll(/\r\n?|\n/g))
+    [line, start] = [line + 1, ending.index + ending[0].length];
+  return `line ${line}, column ${offset - start + 1}`;
+}
+
+function explain(text: string, { error, offset, length }: ParseError): string {
+  const found = text.slice(offset, offset + Math.min(length, 24));
+  if (offset + length >= text.trimEnd().length && !/[}\]]\s*$/.test(text.slice(-99)))
+    return 'it ends too early: it may be cut off';
+  const known = FAULTS[printParseErrorCode(error)];
+  if (known) return known;
+  if (/^['‘’“”„]/.test(found)) return `JSON needs straight double quotes, but has ${found[0]}`;
+  if (/^\s/.test(found)) return 'there is a special space, such as a no-break space: type a plain one';
+  if (/^[+.\u2212]/.test(found)) return `${JSON.stringify(found)} is no JSON number: write it like 0.5 or -0.5`;
+  return `${JSON.stringify(found)} is not JSON: names and text go in double quotes`;
+}
+
+/** Throws at the first fault, with its line and column. */
+export function parseJson(text: string): Node {
+  if (!text.trim()) throw new TypeError('it is empty');
+  let [depth, values] = [0, 0];
+  const count = (): void => {
+    if (++values > MAX_VALUES) throw new RangeError(`a scene may hold at most ${MAX_VALUES} values`);
+  };
+  const enter = (offset: number): void => {
+    count();
+    if (++depth > MAX_DEPTH)
+      throw new RangeError(`${placeOf(text, offset)}: a scene may be nested at most ${MAX_DEPTH} deep`);
+  };
+  const leave = (): void => {
+    depth--;
+  };
+  const onError = (error: ParseError['error'], offset: number, length: number): never => {
+    throw new TypeError(`${placeOf(text, offset)}: ${explain(text, { error, offset, length })}`);
+  };
+  const nesting = { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave };
+  visit(text, { ...nesting, onLiteralValue: count, onError }, LENIENT);
+  const tree = parseTree(text, [], LENIENT);
+  if (!tree) throw new TypeError('it is empty');
+  return tree;
+}

@@ -1,0 +1,137 @@
+// Scene files: forgiving about how they were typed and saved, and as strict as the core about what they say.
+import type { Node } from 'jsonc-parser';
+import { createSimulation, type Scene } from '../../core/index.js';
+import { decodeText, parseJson, placeOf } from './json.js';
+import { COLOR, type Rule } from './rules.js';
+import { sceneSchema } from './schema.js';
+
+export const MAX_FILE_BYTES = 32 * 2 ** 20;
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+
+/** Turns a CSS colour into hex, where there is a browser to ask. */
+export type ColorReader = (css: string) => string | undefined;
+
+/** The name in `known` that differs only in letter case, else `name` itself. */
+function respelled(name: string, known: readonly unknown[]): string {
+  const lower = name.trim().toLowerCase();
+  return (known.find((each) => typeof each === 'string' && each.toLowerCase() === lower) as string) ?? name;
+}
+
+/** Builds the value that a tree means, by the schema's types and names. What it cannot place is left for the core. */
+class Tidier {
+  /** Where each value lies in the text, by the path that the core's messages use. */
+  readonly offsets = new Map<string, number>();
+  readonly #text: string;
+  readonly #readColor: ColorReader | undefined;
+
+  constructor(text: string, readColor?: ColorReader) {
+    this.#text = text;
+    this.#readColor = readColor;
+  }
+
+  value(node: Node, rule: Rule = {}, path = ''): unknown {
+    if (node.type === 'object') return this.#map(node, rule, path);
+    if (node.type === 'array')
+      return node.children?.map((item, index) => this.value(item, rule.items, `${path}[${index}]`));
+    if (node.type !== 'string') return node.value;
+    const [types, word] = [[rule.type].flat(), (node.value as string).trim().toLowerCase()];
+    if ((types.includes('number') || types.includes('integer')) && DECIMAL.test(word)) return Number(word);
+    if (types.includes('boolean') && (word === 'true' || word === 'false')) return word === 'true';
+    if (rule.pattern !== COLOR.pattern) return respelled(node.value, rule.enum ?? []);
+    return new RegExp(rule.pattern as string).test(word) ? word : (this.#readColor?.(word) ?? node.value);
+  }
+
+  #map(node: Node, general: Rule, path: string): unknown {
+    const pairs = (node.children ?? []).map((property) => property.children as [Node, Node]);
+    const stated = (key: string): string | null => {
+      const value = pairs.find(([name]) => respelled(name.value, [key]) === key)?.[1].value;
+      return typeof value === 'string' ? value.trim().toLowerCase() : null;
+    };
+    let [rule, keys] = [general, general.properties];
+    while (rule.allOf) {
+      const [key] = Object.keys(rule.properties ?? {}) as [string];
+      const [picker, name] = [rule.properties?.[key], stated(key)];
+      rule = rule.allOf.find((each) => each.if.properties?.[key]?.enum?.includes(name))?.then ?? {};
+      keys = { ...rule.properties, ...keys, ...(picker && { [key]: picker }) };
+    }
+    const entries = new Map<string, unknown>();
+    const known = Object.keys(keys ?? {});
+    this.offsets.set(path, node.offset);
+    for (const [name, value] of pairs) {
+      const key = respelled(name.value, known);
+      if (entries.has(key)) {
+        throw new TypeError(`${placeOf(this.#text, name.offset)}: ${JSON.stringify(key.slice(0, 40))} is stated twice`);
+      }
+      const own = path ? `${path}.${key}` : key;
+      entries.set(key, this.value(value, known.includes(key) ? keys?.[key] : undefined, own));
+      this.offsets.set(own, name.offset);
+    }
+    return Object.fromEntries(entries);
+  }
+}
+
+/** Where in the text lies the key that one of the core's messages is about. */
+function offsetOf(message: string, scene: Scene, offsets: Map<string, number>): number | undefined {
+  const byIndex = message.slice(0, 400).replace(/objects\[(".*?")\]/, (whole, id) => {
+    const index = scene.objects?.findIndex((object) => JSON.stringify(object?.id) === id) ?? -1;
+    return index < 0 ? whole : `objects[${index}]`;
+  });
+  const stray = /^unknown key in (\S+): "(.*?)"/.exec(byIndex);
+  const path = (stray ? `${stray[1]}.${stray[2]}` : byIndex.replace(/^unknown /, '').split(' ')[0]) ?? '';
+  const key = path.replace(/^scene\./, '').replace(/\[\]$/, '');
+  return offsets.get(key) ?? offsets.get(key.replace(/\.\w+$/, ''));
+}
+
+/** Reads a scene without starting it. `check` then has the core judge it. */
+export async function parseScene(
+  text: string,
+  readColor?: ColorReader,
+): Promise<{ scene: Scene; check(): Promise<void> }> {
+  const tree = parseJson(text);
+  if (tree.type !== 'object') throw new TypeError('a scene is a JSON object, such as { "engine": "ink" }');
+  const tidier = new Tidier(text, readColor);
+  const scene = tidier.value(tree, await sceneSchema()) as Scene;
+  const check = async (): Promise<void> => {
+    try {
+      (await createSimulation(scene)).destroy();
+    } catch (error) {
+      if (error instanceof TypeError || error instanceof RangeError) {
+        const offset = offsetOf(error.message, scene, tidier.offsets);
+        if (offset !== undefined) error.message = `${placeOf(text, offset)}: ${error.message}`;
+      }
+      throw error;
+    }
+  };
+  return { scene, check };
+}
+
+export function checkFileSize(bytes: number, limit = MAX_FILE_BYTES): void {
+  if (bytes > limit)
+    throw new RangeError(`it has ${Math.ceil(bytes / 2 ** 20)} MB, and the limit is ${limit / 2 ** 20} MB`);
+}
+
+/** The scene in a file, which the core has accepted. */
+export async function readSceneFile(bytes: Uint8Array, readColor?: ColorReader): Promise<Scene> {
+  checkFileSize(bytes.length);
+  const { scene, check } = await parseScene(decodeText(bytes).replace(/^\ufeff+/, ''), readColor);
+  await check();
+  return scene;
+}
+
+/** JSON with one line for each option and each object. */
+export function writeScene(scene: Scene): string {
+  const { version: _, options = {}, objects = [], ...top } = scene;
+  const pair = ([key, value]: [string, unknown]): string => `${JSON.stringify(key)}: ${JSON.stringify(value)}`;
+  const block = (start: string, lines: string[], end: string): string[] =>
+    lines.length ? [`${start}\n    ${lines.join(',\n    ')}\n  ${end}`] : [];
+  const lines = [
+    ...Object.entries({ version: 1, ...top }).map(pair),
+    ...block('"options": {', Object.entries(options).map(pair), '}'),
+    ...block(
+      '"objects": [',
+      objects.map((object) => JSON.stringify(object)),
+      ']',
+    ),
+  ];
+  return `{\n  ${lines.join(',\n  ')}\n}\n`;
+}

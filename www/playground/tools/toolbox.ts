@@ -1,0 +1,153 @@
+// The choice of tool, and the brush's size and colour.
+import { describeOptions, type Engine, type Scene } from '../../core/index.js';
+import { find, icon, inWords, make } from '../dom.js';
+import type { Editor } from '../editor.js';
+import { showHint } from '../messages.js';
+import { withOptions } from '../work.js';
+
+interface ToolFacts {
+  key: string;
+  engines: Engine[];
+  hint: string;
+  /** In picture heights. The tools without one use the option `brushRadius`. */
+  radius?: number;
+}
+
+const FLAT: Engine[] = ['ink', 'water', 'textbook'];
+const WALLED: Engine[] = ['ink', 'water'];
+
+export const TOOLS = {
+  pour: { key: 'p', engines: [...FLAT, 'water3d'], hint: 'Drag to pour' },
+  stir: { key: 's', engines: FLAT, hint: 'Drag to stir, without adding any' },
+  move: { key: 'v', engines: FLAT, hint: 'Drag a wall, a tap, a drain or a gate' },
+  wall: { key: 'w', engines: WALLED, hint: 'Drag to draw a wall', radius: 0.008 },
+  erase: { key: 'e', engines: FLAT, hint: 'Drag over walls, taps, drains and gates', radius: 0.03 },
+  tap: {
+    key: 't',
+    engines: FLAT,
+    hint: 'Press to add a tap and drag to aim it. Press one to turn it off or on',
+    radius: 0.02,
+  },
+  drain: { key: 'd', engines: WALLED, hint: 'Press to add a drain. Press one to turn it off or on', radius: 0.04 },
+  gate: { key: 'g', engines: WALLED, hint: 'Drag to draw a gate. Press one to open or shut it', radius: 0.01 },
+} satisfies Record<string, ToolFacts>;
+
+export type Tool = keyof typeof TOOLS;
+
+const SWATCHES = {
+  Pink: '#ff1f6b',
+  Orange: '#ffa914',
+  Green: '#14f08c',
+  Cyan: '#00d9ff',
+  Blue: '#1f5bff',
+  Violet: '#9b2bff',
+  White: '#ffffff',
+};
+const [SMALLEST, LARGEST] = [0.002, 0.25];
+
+const wheel = (colors: readonly string[]): string => `conic-gradient(${[...colors, colors[0]].join()})`;
+
+function offers({ engine, options }: Scene, tool: Tool): boolean {
+  // The simple rule has no velocity to stir.
+  return (TOOLS[tool] as ToolFacts).engines.includes(engine) && !(tool === 'stir' && options?.pressure === false);
+}
+
+export class Toolbox extends EventTarget {
+  tool: Tool = 'pour';
+  /** Without one, the scene's own colours are used. */
+  color: string | undefined;
+  readonly #editor: Editor;
+  readonly #radii: Partial<Record<Tool, number>> = {};
+  readonly #radios = new Map<Tool, HTMLInputElement>();
+  readonly #slider = find<HTMLInputElement>('#brush-size');
+  #usual = { radius: 0.05, colors: ['#fff'] as readonly string[] };
+
+  constructor(editor: Editor) {
+    super();
+    this.#editor = editor;
+    for (const [tool, { key }] of Object.entries(TOOLS) as [Tool, ToolFacts][]) {
+      const radio = make('input', { type: 'radio', name: 'tool', value: tool, 'aria-keyshortcuts': key });
+      radio.addEventListener('change', () => this.choose(tool));
+      const title = `${inWords(tool)} (${key.toUpperCase()})`;
+      find('#tools').append(make('label', { title }, radio, icon(tool), make('span', {}, inWords(tool))));
+      this.#radios.set(tool, radio);
+    }
+    this.#addSwatches();
+    this.#slider.addEventListener('input', () =>
+      this.#setRadius(SMALLEST * (LARGEST / SMALLEST) ** (this.#slider.valueAsNumber / 100)),
+    );
+    this.#slider.addEventListener('change', () => editor.commit());
+    editor.on('change', () => this.#show());
+    editor.on('open', async () => {
+      const { brushRadius, colors } = await describeOptions(editor.scene.engine);
+      this.#usual = { radius: brushRadius?.default as number, colors: colors?.default as string[] };
+      this.#show();
+    });
+  }
+
+  get radius(): number {
+    const own = this.#radii[this.tool] ?? (TOOLS[this.tool] as ToolFacts).radius;
+    return own ?? this.#editor.scene.options?.brushRadius ?? this.#usual.radius;
+  }
+
+  /** The scene's own colours. */
+  get palette(): readonly string[] {
+    return this.#editor.scene.options?.colors ?? this.#usual.colors;
+  }
+
+  choose(tool: Tool): void {
+    if (!offers(this.#editor.scene, tool)) return;
+    this.tool = tool;
+    showHint(TOOLS[tool].hint);
+    this.#show();
+  }
+
+  scaleBrush(factor: number): void {
+    this.#setRadius(Math.min(Math.max(this.radius * factor, SMALLEST), LARGEST));
+    this.#editor.commit();
+  }
+
+  #setRadius(exact: number): void {
+    const radius = Number(exact.toPrecision(2));
+    if ('radius' in TOOLS[this.tool]) this.#radii[this.tool] = radius;
+    else this.#editor.preview(withOptions(this.#editor.scene, { brushRadius: radius }));
+    this.#show();
+  }
+
+  #addSwatches(): void {
+    const custom = make('input', { type: 'color', value: '#ff7a45', 'aria-label': 'Any colour', title: 'Any colour' });
+    const pick = (color: string | undefined, isCustom: boolean): void => {
+      this.color = color;
+      custom.classList.toggle('chosen', isCustom);
+      if (isCustom) for (const radio of radios) radio.checked = false;
+      this.#show();
+    };
+    const radios = Object.entries({ "The scene's colours": undefined, ...SWATCHES }).map(([name, color]) => {
+      const radio = make('input', { type: 'radio', name: 'color', 'aria-label': name });
+      const label = make('label', { title: name }, radio);
+      radio.checked = !color;
+      radio.addEventListener('change', () => pick(color, false));
+      label.style.background = color ?? '';
+      find('#swatches').append(label);
+      return radio;
+    });
+    for (const type of ['input', 'click']) custom.addEventListener(type, () => pick(custom.value, true));
+    find('#swatches').append(custom);
+  }
+
+  #show(): void {
+    const { scene } = this.#editor;
+    if (!offers(scene, this.tool)) this.tool = 'pour';
+    for (const [tool, radio] of this.#radios) {
+      radio.checked = tool === this.tool;
+      (radio.parentElement as HTMLElement).hidden = !offers(scene, tool);
+    }
+    this.#slider.value = `${(100 * Math.log(this.radius / SMALLEST)) / Math.log(LARGEST / SMALLEST)}`;
+    // The other engines draw all their fluid in one colour.
+    const isColored = WALLED.includes(scene.engine);
+    find('#swatches').hidden = !isColored;
+    find('#swatches label').style.background = wheel(this.palette);
+    find('#brush-dot').style.background = (isColored && this.color) || wheel(this.palette);
+    this.dispatchEvent(new Event('change'));
+  }
+}
