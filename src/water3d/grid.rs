@@ -28,6 +28,12 @@ pub(super) fn is_water(cell: u8) -> bool {
     cell & WALL == WATER
 }
 
+/// Whether cubes of `side` that are packed tightly from `anchor` have a corner at `voxel`.
+#[inline(never)]
+pub(super) fn is_on_lattice(voxel: Voxel, anchor: Voxel, side: i32) -> bool {
+    side == 1 || (0..3).all(|axis| (voxel[axis] - anchor[axis]) % side == 0)
+}
+
 /// A box of voxels. `high` lies just outside it.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Region {
@@ -94,7 +100,7 @@ pub(super) struct Grid {
     pub side: i32,
     /// From a voxel to the next along each axis. Layers are contiguous, as the list runs layer by layer.
     pub strides: [usize; 3],
-    /// With 16 spare bytes at the end, so that a vector can be loaded from any voxel.
+    /// With 64 spare bytes at the end, so that whole vectors can be loaded from any voxel.
     pub cells: Vec<u8>,
 }
 
@@ -102,7 +108,7 @@ impl Grid {
     pub fn new(size: Voxel, side: i32) -> Self {
         let row = size[0] as usize + 2;
         let layer = row * (size[2] as usize + 2);
-        Self { size, side, strides: [1, layer, row], cells: vec![WALL; layer * (size[1] as usize + 2) + 16] }
+        Self { size, side, strides: [1, layer, row], cells: vec![WALL; layer * (size[1] as usize + 2) + 64] }
     }
 
     pub fn whole(&self) -> Region {

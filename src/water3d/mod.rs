@@ -12,7 +12,7 @@ mod water;
 mod world;
 
 use crate::engine::{Edit, Engine, EngineKind, Field, FieldData, Sample};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Size;
 use crate::scene::{CommonOptions, Reader, Scene};
 use crate::splat::Stroke;
@@ -57,12 +57,12 @@ impl Water3d {
     fn camera(&self) -> Camera {
         Camera::new(&self.options, self.size)
     }
+}
 
-    /// Where a voxel lies in a field: layers from the top, each `z` rows of `x` values.
-    fn place_in_field(&self, [x, y, z]: Voxel) -> usize {
-        let [width, _, depth] = self.options.size;
-        (x + width * (z + depth * y)) as usize
-    }
+/// Where a voxel lies in a field: layers from the top, each `z` rows of `x` values.
+#[inline(never)]
+fn place_in_field([x, y, z]: Voxel, [width, _, depth]: Voxel) -> usize {
+    (x + width * (z + depth * y)) as usize
 }
 
 impl Engine for Water3d {
@@ -142,13 +142,13 @@ impl Engine for Water3d {
         if name == "order" {
             let mut data = vec![0.0; size.area()];
             for (place, &index) in water.particles.iter().enumerate() {
-                data[self.place_in_field(water.grid.voxel(index as usize))] = (place + 1) as f32;
+                data[place_in_field(water.grid.voxel(index as usize), [x, y, z])] = (place + 1) as f32;
             }
             return Field::floats(size, data);
         }
         let (mut data, holds) = (vec![0; size.area()], if name == "walls" { is_wall } else { is_water });
         water.grid.whole().each(&mut |voxel| {
-            data[self.place_in_field(voxel)] = holds(water.grid.cells[water.grid.index(voxel)]).into();
+            data[place_in_field(voxel, [x, y, z])] = holds(water.grid.cells[water.grid.index(voxel)]).into();
         });
         Field::bytes(size, data)
     }
@@ -157,17 +157,27 @@ impl Engine for Water3d {
         if name != "water" {
             return Err(Field::read_only(name));
         }
-        let ([width, _, depth], side) = (self.options.size, self.options.cuboid);
+        // From the bottom up, the first voxel of a cuboid to be met is a corner of its lowest layer.
+        const CORNER: u8 = 2;
+        let (size, side, whole) = (self.options.size, self.options.cuboid, self.world.water.grid.whole());
+        let (mut marks, mut is_sound) = (data.bytes().to_vec(), true);
+        whole.each(&mut |[x, y, z]| {
+            if is_sound && marks[place_in_field([x, y, z], size)] == 1 {
+                let cuboid = Region::cube([x, y + 1 - side, z], side);
+                cuboid.each(&mut |voxel| {
+                    is_sound = is_sound && whole.contains(voxel) && marks[place_in_field(voxel, size)] == 1;
+                    if is_sound {
+                        marks[place_in_field(voxel, size)] = if voxel == cuboid.low { CORNER } else { 0 };
+                    }
+                });
+            }
+        });
+        if !is_sound {
+            return Err(Error::of_range(&["the ones of the field \"water\" must make whole cuboids"]));
+        }
         self.world.water.particles.clear();
         self.world.rebuild();
-        self.world.water.pack(self.world.water.grid.whole(), WATER, &mut |corner, _| {
-            let wanted = |[x, y, z]: Voxel| data.bytes()[(x + width * (z + depth * y)) as usize] == 1;
-            let mut all = wanted(corner);
-            if all {
-                Region::cube(corner, side).each(&mut |voxel| all &= wanted(voxel));
-            }
-            all
-        });
+        self.world.water.pack(whole, WATER, &mut |voxel, _| marks[place_in_field(voxel, size)] == CORNER);
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! What a point of the picture means in three dimensions: where it pours, and which gate it presses.
 
-use super::grid::{FALLS, Region, Voxel, WATER, is_wall, is_water};
+use super::grid::{FALLS, Region, TAKEN, Voxel, WATER, is_on_lattice, is_wall, is_water};
 use super::objects::Role;
 use super::picture::Camera;
 use super::world::World;
@@ -9,10 +9,14 @@ use crate::splat::Stroke;
 
 /// A stream starts this share of the grid's height above where it lands.
 const POUR_HEIGHT: f32 = 0.3;
+/// How wide a pool or a floor must be to be aimed at. A stream would otherwise creep up its own heap toward the
+/// camera, and jump at the rim of a glass.
+const POOL_REACH: i32 = 9;
+const FLOOR_REACH: i32 = 2;
 const MOST_STREAMS_IN_A_STROKE: u32 = 24;
 
 impl World {
-    /// The free voxel where a point lands: on water, on top of a wall, against a solid one, or at the grid's far side.
+    /// The voxel where a point lands: in a pool's surface, on top of a wall, against a solid one, or at the grid's far side.
     pub fn landing(&self, camera: &Camera, point: [f32; 2]) -> Option<Voxel> {
         let grid = &self.water.grid;
         let mut landing: Option<Voxel> = None;
@@ -21,22 +25,24 @@ impl World {
             if !grid.whole().contains(voxel) {
                 return false;
             }
-            let from_above = landing == Some([voxel[0], voxel[1] - 1, voxel[2]]);
-            // The rim of a glass is too thin to aim at, and would make a stream jump.
-            let is_wide = || {
-                [[2, 0], [-2, 0], [0, 2], [0, -2]]
-                    .into_iter()
-                    .all(|[x, z]| is_wall(grid.get([voxel[0] + x, voxel[1], voxel[2] + z])))
-            };
-            let is_standing_water = is_water(cell) && cell & FALLS != FALLS;
-            if is_standing_water || self.scenery.is_opaque(cell) || is_wall(cell) && from_above && is_wide() {
-                landing = if is_standing_water { Some(voxel) } else { landing };
-                return true;
+            let is_floor = is_wall(cell) && landing == Some([voxel[0], voxel[1] - 1, voxel[2]]);
+            let is_pool = is_water(cell) && self.is_flat_around(voxel, POOL_REACH);
+            if !is_wall(cell) {
+                landing = Some(voxel);
             }
-            landing = if is_wall(cell) { landing } else { Some(voxel) };
-            false
+            is_pool || self.scenery.is_opaque(cell) || is_floor && self.is_flat_around(voxel, FLOOR_REACH)
         });
         landing
+    }
+
+    /// Whether a voxel's layer is taken for `reach` voxels to each side, or, from water, as far as a wall.
+    fn is_flat_around(&self, voxel: Voxel, reach: i32) -> bool {
+        let grid = &self.water.grid;
+        let from_water = is_water(grid.get(voxel));
+        [[1, 0], [-1, 0], [0, 1], [0, -1]].into_iter().all(|[x, z]| {
+            let cells = (1..=reach).map(|step| grid.get([voxel[0] + step * x, voxel[1], voxel[2] + step * z]));
+            cells.take_while(|&cell| !(from_water && is_wall(cell))).all(|cell| cell >= TAKEN)
+        })
     }
 
     /// Pours a falling stream onto each place that the stroke passes over.
@@ -57,14 +63,14 @@ impl World {
                 top[1] -= 1;
                 rise -= i32::from(!is_water(grid.get(top)) || grid.get(top) & FALLS != 0);
             }
-            let corner = [landing[0] - side / 2, 0, landing[2] - side / 2];
+            let corner = [landing[0] - side / 2, landing[1] + 1, landing[2] - side / 2];
             let mut region = Region::cube(corner, side).grown(radius as i32);
             (region.low[1], region.high[1]) = (top[1], landing[1] + 1);
-            // A cuboid could start at any of its voxels' places, so each has only a share of the chance.
-            let chance = if stroke.amount < 1.0 { stroke.amount / (side * side * side) as f32 } else { 1.0 };
             self.water.pack(region, WATER | FALLS, &mut |voxel, random| {
                 let (x, z) = ((voxel[0] - corner[0]) as f32, (voxel[2] - corner[2]) as f32);
-                x * x + z * z <= radius * radius && random.rand_float() < chance
+                x * x + z * z <= radius * radius
+                    && is_on_lattice(voxel, corner, side)
+                    && random.rand_float() < stroke.amount
             });
         }
     }

@@ -3,6 +3,9 @@
 use super::grid::{DRAIN, Grid, Move, Region, TAKEN, Voxel, WATER};
 use oorandom::Rand32;
 
+/// About a second's search for free places, after which displaced particles are lost.
+const MOST_SEATING_TRIES: usize = 1 << 26;
+
 pub(super) struct Water {
     pub grid: Grid,
     /// Indices into the grid, in the order of their moves.
@@ -95,9 +98,11 @@ impl Water {
             }
         }
         let reach = self.grid.size[0].max(self.grid.size[1]).max(self.grid.size[2]) as usize;
+        let mut tries_left = MOST_SEATING_TRIES;
         for index in displaced {
             let start = self.grid.voxel(index as usize);
-            let seated = (6..6 * reach).any(|attempt| {
+            let seated = (6..6 * reach).take(tries_left).any(|attempt| {
+                tries_left -= 1;
                 // Upward first.
                 let (mut voxel, distance) = (start, attempt as i32 / 6);
                 voxel[(attempt / 2 + 1) % 3] += if attempt % 2 == 0 { -distance } else { distance };

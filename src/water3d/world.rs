@@ -1,6 +1,6 @@
 //! The running scene: its walls, what its objects do in a tick, and when it may sleep.
 
-use super::grid::{CUT, DRAIN, FLASH, Grid, WALL, WATER, is_wall};
+use super::grid::{CUT, DRAIN, FLASH, Grid, Region, WALL, WATER, is_on_lattice, is_wall};
 use super::objects::{Object, Role};
 use super::options::Options;
 use super::picture::Scenery;
@@ -57,7 +57,8 @@ impl World {
         self.water.put_back(&states);
         for pool in self.objects.iter_mut().filter(|object| object.role == Role::Pool && object.progress.pending) {
             pool.progress.pending = false;
-            self.water.pack(pool.region, WATER, &mut |_, _| true);
+            let (Region { low, high }, side) = (pool.region.clipped(self.water.grid.size), self.water.grid.side);
+            self.water.pack(pool.region, WATER, &mut |voxel, _| is_on_lattice(voxel, [low[0], high[1], low[2]], side));
         }
     }
 

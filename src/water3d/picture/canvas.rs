@@ -148,8 +148,13 @@ impl Canvas {
     pub fn finish(&mut self, background: Color) -> &[u32] {
         let behind = Ramp::new(paint_of(background) + 0.5).next_four(Ramp::new(Lanes::ZERO));
         let empty = four(if background.0[3] == 0 { 0 } else { background.pixel() });
+        let is_clear = background.0[3] < 255;
         for colors in &mut self.colors {
-            *colors = if cast::<_, [u64; 2]>(*colors) == [0, 0] { empty } else { straight(over(*colors, behind)) };
+            *colors = match cast::<_, [u64; 2]>(*colors) {
+                [0, 0] => empty,
+                _ if is_clear => straight(over(*colors, behind)),
+                _ => over(*colors, behind),
+            };
         }
         let (pixels, width): (&mut [u32], _) = (bytemuck::cast_slice_mut(&mut self.colors), self.size.width);
         if width % 4 != 0 {

@@ -10,14 +10,17 @@ use wide::u8x16;
 impl Painter<'_> {
     #[inline(never)]
     pub(super) fn drops(&mut self) {
-        let cells = &self.grid.cells;
-        for (chunk, bytes) in cells.as_chunks::<16>().0.iter().enumerate() {
-            let bytes = u8x16::new(*bytes) & const { u8x16::splat(WALL | 2) };
-            // Those that have fallen for two ticks or more.
-            let mut falling = bytes.simd_eq(const { u8x16::splat(WATER | 2) }).to_bitmask();
-            while falling != 0 {
-                self.drop(16 * chunk + falling.trailing_zeros() as usize);
-                falling &= falling - 1;
+        // Water that has fallen for two ticks or more has the higher bit of `FALLS`.
+        const BITS: u8x16 = u8x16::splat(WALL | 2);
+        const FALLING: u8x16 = u8x16::splat(WATER | 2);
+        let falling_in = |bytes: [u8; 16]| (u8x16::new(bytes) & BITS).simd_eq(FALLING);
+        for (block, &[a, b, c, d]) in self.grid.cells.as_chunks().0.as_chunks().0.iter().enumerate() {
+            if (falling_in(a) | falling_in(b) | falling_in(c) | falling_in(d)).any() {
+                for index in 64 * block..64 * block + 64 {
+                    if self.grid.cells[index] & (WALL | 2) == WATER | 2 {
+                        self.drop(index);
+                    }
+                }
             }
         }
     }

@@ -1,12 +1,13 @@
 //! The plate that the scene stands on, with soft shadows that tie each thing to its place.
 
 use super::super::grid::{Region, Voxel};
-use super::camera::{corner, vector};
+use super::camera::{Vector, corner, dot, vector};
 use super::canvas::Vertex;
 use super::lanes::{Lanes, lanes};
-use super::pixels::Paint;
+use super::pixels::{Paint, rounded};
 use super::sheet::Sheet;
 use super::{Painter, lit, mix};
+use crate::math::clamp;
 
 /// Samples along the longer side of the grid, at most.
 const DETAIL: i32 = 48;
@@ -30,23 +31,34 @@ impl Shadows {
         self.sheet.samples.iter_mut().step_by(self.sheet.width).for_each(|sample| *sample = Lanes::ZERO);
     }
 
+    /// `darkness` is summed over the voxels that it covers.
     #[inline(always)]
-    fn add(&mut self, x: f32, z: f32, darkness: Lanes) {
-        let (column, row) = ((x * self.per_voxel) as usize + 1, (z * self.per_voxel) as usize);
-        if let Some(sample) = self.sheet.samples.get_mut(row * self.sheet.width + column) {
+    fn add(&mut self, column: usize, row: usize, darkness: Lanes) {
+        if let Some(sample) = self.sheet.samples.get_mut(row * self.sheet.width + column + 1) {
             *sample += darkness * (self.per_voxel * self.per_voxel);
         }
     }
 
     #[inline(always)]
-    pub fn add_water(&mut self, x: f32, z: f32, depth: f32) {
-        self.add(x, z, lanes(0.0, depth.min(6.0) / 6.0, 0.0, 0.0));
+    pub fn add_water(&mut self, at: Vector, area: usize, depth: f32) {
+        let [column, _, row, _] = rounded(at * self.per_voxel - 0.499).to_array();
+        self.add(
+            column as usize,
+            row as usize,
+            lanes(0.0, area as i32 as f32 * clamp(depth / 6.0, 0.0, 1.0), 0.0, 0.0),
+        );
     }
 
     #[inline(never)]
-    pub fn add_box(&mut self, mut region: Region, darkness: f32) {
-        region.high[1] = region.low[1] + 1;
-        region.each(&mut |[x, _, z]| self.add(x as f32, z as f32, lanes(darkness, 0.0, 0.0, 0.0)));
+    pub fn add_box(&mut self, Region { low, high }: Region, darkness: f32) {
+        let spacing = self.spacing;
+        let overlap = |axis: usize, at: i32| high[axis].min((at + 1) * spacing) - low[axis].max(at * spacing);
+        for row in low[2] / spacing..(high[2] + spacing - 1) / spacing {
+            for column in low[0] / spacing..(high[0] + spacing - 1) / spacing {
+                let area = (overlap(0, column) * overlap(2, row)) as f32;
+                self.add(column as usize, row as usize, lanes(area * darkness, 0.0, 0.0, 0.0));
+            }
+        }
     }
 }
 
@@ -79,7 +91,7 @@ impl Painter<'_> {
             let (x, z) = ((index % columns) as i32 * *spacing, (index / columns) as i32 * *spacing);
             let [solid, water, ..] = sheet.samples[index + usize::from(x == 0)].to_array();
             let off_centre = vector(x as f32 / width as f32 - 0.5, 0.0, z as f32 / depth as f32 - 0.5);
-            let light = (1.12 - 0.6 * super::camera::dot(off_centre, off_centre)) / (1.0 + 0.8 * solid.min(1.5));
+            let light = (1.12 - 0.6 * dot(off_centre, off_centre)) / (1.0 + 0.8 * solid.min(1.5));
             let tinted = mix(paint, self.palette.deep * (paint.to_array()[3] / 255.0), 0.3 * water.min(1.0));
             sheet.vertices[index] = behind(on_ground(x, z), lit(tinted, light));
             if x > 0 && z > 0 {

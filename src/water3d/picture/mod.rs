@@ -27,6 +27,9 @@ use lanes::{Lanes, all, lanes};
 use pixels::{Paint, paint_of};
 use sheet::Sheet;
 
+/// With more cuboids than this, faces that show only through cracks are left out.
+const CROWD: usize = 1000;
+
 /// Buffers only: nothing in them outlives a frame.
 #[derive(Default)]
 pub(super) struct Picture {
@@ -72,7 +75,8 @@ impl Picture {
             world.scenery.floors.iter().for_each(|floor| painter.pool(floor, &mut self.sheet, ripple_time));
             painter.drops();
         } else {
-            world.water.particles.iter().for_each(|&index| painter.cuboid(index as usize));
+            let particles = &world.water.particles;
+            particles.iter().for_each(|&index| painter.cuboid(index as usize, particles.len() > CROWD));
         }
         for object in world.objects.iter().filter(|object| object.progress.on) {
             let region = object.region.clipped(grid.size);

@@ -90,9 +90,6 @@ pub(super) fn mostly_opaque(pixels: u32x4) -> f32x4 {
 #[inline(always)]
 pub(super) fn straight(pixels: u32x4) -> u32x4 {
     let alphas: u32x4 = pixels >> 24;
-    if alphas.simd_eq(four(255)).all() {
-        return pixels;
-    }
     let byte = |shift: u32| Lanes(f32x4::from_i32x4(cast((pixels >> shift) & four(255))));
     let gain = all(255.0) / byte(24).max(all(1.0));
     let channel = |shift: u32| cast::<_, u32x4>(rounded((byte(shift) * gain).min(all(255.0)))) << shift;

@@ -24,6 +24,8 @@ pub(super) struct Floor {
     pub region: Region,
     /// For each voxel of the region, in rows of `x`.
     pub holds: Vec<bool>,
+    /// For each column, then for each row: whether it differs from the one before.
+    pub breaks: [Vec<bool>; 2],
 }
 
 #[derive(Default)]
@@ -176,8 +178,14 @@ impl Floor {
                 }
             }
         });
-        let mut floor = Self { region, holds: Vec::new() };
-        region.each(&mut |voxel| floor.holds.push(holds(voxel)));
-        (!floor.holds.is_empty()).then_some(floor)
+        let (width, depth) = (usize::try_from(region.length(0)).ok()?, region.length(2) as usize);
+        let mut floor = Self { region, holds: Vec::new(), breaks: [vec![false; width], vec![false; depth]] };
+        region.each(&mut |voxel| {
+            let (place, here) = (floor.holds.len(), holds(voxel));
+            floor.breaks[0][place % width] |= place % width == 0 || floor.holds[place - 1] != here;
+            floor.breaks[1][place / width] |= place < width || floor.holds[place - width] != here;
+            floor.holds.push(here);
+        });
+        Some(floor)
     }
 }

@@ -11,6 +11,8 @@ pub(super) struct Sheet {
     pub samples: Vec<Lanes>,
     /// Room for a vertex for each sample.
     pub vertices: Vec<Vertex>,
+    /// The columns, then the rows, at whose near left corners a pool has its vertices.
+    pub lines: [Vec<usize>; 2],
 }
 
 impl Sheet {
@@ -29,17 +31,22 @@ impl Sheet {
     #[inline(never)]
     pub fn blur(&mut self, share: Lanes) {
         let samples = &mut self.samples[..];
-        for sweep in 0..4 {
-            let stride = if sweep < 2 { 1 } else { self.width };
-            let pairs = samples.len() - stride;
-            for pair in 0..pairs {
-                let index = if sweep % 2 == 0 { pair } else { pairs - 1 - pair };
-                let (first, second) = (samples[index], samples[index + stride]);
-                if (first + second).to_array()[3] == 2.0 {
-                    let flow = (second - first) * share;
-                    (samples[index], samples[index + stride]) = (first + flow, second - flow);
-                }
+        let (width, count) = (self.width, samples.len() - self.width);
+        let mut exchange = |index: usize, other: usize| {
+            let (first, second) = (samples[index], samples[other]);
+            if (first + second).to_array()[3] == 2.0 {
+                let flow = (second - first) * share;
+                (samples[index], samples[other]) = (first + flow, second - flow);
             }
+        };
+        // Each exchange along a row waits for the one before, so those between rows are done meanwhile.
+        for index in 0..count {
+            exchange(index, index + 1);
+            exchange(index, index + width);
+        }
+        for index in (width..width + count).rev() {
+            exchange(index, index - 1);
+            exchange(index, index - width);
         }
     }
 }

@@ -92,7 +92,7 @@ impl Painter<'_> {
     }
 
     /// Each face is a darker square with a bevelled, lighter one inside it, so that neighbours stay apart.
-    pub(super) fn cuboid(&mut self, index: usize) {
+    pub(super) fn cuboid(&mut self, index: usize, in_crowd: bool) {
         let grid = self.grid;
         let region = Region::cube(grid.voxel(index), grid.side);
         let paint = self.palette.of_state(grid.cells[index]);
@@ -103,7 +103,7 @@ impl Painter<'_> {
             // Another cuboid is as large as this face, so water at its four corners hides all but a crack of it.
             let [inner, outer] = [1, 2].map(|turn| grid.strides[(axis + turn) % 3] * (grid.side as usize - 1));
             let is_covered = [0, inner, outer, inner + outer].into_iter().all(|to| is_water(grid.cells[ahead + to]));
-            if is_covered && !is_large {
+            if is_covered && in_crowd {
                 continue;
             }
             let Some(corners) = self.face_corners(region, axis, paint) else { continue };

@@ -14,35 +14,33 @@ const RIPPLES: [[f32; 3]; 4] =
     [[0.047, 0.019, 0.61], [-0.058, 0.061, -0.47], [0.103, -0.052, 0.83], [0.021, 0.127, -0.71]];
 
 impl Painter<'_> {
-    /// The vertex with a sample's index lies at that sample's near left corner.
+    /// Makes a vertex wherever two of the sheet's lines cross.
     #[inline(never)]
     pub(super) fn shade_surface(&self, floor: &Floor, sheet: &mut Sheet, time: f64) {
-        let Sheet { width, samples, vertices } = sheet;
-        let (width, [left, _, near], bottom) = (*width, floor.region.low, floor.region.high[1] as f32);
+        let Sheet { width, samples, vertices, lines: [columns, rows] } = sheet;
+        let ([left, _, near], bottom) = (floor.region.low, floor.region.high[1] as f32);
         // The slow waves that bend the ripples take two cycles to repeat.
         let phases = RIPPLES.map(|[_, _, pace]| 2.0 * (time * f64::from(pace) / 2.0).fract() as f32);
-        for row in 1..samples.len() / width {
-            for column in (1..width).step_by(4) {
-                let (index, count) = (row * width + column, (width - column).min(4));
-                let mut corners = [f32x4::ZERO; 8];
-                for lane in 0..count {
-                    let (near_pair, far_pair) =
-                        (&samples[index + lane - width - 1..][..2], &samples[index + lane - 1..][..2]);
-                    (corners[lane], corners[4 + lane]) = corner_between(near_pair, far_pair);
+        for (&row, vertices) in rows.iter().zip(vertices.chunks_exact_mut(columns.len())) {
+            for (columns, vertices) in columns.chunks(4).zip(vertices.chunks_mut(4)) {
+                let (mut corners, mut x) = ([f32x4::ZERO; 8], [0.0; 4]);
+                for (lane, &column) in columns.iter().enumerate() {
+                    let pair = |row: usize| &samples[row * *width + column - 1..][..2];
+                    (corners[lane], corners[4 + lane]) = corner_between(pair(row - 1), pair(row));
+                    x[lane] = (left + column as i32 - 1) as f32;
                 }
                 let [depth, foam, sliding, _] = f32x4::transpose([corners[0], corners[1], corners[2], corners[3]]);
                 let [slope_x, slope_z, ..] = f32x4::transpose([corners[4], corners[5], corners[6], corners[7]]);
-                let (x, z) = ((left + column as i32 - 1) as f32, (near + row as i32 - 1) as f32);
-                let depth = Lanes(depth);
-                let point = [lanes(0.0, 1.0, 2.0, 3.0) + x, all(bottom) - depth, all(z)];
+                let (depth, z) = (Lanes(depth), (near + row as i32 - 1) as f32);
+                let point = [Lanes(f32x4::new(x)), all(bottom) - depth, all(z)];
                 let slope = rippled([Lanes(slope_x), Lanes(slope_z)], point, &phases);
                 let (shares, shine) = self.light_on(point, slope, depth, [Lanes(foam), Lanes(sliding)]);
                 let palette = &self.palette;
                 let paints = [palette.rest, palette.deep, palette.shallow, palette.slide, palette.sky, palette.flash];
-                for (lane, vertex) in vertices[index..][..count].iter_mut().enumerate() {
+                for (lane, vertex) in vertices.iter_mut().enumerate() {
                     let share = |paint: usize| paints[paint] * shares[paint][lane];
                     let body = share(0) + share(1) + share(2) + share(3);
-                    let place = self.camera.project(vector(x + lane as f32, point[1].to_array()[lane], z));
+                    let place = self.camera.project(vector(x[lane], point[1].to_array()[lane], z));
                     let paint = super::lit(body, shares[6][lane]) + share(4) + share(5);
                     *vertex = Vertex { place: place + lanes(0.0, 0.0, 0.0, shine[lane]), paint };
                 }

@@ -76,7 +76,10 @@ fn the_water_field_can_be_written_back() {
         let mut other = Tank::new(tank.size, side, 2, json!([object("pool", [0, 0, 0], [6, 6, 6])]));
         other.simulation.set_field("water", &FieldData::Bytes(water.clone())).unwrap();
         assert_eq!(bytes(&other.simulation, "water"), water);
-        assert!(other.simulation.set_field("walls", &FieldData::Bytes(water)).is_err());
+        assert!(other.simulation.set_field("walls", &FieldData::Bytes(water.clone())).is_err());
+        let mut chipped = water.clone();
+        chipped[water.iter().position(|&voxel| voxel == 1).unwrap()] = 0;
+        assert_eq!(other.simulation.set_field("water", &FieldData::Bytes(chipped)).is_ok(), side == 1);
     }
 }
 

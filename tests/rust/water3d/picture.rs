@@ -119,6 +119,20 @@ fn water_lands_where_the_pointer_points() {
 }
 
 #[test]
+fn a_held_stream_stays_where_it_is() {
+    let mut tank = Tank::new([96; 3], 1, 1, json!([]));
+    let mut pour = |frames: usize| {
+        for _ in 0..frames {
+            tank.tick(3);
+            tank.simulation.inject(&Splat::at(0.5, 0.75)).unwrap();
+        }
+        *tank.particles().last().unwrap()
+    };
+    let (first, last) = (pour(1), pour(200));
+    assert!(first[0].abs_diff(last[0]) + first[2].abs_diff(last[2]) < 16, "from {first:?} to {last:?}");
+}
+
+#[test]
 fn a_press_toggles_a_gate_only_where_it_is_seen() {
     let gate = with(object("gate", [20, 10, 20], [28, 18, 21]), json!({ "color": "#f00" }));
     let mut tank = Tank::new([32; 3], 1, 1, json!([vessel([2; 3], [30; 3]), gate]));
