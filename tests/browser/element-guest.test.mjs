@@ -7,7 +7,7 @@ import { PLAIN_INK, tag, until, useElementPages } from '../support/element.mjs';
 
 const open = useElementPages();
 const guide = readFileSync(new URL('../../docs/embedding.md', import.meta.url), 'utf8');
-const ruleBeforeUpgrade = guide.match(/^:where\(plash-fluid.*}$/m)[0];
+const ruleBeforeUpgrade = guide.match(/^:where\(plash-fluid[^}]*}/m)[0];
 const moves = (page) => until(page, async () => (await workDuring(4)).blits > 0);
 
 test('with the documented rule, starting moves nothing, sets no attribute and asks for nothing else', async (t) => {

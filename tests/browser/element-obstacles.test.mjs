@@ -170,4 +170,6 @@ test('a picture or a line of text is the ink, still until it is stirred', async 
     () => fluid.querySelector('b').style.setProperty('color', '#00f') ?? fluid.setAttribute('restore', 20),
   );
   await until(page, (stem) => pixel(stem, 0.25)[2] > 240, stem);
+  await page.evaluate(() => fluid.step(10));
+  await until(page, async () => (await fluid.stats()).asleep);
 });

@@ -1,21 +1,21 @@
 // Installs the package outside the checkout, as its users do.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after } from 'node:test';
 import { root } from '../../tools/lib/run.mjs';
 
-const SOURCES = ['.cargo', '.gitignore', '.npmrc', 'Cargo.lock', 'Cargo.toml', 'LICENSE', 'README.md', 'docs'].concat([
-  'examples',
-  'package-lock.json',
-  'package.json',
-  'src',
-  'tools',
-  'tsconfig.json',
-  'tsconfig.types.json',
-  'www',
-]);
+const NOT_SOURCES = ['.git', 'dist', 'node_modules', 'target'];
 
 /** What a program prints. It gets none of the settings that `npm test` and the test runner put in the environment. */
 export function runIn(cwd, program, args, variables = {}) {
@@ -38,7 +38,7 @@ export function scratchFolder() {
 }
 
 export function copySources(folder, extra = []) {
-  for (const name of [...SOURCES, ...extra].filter((each) => existsSync(join(root, each)))) {
+  for (const name of [...readdirSync(root).filter((each) => !NOT_SOURCES.includes(each)), ...extra]) {
     cpSync(join(root, name), join(folder, name), { recursive: true });
   }
 }

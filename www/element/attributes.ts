@@ -10,6 +10,12 @@ const CHOICES = { pointer: POINTER_MODES, quality: QUALITIES, fit: FITS };
 const TEXTS = ['src', 'colors', 'background', 'obstacles', 'picture', 'restore', 'alt', ...Object.keys(CHOICES)];
 export const ATTRIBUTES = [...TEXTS, 'scene', 'options', 'controls', 'paused'];
 
+/** Keeps a picture's colours exact, and comes to rest: with vorticity it would swirl for ever. */
+const PICTURE_SCENE: Scene = {
+  engine: 'ink',
+  options: { densityFade: 0, velocityFade: 1.2, vorticity: 0, bloom: 0, shading: 0 },
+};
+
 /** React 18 writes `false` as text. */
 export const isOn = (value: unknown): boolean => value === '' || (Boolean(value) && value !== 'false');
 
@@ -122,5 +128,5 @@ export async function findScene(element: Element, stated: Scene | string | null)
   }
   const script = sceneScript(element);
   if (script !== undefined) return parseJson('the scene script', script);
-  return element.getAttribute('picture') ? { engine: 'ink', options: { densityFade: 0, bloom: 0, shading: 0 } } : 'ink';
+  return element.getAttribute('picture') ? PICTURE_SCENE : 'ink';
 }
