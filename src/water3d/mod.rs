@@ -77,13 +77,11 @@ impl Engine for Water3d {
 
     fn set_objects(&mut self, values: &[Value], edit: Edit) -> Result<()> {
         let mut objects = Object::read_all(values, self.options.size)?;
-        // An edit keeps the order, so all but a removed object are found at or just after their old places.
-        let removed = objects.len() < self.world.objects.len();
-        let mut was_removed = removed;
-        let old_objects =
-            self.world.objects.iter().filter(|old| !(old.id == edit.id && std::mem::take(&mut was_removed)));
-        for (object, old) in objects.iter_mut().zip(old_objects) {
-            object.inherit(old, if object.id == edit.id { edit.patch } else { &Value::Null });
+        // An edit keeps the order, so old and new objects pair off once a removed one is left out.
+        let is_edited = |object: &Object| object.id.as_deref() == Some(edit.id);
+        let kept = self.world.objects.iter().filter(|old| !(is_edited(old) && matches!(edit.patch, Value::Null)));
+        for (object, old) in objects.iter_mut().zip(kept) {
+            object.inherit(old, if is_edited(old) { edit.patch } else { &Value::Null });
         }
         self.world.objects = objects;
         self.world.rebuild();

@@ -27,7 +27,7 @@ const TYPES: [&str; 6] = ["wall", "gate", "source", "drain", "fill", "pool"];
 const ROLES: [Role; 6] = [Role::Wall, Role::Gate, Role::Source, Role::Drain, Role::Fill, Role::Pool];
 
 pub(super) struct Object {
-    pub id: String,
+    pub id: Option<String>,
     pub role: Role,
     /// A vessel's is the space inside it.
     pub region: Region,
@@ -58,7 +58,7 @@ impl Object {
     pub fn read_all(values: &[Value], size: Voxel) -> Result<Vec<Self>> {
         let (mut objects, mut volume) = (Vec::new(), 0_u32);
         read_objects(values, &TYPES, &mut |reader, sort, id| {
-            let mut object = Self::read(reader, ROLES[sort], id.unwrap_or_default());
+            let mut object = Self::read(reader, ROLES[sort], id);
             if object.role == Role::Source
                 && let Some(name) = reader.text("gate")
             {
@@ -77,9 +77,9 @@ impl Object {
         Ok(objects)
     }
 
-    fn read(reader: &mut Reader, role: Role, id: &str) -> Self {
+    fn read(reader: &mut Reader, role: Role, id: Option<&str>) -> Self {
         let mut object = Self {
-            id: id.into(),
+            id: id.map(String::from),
             role,
             region: read_region(reader, role),
             thickness: 0,

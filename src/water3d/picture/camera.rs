@@ -2,14 +2,15 @@
 
 use super::super::grid::Voxel;
 use super::super::options::Options;
-use super::lanes::{Lanes, lanes};
+use super::lanes;
 use crate::geometry::Size;
+use wide::f32x4;
 
 /// From the eye to the middle of the grid, in the grid's half-diagonals. Nothing is ever behind the eye.
 const DISTANCE: f32 = 3.4;
 
 /// `x`, `y` and `z` in voxels, and a fourth lane that is 0.
-pub(super) type Vector = Lanes;
+pub(super) type Vector = f32x4;
 
 #[inline(always)]
 pub(super) fn vector(x: f32, y: f32, z: f32) -> Vector {
@@ -38,7 +39,7 @@ pub(in super::super) struct Camera {
     /// The pixel that the middle of the grid is drawn at.
     middle: [f32; 2],
     /// What a voxel along each axis adds to a point's place before the division by depth.
-    columns: [Lanes; 3],
+    columns: [f32x4; 3],
     size: Size,
 }
 
@@ -65,14 +66,14 @@ impl Camera {
         let middle = [0.5 * width, 0.5 * (height - scale * (top + bottom))];
 
         let focal = scale * distance;
-        let [across, downward, away] = [right * focal, down * focal, forward].map(Lanes::to_array);
+        let [across, downward, away] = [right * focal, down * focal, forward].map(f32x4::to_array);
         let columns = [0, 1, 2].map(|axis| lanes(across[axis], downward[axis], 0.0, away[axis]));
         Self { eye: half - forward * distance, right, down, forward, scale, distance, middle, columns, size }
     }
 
     /// A point's place in pixels, its nearness (1 in the middle of the grid, and linear across a face), and 0.
     #[inline]
-    pub(super) fn project(&self, point: Vector) -> Lanes {
+    pub(super) fn project(&self, point: Vector) -> f32x4 {
         let [x, y, z, _] = (point - self.eye).to_array();
         let base = lanes(0.0, 0.0, self.distance, 0.0);
         let seen = self.columns[0] * x + self.columns[1] * y + self.columns[2] * z + base;

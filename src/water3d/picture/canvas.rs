@@ -3,8 +3,8 @@
 //! Nothing is sorted by depth. A fragment nearer than the pixel's depth goes over it, and a farther one under it,
 //! where it shows through whatever was translucent. That is how glass is seen both before and behind water.
 
-use super::lanes::{Lanes, all, lanes};
-use super::pixels::{Paint, Ramp, faded, four, mostly_opaque, over, over_or_under, paint_of, rounded, straight};
+use super::lanes;
+use super::pixels::{Paint, Ramp, faded, mostly_opaque, over, over_or_under, paint_of, rounded, straight};
 use crate::color::Color;
 use crate::geometry::Size;
 use bytemuck::cast;
@@ -17,7 +17,7 @@ const SHINE: u32 = u32::from_le_bytes([104, 120, 128, 128]);
 pub(super) struct Vertex {
     /// As `Camera::project` gives it, then a shine. Only its part from 0 to 1 shows, which is cut out pixel by
     /// pixel, so that a reflection has a sharp outline however far apart the vertices are.
-    pub place: Lanes,
+    pub place: f32x4,
     pub paint: Paint,
 }
 
@@ -25,7 +25,7 @@ pub(super) struct Vertex {
 pub(super) struct Canvas {
     size: Size,
     /// The size as floats: width, height, width, height.
-    limits: Lanes,
+    limits: f32x4,
     /// Groups of four pixels in a row.
     groups: usize,
     colors: Vec<u32x4>,
@@ -48,10 +48,10 @@ impl Canvas {
     /// Draws a convex quadrilateral. With a `feather` above 0, its edges fade over that many pixels.
     #[inline(never)]
     pub fn quad(&mut self, first: &Vertex, second: &Vertex, third: &Vertex, fourth: &Vertex, feather: f32) {
-        let low = first.place.min(second.place).min(third.place.min(fourth.place)) - 0.5 * feather;
-        let high = first.place.max(second.place).max(third.place.max(fourth.place));
+        let low = first.place.fast_min(second.place).fast_min(third.place.fast_min(fourth.place)) - 0.5 * feather;
+        let high = first.place.fast_max(second.place).fast_max(third.place.fast_max(fourth.place));
         let ([left, top, ..], [right, bottom, ..]) = (low.to_array(), (high + 0.5 * feather).to_array());
-        let bounds = rounded(lanes(left, top, right, bottom).max(Lanes::ZERO).min(self.limits));
+        let bounds = rounded(lanes(left, top, right, bottom).fast_max(f32x4::ZERO).fast_min(self.limits));
         let [left, top, right, bottom] = bounds.to_array();
         let (diagonal, other_diagonal) = (third.place - first.place, fourth.place - second.place);
         let ([run, rise, ..], [other_run, other_rise, ..]) = (diagonal.to_array(), other_diagonal.to_array());
@@ -61,15 +61,15 @@ impl Canvas {
         }
         let (first_group, groups) = (left >> 2, ((right + 3) >> 2) - (left >> 2));
         // Samples lie a little off the pixels' centres, so that none falls on an edge that two faces share.
-        let (start_x, start_y) = (all((4 * first_group) as f32 + 0.5013), all(top as f32 + 0.5007));
+        let (start_x, start_y) = (f32x4::splat((4 * first_group) as f32 + 0.5013), f32x4::splat(top as f32 + 0.5007));
 
         // One lane for each edge: how far inside it the row's first pixel lies.
         let (xs, ys) = coordinates(first, second, third, fourth);
         let (runs, rises) = (turned(xs) - xs, turned(ys) - ys);
-        let (mut unit, mut edges, is_soft) = (all(area), Lanes::ZERO, feather > 0.0);
+        let (mut unit, mut edges, is_soft) = (f32x4::splat(area), f32x4::ZERO, feather > 0.0);
         if is_soft {
-            unit = unit / ((runs * runs + rises * rises + 1e-9).sqrt() * (feather * area.abs()));
-            edges = all(0.5);
+            unit /= (runs * runs + rises * rises + 1e-9).sqrt() * (feather * area.abs());
+            edges = f32x4::splat(0.5);
         }
         let (edges_across, edges_down) = (-rises * unit, runs * unit);
         edges += edges_across * (start_x - xs) + edges_down * (start_y - ys);
@@ -78,7 +78,7 @@ impl Canvas {
         let middle = (first.place + second.place + third.place + fourth.place) * 0.25;
         let [middle_x, middle_y, ..] = middle.to_array();
         let [run, rise, other_run, other_rise] = (lanes(run, rise, other_run, other_rise) / area).to_array();
-        let plane = |middle: Lanes, change: Lanes, other_change: Lanes| {
+        let plane = |middle: f32x4, change: f32x4, other_change: f32x4| {
             let (across, down) = (change * other_rise - other_change * rise, other_change * run - change * other_run);
             (middle + across * (start_x - middle_x) + down * (start_y - middle_y), across, down)
         };
@@ -99,20 +99,20 @@ impl Canvas {
             for group in start + from..start + to {
                 let (colors, stored) = (&mut colors[group as usize], &mut depths[group as usize]);
                 let edge = |edge: usize| offsets * slopes[edge] + levels[edge];
-                let inside = edge(0).min(edge(1)).min(edge(2).min(edge(3)));
+                let inside = edge(0).fast_min(edge(1)).fast_min(edge(2).fast_min(edge(3)));
                 let mut source = row_paint.next_four(paint_across);
                 if shines {
-                    let shine = (offsets * shine_across + row_shine).clamped(0.0, 1.0);
-                    source = over(faded(four(SHINE), shine), source);
+                    let shine = (offsets * shine_across + row_shine).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+                    source = over(faded(u32x4::splat(SHINE), shine), source);
                 }
                 if is_soft {
-                    source = faded(source, inside.min(all(1.0)));
+                    source = faded(source, inside.fast_min(f32x4::ONE));
                 }
-                source &= cast::<_, u32x4>(inside.0.simd_ge(f32x4::ZERO));
-                let nearness = (offsets * nearness_across + row_nearness).0;
+                source &= cast::<_, u32x4>(inside.simd_ge(f32x4::ZERO));
+                let nearness = offsets * nearness_across + row_nearness;
                 *colors = over_or_under(source, *colors, nearness.simd_gt(*stored));
                 *stored = stored.fast_max(nearness & mostly_opaque(source));
-                offsets += all(4.0);
+                offsets += f32x4::splat(4.0);
             }
             edges += edges_down;
             place += place_down;
@@ -125,7 +125,7 @@ impl Canvas {
     pub fn patch(&mut self, first: &Vertex, second: &Vertex, third: &Vertex, fourth: &Vertex) {
         let (xs, ys) = coordinates(first, second, third, fourth);
         let (runs, rises) = (turned(xs) - xs, turned(ys) - ys);
-        if matches!((runs * turned(rises) - rises * turned(runs)).0.to_bitmask(), 0 | 15) {
+        if matches!((runs * turned(rises) - rises * turned(runs)).to_bitmask(), 0 | 15) {
             self.quad(first, second, third, fourth, 0.0);
         } else {
             self.quad(first, second, third, third, 0.0);
@@ -139,15 +139,15 @@ impl Canvas {
         let [run, rise, ..] = (to.place - from.place).to_array();
         let half = 0.5 * width.max(1.0) / (run * run + rise * rise + 1e-6).sqrt();
         let (aside, lift, strength) = (lanes(-rise, run, 0.0, 0.0) * half, lanes(0.0, 0.0, 0.003, 0.0), width.min(1.0));
-        let moved = |end: Vertex, by: Lanes| Vertex { place: end.place + lift + by, paint: end.paint * strength };
+        let moved = |end: Vertex, by: f32x4| Vertex { place: end.place + lift + by, paint: end.paint * strength };
         self.quad(&moved(from, aside), &moved(to, aside), &moved(to, -aside), &moved(from, -aside), 1.0);
     }
 
     /// Lays the picture on its background, and turns it into rows of straight alpha.
     #[inline(never)]
     pub fn finish(&mut self, background: Color) -> &[u32] {
-        let behind = Ramp::new(paint_of(background) + 0.5).next_four(Ramp::new(Lanes::ZERO));
-        let empty = four(if background.0[3] == 0 { 0 } else { background.pixel() });
+        let behind = Ramp::new(paint_of(background) + 0.5).next_four(Ramp::new(f32x4::ZERO));
+        let empty = u32x4::splat(if background.0[3] == 0 { 0 } else { background.pixel() });
         let is_clear = background.0[3] < 255;
         for colors in &mut self.colors {
             *colors = match cast::<_, [u64; 2]>(*colors) {
@@ -169,24 +169,24 @@ impl Canvas {
 
 /// The groups of a row between where it enters a quadrilateral and where it leaves.
 #[inline(always)]
-fn span(edges: Lanes, edges_across: Lanes, groups: i32) -> (i32, i32) {
-    let crossings = (edges / edges_across * -0.25).clamped(0.0, groups as f32 - 0.5);
-    let entries = Lanes(edges_across.0.simd_gt(f32x4::ZERO) & crossings.0);
-    let exits = Lanes(edges_across.0.simd_lt(f32x4::ZERO).select(crossings.0, all(groups as f32 - 0.5).0));
-    let (entries, exits) = (entries.max(turned(entries)), exits.min(turned(exits)));
-    let (entry, exit) = (entries.max(turned(turned(entries))), exits.min(turned(turned(exits))));
+fn span(edges: f32x4, edges_across: f32x4, groups: i32) -> (i32, i32) {
+    let crossings = (edges / edges_across * -0.25).fast_max(f32x4::ZERO).fast_min(f32x4::splat(groups as f32 - 0.5));
+    let entries = edges_across.simd_gt(f32x4::ZERO) & crossings;
+    let exits = edges_across.simd_lt(f32x4::ZERO).select(crossings, f32x4::splat(groups as f32 - 0.5));
+    let (entries, exits) = (entries.fast_max(turned(entries)), exits.fast_min(turned(exits)));
+    let (entry, exit) = (entries.fast_max(turned(turned(entries))), exits.fast_min(turned(turned(exits))));
     (rounded(entry - 0.499).to_array()[0], rounded(exit + 0.501).to_array()[0])
 }
 
 #[inline(always)]
-fn coordinates(first: &Vertex, second: &Vertex, third: &Vertex, fourth: &Vertex) -> (Lanes, Lanes) {
-    let [xs, ys, _, _] = f32x4::transpose([first.place.0, second.place.0, third.place.0, fourth.place.0]);
-    (Lanes(xs), Lanes(ys))
+fn coordinates(first: &Vertex, second: &Vertex, third: &Vertex, fourth: &Vertex) -> (f32x4, f32x4) {
+    let [xs, ys, _, _] = f32x4::transpose([first.place, second.place, third.place, fourth.place]);
+    (xs, ys)
 }
 
 /// Each lane takes the next one's value.
 #[inline(always)]
-fn turned(values: Lanes) -> Lanes {
+fn turned(values: f32x4) -> f32x4 {
     let [first, second, third, fourth] = values.to_array();
     lanes(second, third, fourth, first)
 }

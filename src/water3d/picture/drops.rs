@@ -3,8 +3,7 @@
 use super::super::grid::{FALLS, FLASH, WALL, WATER, is_water};
 use super::camera::corner;
 use super::canvas::Vertex;
-use super::lanes::lanes;
-use super::{Painter, lit, mix};
+use super::{Painter, lanes, lit, mix};
 use wide::u8x16;
 
 impl Painter<'_> {

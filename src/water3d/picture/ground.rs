@@ -3,11 +3,11 @@
 use super::super::grid::{Region, Voxel};
 use super::camera::{Vector, corner, dot, vector};
 use super::canvas::Vertex;
-use super::lanes::{Lanes, lanes};
 use super::pixels::{Paint, rounded};
 use super::sheet::Sheet;
-use super::{Painter, lit, mix};
+use super::{Painter, lanes, lit, mix};
 use crate::math::clamp;
+use wide::f32x4;
 
 /// Samples along the longer side of the grid, at most.
 const DETAIL: i32 = 48;
@@ -28,12 +28,12 @@ impl Shadows {
         let samples = |length: i32| ((length + self.spacing - 1) / self.spacing + 1) as usize;
         self.sheet.reset(samples(x), samples(z), 1.0);
         // The blur would otherwise carry from the end of one row to the start of the next.
-        self.sheet.samples.iter_mut().step_by(self.sheet.width).for_each(|sample| *sample = Lanes::ZERO);
+        self.sheet.samples.iter_mut().step_by(self.sheet.width).for_each(|sample| *sample = f32x4::ZERO);
     }
 
     /// `darkness` is summed over the voxels that it covers.
     #[inline(always)]
-    fn add(&mut self, column: usize, row: usize, darkness: Lanes) {
+    fn add(&mut self, column: usize, row: usize, darkness: f32x4) {
         if let Some(sample) = self.sheet.samples.get_mut(row * self.sheet.width + column + 1) {
             *sample += darkness * (self.per_voxel * self.per_voxel);
         }
@@ -67,7 +67,7 @@ impl Painter<'_> {
     #[inline(never)]
     pub(super) fn ground(&mut self, paint: Paint) {
         let size @ [width, height, depth] = self.grid.size;
-        let behind = |place: Lanes, paint| Vertex { place: place * lanes(1.0, 1.0, -1.0, 0.0), paint };
+        let behind = |place: f32x4, paint| Vertex { place: place * lanes(1.0, 1.0, -1.0, 0.0), paint };
         let on_ground = |x: i32, z: i32| self.camera.project(corner([x.min(width), height, z.min(depth)]));
 
         // The outline, and a faint line every few voxels for the eye to judge distance by.

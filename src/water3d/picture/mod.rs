@@ -4,7 +4,6 @@ mod camera;
 mod canvas;
 mod drops;
 mod ground;
-mod lanes;
 mod pixels;
 mod pools;
 mod scenery;
@@ -23,9 +22,9 @@ use crate::geometry::Size;
 use camera::{Vector, dot, vector};
 use canvas::Canvas;
 use ground::Shadows;
-use lanes::{Lanes, all, lanes};
 use pixels::{Paint, paint_of};
 use sheet::Sheet;
+use wide::f32x4;
 
 /// With more cuboids than this, faces that show only through cracks are left out.
 const CROWD: usize = 1000;
@@ -117,14 +116,14 @@ impl Palette {
             let top = paint_of(color);
             top + rest * (1.0 - top.to_array()[3] / 255.0)
         };
-        let white = all(255.0);
+        let white = f32x4::splat(255.0);
         Self {
             rest,
             slide: laid_over(options.slide_color),
             fall: laid_over(options.fall_color),
             flash: laid_over(options.flash_color),
             // Light that has crossed half as much water keeps the square root of each channel. Red goes first.
-            shallow: ((rest * rest.to_array()[3]).sqrt() * lanes(0.7, 1.0, 1.0, 1.0)).max(rest),
+            shallow: ((rest * rest.to_array()[3]).sqrt() * lanes(0.7, 1.0, 1.0, 1.0)).fast_max(rest),
             deep: lit(rest * (rest / 255.0).sqrt().sqrt(), 0.72),
             sky: mix(white, rest, 0.12),
             glass: mix(paint_of(options.common.wall_color), mix(white, rest, 0.4), 0.45),
@@ -143,12 +142,17 @@ impl Palette {
 }
 
 #[inline(always)]
-fn mix(from: Lanes, to: Lanes, share: f32) -> Lanes {
+const fn lanes(first: f32, second: f32, third: f32, fourth: f32) -> f32x4 {
+    f32x4::new([first, second, third, fourth])
+}
+
+#[inline(always)]
+fn mix(from: f32x4, to: f32x4, share: f32) -> f32x4 {
     from + (to - from) * share
 }
 
 /// Brightens or darkens a paint, and leaves its alpha alone.
 #[inline(always)]
 fn lit(paint: Paint, light: f32) -> Paint {
-    (paint * lanes(light, light, light, 1.0)).min(all(paint.to_array()[3]))
+    (paint * lanes(light, light, light, 1.0)).fast_min(f32x4::splat(paint.to_array()[3]))
 }

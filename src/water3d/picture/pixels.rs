@@ -1,12 +1,12 @@
 //! Arithmetic on four premultiplied RGBA pixels at once.
 
-use super::lanes::{Lanes, all, lanes};
+use super::lanes;
 use crate::color::Color;
 use bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8, u32x4};
 
 /// Red, green, blue and alpha from 0 to 255, premultiplied.
-pub(super) type Paint = Lanes;
+pub(super) type Paint = f32x4;
 
 #[inline(never)]
 pub(super) fn paint_of(Color([red, green, blue, alpha]): Color) -> Paint {
@@ -15,9 +15,9 @@ pub(super) fn paint_of(Color([red, green, blue, alpha]): Color) -> Paint {
 
 /// Rounds lanes below 2²² in size by pushing their fractions off the end, which beats wasm's checked conversion.
 #[inline(always)]
-pub(super) fn rounded(values: Lanes) -> i32x4 {
-    const SHIFT: Lanes = all(12_582_912.0);
-    cast::<_, i32x4>((values + SHIFT).0) - cast::<_, i32x4>(SHIFT.0)
+pub(super) fn rounded(values: f32x4) -> i32x4 {
+    const SHIFT: f32x4 = f32x4::splat(12_582_912.0);
+    cast::<_, i32x4>(values + SHIFT) - cast::<_, i32x4>(SHIFT)
 }
 
 /// A paint in fixed point, for stepping across a face.
@@ -29,12 +29,12 @@ impl Ramp {
 
     #[inline(always)]
     pub fn new(paint: Paint) -> Self {
-        Self((paint * (1 << Self::FRACTION) as f32).0.trunc_int())
+        Self((paint * (1 << Self::FRACTION) as f32).trunc_int())
     }
 
     #[inline(always)]
     pub fn moved(self, step: Self, count: i32) -> Self {
-        Self(self.0 + step.0 * i32x4::new([count, count, count, count]))
+        Self(self.0 + step.0 * count)
     }
 
     #[inline(always)]
@@ -48,14 +48,9 @@ impl Ramp {
     }
 }
 
-#[inline(always)]
-pub(super) const fn four(pixel: u32) -> u32x4 {
-    u32x4::new([pixel, pixel, pixel, pixel])
-}
-
 /// Multiplies each pixel by its share, from 0 to 1.
 #[inline(always)]
-pub(super) fn faded(pixels: u32x4, shares: Lanes) -> u32x4 {
+pub(super) fn faded(pixels: u32x4, shares: f32x4) -> u32x4 {
     scaled(pixels, cast(rounded(shares * 256.0)))
 }
 
@@ -69,7 +64,7 @@ fn scaled(pixels: u32x4, shares: u32x4) -> u32x4 {
 
 #[inline(always)]
 pub(super) fn over(top: u32x4, bottom: u32x4) -> u32x4 {
-    let showing = scaled(bottom, four(256) - (top >> 24));
+    let showing = scaled(bottom, u32x4::splat(256) - (top >> 24));
     cast(cast::<_, u8x16>(top).saturating_add(cast(showing)))
 }
 
@@ -90,8 +85,8 @@ pub(super) fn mostly_opaque(pixels: u32x4) -> f32x4 {
 #[inline(always)]
 pub(super) fn straight(pixels: u32x4) -> u32x4 {
     let alphas: u32x4 = pixels >> 24;
-    let byte = |shift: u32| Lanes(f32x4::from_i32x4(cast((pixels >> shift) & four(255))));
-    let gain = all(255.0) / byte(24).max(all(1.0));
-    let channel = |shift: u32| cast::<_, u32x4>(rounded((byte(shift) * gain).min(all(255.0)))) << shift;
+    let byte = |shift: u32| f32x4::from_i32x4(cast((pixels >> shift) & u32x4::splat(255)));
+    let gain = f32x4::splat(255.0) / byte(24).fast_max(f32x4::ONE);
+    let channel = |shift: u32| cast::<_, u32x4>(rounded((byte(shift) * gain).fast_min(f32x4::splat(255.0)))) << shift;
     channel(0) | channel(8) | channel(16) | alphas << 24
 }

@@ -3,11 +3,10 @@
 use super::super::grid::{FALLS, FLASH, Grid, SLID, WALL, WATER};
 use super::camera::{Vector, corner, dot, vector};
 use super::canvas::Vertex;
-use super::lanes::{Lanes, lanes};
 use super::pixels::rounded;
 use super::scenery::Floor;
 use super::sheet::Sheet;
-use super::{Painter, lit, mix};
+use super::{Painter, lanes, lit, mix};
 use crate::math::clamp;
 use bytemuck::cast;
 use wide::{f32x4, i32x4, u8x16};
@@ -76,7 +75,7 @@ impl Painter<'_> {
     /// The water that lies against one side of a patch.
     #[inline(never)]
     fn pool_side(&mut self, tops: [&Vertex; 2], feet: [Vector; 2], depth: f32) {
-        let [run, _, rise, _] = (feet[1] - feet[0]).clamped(-1.0, 1.0).to_array();
+        let [run, _, rise, _] = (feet[1] - feet[0]).fast_max(f32x4::splat(-1.0)).fast_min(f32x4::ONE).to_array();
         let normal = vector(rise, 0.0, -run);
         // Where a pool goes on over a higher or a lower floor, only a skirt is left, to close the seam.
         let beyond = (feet[0] + feet[1] + normal) * 0.5 - vector(0.0, (depth - 1.5).max(0.5), 0.0);
@@ -85,7 +84,7 @@ impl Painter<'_> {
         let lift = vector(0.0, if goes_on { (depth - 0.6).max(0.0) } else { 0.0 }, 0.0);
         let strength = clamp(depth, 0.0, 1.0);
         let matt =
-            |top: &Vertex, paint: Lanes| Vertex { place: top.place * vector(1.0, 1.0, 1.0), paint: paint * strength };
+            |top: &Vertex, paint: f32x4| Vertex { place: top.place * vector(1.0, 1.0, 1.0), paint: paint * strength };
         if goes_on || dot(normal, self.camera.eye - feet[0]) > 0.0 {
             let light = 0.78 + 0.3 * dot(normal, self.light);
             let upper = lit(mix(self.palette.shallow, self.palette.rest, 0.5), light) * 0.72;
@@ -129,8 +128,7 @@ fn measure(grid: &Grid, floor: &Floor, sheet: &mut Sheet) -> bool {
                     let flags =
                         i32x4::new([depths[lane].into(), (tops[lane] & FLASH).into(), (tops[lane] & SLID).into(), 1]);
                     let weight = if capped[lane] == 0 { 1.0 } else { CAPPED };
-                    *sample =
-                        Lanes(f32x4::from_i32x4(flags)) * lanes(1.0, 1.0 / FLASH as f32, 1.0 / SLID as f32, weight);
+                    *sample = f32x4::from_i32x4(flags) * lanes(1.0, 1.0 / FLASH as f32, 1.0 / SLID as f32, weight);
                 }
             }
         }

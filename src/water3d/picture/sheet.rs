@@ -1,14 +1,15 @@
 //! A horizontal array of samples that can be blurred, and drawn as a surface.
 
 use super::canvas::Vertex;
-use super::lanes::{Lanes, lanes};
+use super::lanes;
+use wide::f32x4;
 
 #[derive(Default)]
 pub(super) struct Sheet {
     pub width: usize,
     /// Three values and a weight: 1 for a sample that takes part in the blur, 0 for one that is not there, and
     /// very little for one that keeps its own values.
-    pub samples: Vec<Lanes>,
+    pub samples: Vec<f32x4>,
     /// Room for a vertex for each sample.
     pub vertices: Vec<Vertex>,
     /// The columns, then the rows, at whose near left corners a pool has its vertices.
@@ -29,7 +30,7 @@ impl Sheet {
     /// Lets neighbours even out a `share` of their difference, in a sweep each way along each axis. This moves
     /// nothing through a wall, and keeps the total. A share of 0.5 spreads a value over about two samples.
     #[inline(never)]
-    pub fn blur(&mut self, share: Lanes) {
+    pub fn blur(&mut self, share: f32x4) {
         let samples = &mut self.samples[..];
         let (width, count) = (self.width, samples.len() - self.width);
         let mut exchange = |index: usize, other: usize| {

@@ -3,10 +3,9 @@
 use super::super::grid::{Move, Region, WALL, is_water};
 use super::camera::{corner, dot};
 use super::canvas::Vertex;
-use super::lanes::lanes;
 use super::pixels::{Paint, paint_of};
 use super::scenery::{Piece, Scenery};
-use super::{Painter, lit, mix};
+use super::{Painter, lanes, lit, mix};
 
 impl Painter<'_> {
     /// Draws either the opaque walls or the others.
