@@ -32,6 +32,9 @@ pub(crate) const KIND: EngineKind = EngineKind {
     create: Water3d::create,
 };
 
+/// A step shows the flashes of only its last so many seconds, or a long one would leave all the water white.
+const LONGEST_FRAME: f32 = 0.04;
+
 struct Water3d {
     options: Options,
     world: World,
@@ -92,12 +95,13 @@ impl Engine for Water3d {
         // The small addition keeps rounding from losing a tick when a frame is a whole number of them.
         let due = self.owed_ticks + seconds * f64::from(self.options.tick_rate) + 1e-9;
         self.owed_ticks = due.fract();
+        let first_shown = (due as u32).saturating_sub((LONGEST_FRAME * self.options.tick_rate) as u32 + 1);
         let mut ticks = 0;
         for tick in 0..due as u32 {
             if self.world.is_asleep() {
                 break;
             }
-            ticks += self.world.tick(&self.options, tick == 0);
+            ticks += self.world.tick(&self.options, tick <= first_shown);
             self.ripple_time += 1.0 / f64::from(self.options.tick_rate);
         }
         ticks

@@ -90,7 +90,7 @@ impl World {
     }
 
     /// One tick of the clock, and those that a fill adds. Returns how many that made.
-    pub fn tick(&mut self, options: &Options, first_of_frame: bool) -> u32 {
+    pub fn tick(&mut self, options: &Options, clears_flashes: bool) -> u32 {
         let seconds = 1.0 / f64::from(options.tick_rate);
         let (mut ticks, mut any_tap) = (1, false);
         for index in 0..self.objects.len() {
@@ -111,7 +111,7 @@ impl World {
             }
         }
         for tick in 0..ticks {
-            self.move_water(options, if first_of_frame && tick == 0 { 0 } else { FLASH });
+            self.move_water(options, if clears_flashes && tick == 0 { 0 } else { FLASH });
         }
         self.work_gates(seconds);
         ticks

@@ -101,6 +101,15 @@ fn a_cuboid_is_opaque_has_three_shades_and_lightens_as_it_falls() {
 }
 
 #[test]
+fn a_long_step_does_not_pile_up_flashes() {
+    let tap = with(object("source", [14, 0, 14], [18, 1, 18]), json!({ "rate": 3000 }));
+    let mut tank = Tank::new([32; 3], 1, 1, json!([tap]));
+    tank.tick(2000);
+    let water: Vec<_> = pixels(&mut tank).into_iter().filter(|pixel| pixel[3] > 128).collect();
+    assert!(water.iter().filter(|pixel| pixel[0] > 200).count() < water.len() / 4);
+}
+
+#[test]
 fn water_lands_where_the_pointer_points() {
     for (yaw, pitch, zoom) in [(0, 30, 1.0), (130, 60, 1.3), (-100, 20, 0.6)] {
         let target = with(object("wall", [28, 30, 8], [38, 31, 18]), json!({ "color": "#f00" }));
