@@ -31,7 +31,7 @@ export function connectChrome(editor: Editor): void {
     find('#stage').classList.toggle('framed', isSized(scene) || scene.engine !== 'ink');
     find('#stage').classList.toggle('sized', isSized(scene));
     find('#scene-title').textContent = title;
-    showHint(firstHint(scene));
+    showHint(fluid.paused ? 'Paused: press Play to set it going' : firstHint(scene));
   });
   editor.on('change', () => {
     // The page takes an opaque scene's colour, so that the picture has no edge.

@@ -1,14 +1,17 @@
 // The bare page for an iframe: a link's scene and nothing else.
 import type { PlashFluidElement } from '../index.js';
 import { readLink } from './formats/link.js';
+import { pauseWhenStalled } from './stalls.js';
 
 const notice = document.querySelector('p') as HTMLElement;
 const fluid = document.createElement('plash-fluid');
 
-function complain(reason: string): void {
+function say(text: string): void {
   notice.hidden = false;
-  notice.textContent = `This scene could not be shown: ${reason}`;
+  notice.textContent = text;
 }
+
+const complain = (reason: string): void => say(`This scene could not be shown: ${reason}`);
 
 async function show(): Promise<void> {
   const wishes = new URLSearchParams(location.hash.slice(1));
@@ -24,5 +27,6 @@ async function show(): Promise<void> {
 }
 
 fluid.addEventListener('error', (event) => complain(event.message));
+pauseWhenStalled(fluid, say);
 addEventListener('hashchange', show);
 void show();

@@ -14,6 +14,7 @@ import { connectOptions } from './panels/options.js';
 import { connectReadout, showReadout } from './panels/readout.js';
 import { connectShare, openShare } from './panels/share.js';
 import { Stamp } from './panels/stamp.js';
+import { pauseWhenStalled } from './stalls.js';
 import { Stage } from './tools/stage.js';
 import { TOOLS, type Tool, Toolbox } from './tools/toolbox.js';
 import { builtInWork } from './work.js';
@@ -80,6 +81,7 @@ async function start(): Promise<void> {
   connectShare(editor);
   connectFiles(editor, stamp);
   keepWork(editor);
+  pauseWhenStalled(fluid, showNotice);
   fluid.addEventListener('error', (event) => {
     event.preventDefault();
     showNotice('The fluid ran into trouble', event.error);

@@ -46,11 +46,13 @@ export function placeOf(text: string, offset: number): string {
 
 function explain(text: string, { error, offset, length }: ParseError): string {
   const found = text.slice(offset, offset + Math.min(length, 24));
-  if (offset + length >= text.trimEnd().length && !/[}\]]\s*$/.test(text.slice(-99)))
-    return 'it ends too early: it may be cut off';
+  const isAtEnd = offset + length >= text.trimEnd().length && !['}', ']'].includes(found);
+  if (isAtEnd && printParseErrorCode(error) !== 'EndOfFileExpected')
+    return 'it ends too early: it is cut off, or lacks a closing bracket';
   const known = FAULTS[printParseErrorCode(error)];
   if (known) return known;
   if (/^['‘’“”„]/.test(found)) return `JSON needs straight double quotes, but has ${found[0]}`;
+  if (/^-?(nan|inf)/i.test(found)) return `a number must be finite, but is ${found}`;
   if (/^\s/.test(found)) return 'there is a special space, such as a no-break space: type a plain one';
   if (/^[+.\u2212]/.test(found)) return `${JSON.stringify(found)} is no JSON number: write it like 0.5 or -0.5`;
   return `${JSON.stringify(found)} is not JSON: names and text go in double quotes`;

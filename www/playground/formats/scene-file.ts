@@ -113,7 +113,11 @@ export function checkFileSize(bytes: number, limit = MAX_FILE_BYTES): void {
 /** The scene in a file, which the core has accepted. */
 export async function readSceneFile(bytes: Uint8Array, readColor?: ColorReader): Promise<Scene> {
   checkFileSize(bytes.length);
-  const { scene, check } = await parseScene(decodeText(bytes).replace(/^\ufeff+/, ''), readColor);
+  // A scene that was copied from a chat or a README brings its code fence along. The lines keep their numbers.
+  const text = decodeText(bytes)
+    .replace(/^\ufeff+/, '')
+    .replace(/^```\w*$/gm, '');
+  const { scene, check } = await parseScene(text, readColor);
   await check();
   return scene;
 }

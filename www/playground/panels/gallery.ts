@@ -37,7 +37,13 @@ export async function openGallery(editor: Editor): Promise<void> {
     // The scene that is named after its engine leads.
     names.sort((first, second) => Number(second === engines[0]) - Number(first === engines[0]));
     const cards = names.map((name) => {
-      const picture = make('img', { src: `dist/site/thumbnails/${name}.jpg`, alt: '', width: 480, height: 270 });
+      const picture = make('img', {
+        src: `dist/site/thumbnails/${name}.jpg`,
+        alt: '',
+        draggable: 'false',
+        width: 480,
+        height: 270,
+      });
       return card(inWords(name), picture, () => builtInWork(name), name === editor.work.base);
     });
     return shelf(title, cards);

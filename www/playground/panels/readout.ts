@@ -1,10 +1,7 @@
 // Frame time, and the figures that the engine gives.
 import { find, fluid, make } from '../dom.js';
-import { showNotice } from '../messages.js';
 
 const PERIOD_MS = 250;
-/** Frames this slow, several in a row, leave the page too stiff to use. */
-const [STALL_MS, STALLS] = [1500, 3];
 
 export async function showReadout(frameTime?: number): Promise<void> {
   const stats = await fluid.stats().catch(() => undefined);
@@ -24,13 +21,7 @@ export async function showReadout(frameTime?: number): Promise<void> {
 export function connectReadout(): void {
   const panel = find<HTMLDialogElement>('#options');
   let times: number[] = [];
-  let stalls = 0;
   fluid.addEventListener('frame', ({ detail: { frameTime } }) => {
-    stalls = frameTime > STALL_MS ? stalls + 1 : 0;
-    if (stalls === STALLS) {
-      fluid.pause();
-      showNotice('This scene is too heavy for this device, so it has been paused. Undo, or lower its options');
-    }
     if (!panel.open || times.push(frameTime) > 1) return;
     setTimeout(() => {
       void showReadout(times.reduce((sum, time) => sum + time) / times.length);

@@ -46,6 +46,8 @@ export class Stage {
     stage.addEventListener('keydown', (event) => this.#keyDown(event), true);
     stage.addEventListener('pointermove', (event) => this.#pointerMove(event));
     stage.addEventListener('pointerleave', () => this.#ring.toggleAttribute('hidden', true));
+    // Chromium takes a quick stroke for a fling in spite of `touch-action`, and would swallow the next tap to stop it.
+    stage.addEventListener('touchmove', (event) => event.preventDefault(), { passive: false });
     stage.addEventListener('focusout', () => this.#end(KEYBOARD));
     for (const type of ['pointerup', 'pointercancel'] as const) {
       addEventListener(type, (event) => {

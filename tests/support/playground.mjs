@@ -1,0 +1,113 @@
+// The playground, worked as a visitor works it: by mouse at a desk, and by touch on a phone.
+import { readFile } from 'node:fs/promises';
+import { writeLink } from '../../dist/site/formats.js';
+import { until } from './element.mjs';
+
+export const DESK = { viewport: { width: 900, height: 560 } };
+export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
+export const SCREENS = Object.entries({ desk: DESK, phone: PHONE });
+
+/** Small, and still until touched, so that the tests take little time and see only what they did. */
+export const STILL_INK = {
+  engine: 'ink',
+  width: 120,
+  height: 90,
+  seed: 1,
+  options: { speed: 0, shading: 0, bloom: 0 },
+};
+
+/** Runs in each page before its own scripts. */
+export function addHelpers() {
+  Object.defineProperty(window, 'fluid', { get: () => document.querySelector('plash-fluid') });
+  window.valueAt = async (name, x, y) => {
+    const { width, height, data } = await window.fluid.field(name);
+    return data[Math.floor(y * height) * width + Math.floor(x * width)];
+  };
+}
+
+export class Visitor {
+  /** `scene` is a scene, the name of one, or undefined for the front door. */
+  static async open(site, t, screen, scene, address = site.url) {
+    const page = await site.open(t, null, screen);
+    await page.context().addInitScript(addHelpers);
+    await page.goto(scene ? `${address}#${await writeLink(scene)}` : address);
+    const visitor = new Visitor(page, screen.hasTouch && (await page.context().newCDPSession(page)));
+    await visitor.ready();
+    return visitor;
+  }
+
+  constructor(page, touch) {
+    this.page = page;
+    this.touch = touch;
+  }
+
+  async ready() {
+    await this.page.waitForSelector('#tools label');
+    await this.page.evaluate(() => fluid.ready);
+  }
+
+  until(condition, argument) {
+    return until(this.page, condition, argument);
+  }
+
+  scene() {
+    return this.page.evaluate(() => fluid.getScene());
+  }
+
+  async objects(type) {
+    return (await this.scene()).objects.filter((object) => object.type === type);
+  }
+
+  at(name, x, y) {
+    return this.page.evaluate((values) => valueAt(...values), [name, x, y]);
+  }
+
+  async press(name, role = 'button') {
+    const control = this.page.getByRole(role, { name, exact: true }).last();
+    await (this.touch ? control.tap() : control.click());
+  }
+
+  choose(name) {
+    return this.press(name, 'radio');
+  }
+
+  async fromMenu(name) {
+    await this.press('Menu');
+    await this.press(name);
+  }
+
+  /** Presses at the first point, in fractions of the picture, goes through the others, and lets go. */
+  async drag(...points) {
+    const { page, touch } = this;
+    const box = await page.locator('plash-fluid canvas').boundingBox();
+    const [first, ...rest] = points.map(([x, y]) => ({ x: box.x + x * box.width, y: box.y + y * box.height }));
+    const finger = (type, ...touchPoints) => touch.send('Input.dispatchTouchEvent', { type, touchPoints });
+    if (touch) await finger('touchStart', first);
+    else await page.mouse.move(first.x, first.y).then(() => page.mouse.down());
+    for (const point of rest) await (touch ? finger('touchMove', point) : page.mouse.move(point.x, point.y));
+    await (touch ? finger('touchEnd') : page.mouse.up());
+    await this.until(() => !document.body.classList.contains('busy'));
+  }
+
+  /** The file that `act` downloads. */
+  async download(act) {
+    const [file] = await Promise.all([this.page.waitForEvent('download'), act()]);
+    return { name: file.suggestedFilename(), buffer: await readFile(await file.path()) };
+  }
+
+  async openFile({ name, buffer, mimeType = 'application/octet-stream' }) {
+    const [chooser] = await Promise.all([this.page.waitForEvent('filechooser'), this.fromMenu('Open a file')]);
+    await chooser.setFiles({ name, mimeType, buffer: Buffer.from(buffer) });
+  }
+
+  /** What the open Share dialog gives to copy in that form. */
+  async shared(form) {
+    await this.choose(form);
+    return this.until(() => document.querySelector('#share-text').value);
+  }
+
+  /** Waits for a notice or a hint that matches. */
+  sees(pattern) {
+    return this.page.locator('#notice:visible, #hint').filter({ hasText: pattern }).waitFor({ state: 'attached' });
+  }
+}

@@ -1,0 +1,100 @@
+// node tools/fixtures.mjs: writes a scene, a link and a save for each engine, with the build in dist/.
+// Every later release must open them, so files that exist are kept. `--force` is for a version that is not yet released.
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { progress, root } from './lib/run.mjs';
+import { loadCore, loadFormats } from './pages/playground/built.mjs';
+
+const FOLDER = 'tests/fixtures/version-1';
+const SMALL = { width: 32, height: 24, seed: 7 };
+
+/** One of each shape. */
+const WALLS = [
+  { type: 'wall', id: 'disc', x: 0.8, y: 0.3, radius: 0.08, color: '#c9d2e3' },
+  { type: 'wall', shape: 'rectangle', left: 0, top: 0.9, right: 0.2, rounding: 0.02 },
+  {
+    type: 'wall',
+    shape: 'line',
+    points: [
+      [0.6, 0.9],
+      [0.9, 0.7],
+    ],
+    thickness: 0.05,
+  },
+  {
+    type: 'wall',
+    shape: 'polygon',
+    points: [
+      [0, 0],
+      [0.15, 0],
+      [0, 0.2],
+    ],
+  },
+  { type: 'wall', shape: 'vessel', left: 0.25, top: 0.3, right: 0.55, bottom: 0.7, thickness: 0.05 },
+  { type: 'wall', shape: 'mask', left: 0.9, bottom: 0.15, columns: 2, rows: 2, data: '00 ff*3' },
+  { type: 'wall', x: 0.75, y: 0.8, radius: 0.04, erase: true },
+  { type: 'gate', id: 'door', shape: 'rectangle', left: 0.35, top: 0.68, right: 0.45, bottom: 0.78, opensAfter: 0.6 },
+];
+
+const WATER = [
+  ...WALLS,
+  { type: 'pool', shape: 'rectangle', left: 0.25, top: 0.5, right: 0.55, bottom: 0.7 },
+  { type: 'fill', x: 0.4, y: 0.32, count: 12 },
+  { type: 'source', id: 'tap', x: 0.65, y: 0.1, rate: 20, gate: 'door', color: '#14f08c' },
+  { type: 'drain', x: 0.95, y: 0.98, to: 'tap' },
+  { type: 'edge', side: 'top', mode: 'open' },
+];
+
+/** @type {Record<string, import('../www/core/index.js').Scene>} */
+const SCENES = {
+  ink: {
+    engine: 'ink',
+    ...SMALL,
+    options: { vorticity: 5, background: '#07080d', colors: ['#ff1f6b', '#00d9ff'] },
+    objects: [
+      ...WALLS,
+      { type: 'source', id: 'tap', x: 0.4, y: 0.15, radius: 0.1, vx: 0.5, vy: 0.2 },
+      { type: 'drain', x: 0.95, y: 0.95 },
+      { type: 'edge', side: 'right', mode: 'open' },
+      { type: 'picture', right: 0.2, top: 0.4, bottom: 0.6, columns: 2, data: 'ff0000ff 0000ffff', restore: 1 },
+    ],
+  },
+  textbook: {
+    engine: 'textbook',
+    ...SMALL,
+    options: { size: 8, viscosity: 0.002, arrows: false },
+    objects: [{ type: 'source', id: 'tap', x: 0.4, y: 0.5, rate: 5, vx: 1, period: 2 }],
+  },
+  water: { engine: 'water', ...SMALL, options: { gravity: 2 }, objects: WATER },
+  'water-simple': { engine: 'water', ...SMALL, options: { pressure: false, tickRate: 60 }, objects: WATER },
+  water3d: {
+    engine: 'water3d',
+    ...SMALL,
+    options: { size: [12, 12, 12], yaw: 20, tickRate: 60 },
+    objects: [
+      { type: 'wall', shape: 'vessel', from: [3, 2, 3], to: [9, 7, 9] },
+      { type: 'gate', id: 'door', from: [5, 7, 5], to: [7, 8, 7], opensAfter: 0.6 },
+      { type: 'pool', from: [3, 6, 3], to: [9, 7, 9] },
+      { type: 'fill', at: [6, 2, 6], count: 20 },
+      { type: 'source', id: 'tap', from: [4, 0, 4], to: [5, 1, 5], rate: 10, gate: 'door' },
+      { type: 'drain', from: [0, 11, 0], to: [1, 12, 1] },
+    ],
+  },
+};
+
+const { createSimulation } = await loadCore();
+const { writeLink, writeScene } = await loadFormats();
+mkdirSync(join(root, FOLDER), { recursive: true });
+for (const [name, scene] of Object.entries(SCENES)) {
+  const simulation = await createSimulation(scene);
+  simulation.inject({ x: 0.65, y: 0.5, radius: 0.1, vx: 1, vy: 0 });
+  for (let frame = 0; frame < 15; frame++) simulation.step(1 / 60);
+  const files = { json: writeScene(scene), link: `#${await writeLink(scene)}\n`, plash: simulation.save() };
+  simulation.destroy();
+  for (const [extension, content] of Object.entries(files)) {
+    const file = `${FOLDER}/${name}.${extension}`;
+    const isKept = existsSync(join(root, file)) && !process.argv.includes('--force');
+    if (!isKept) writeFileSync(join(root, file), content);
+    progress(`${isKept ? 'kept' : 'wrote'} ${file}`);
+  }
+}
