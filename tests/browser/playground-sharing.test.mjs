@@ -143,6 +143,8 @@ for (const [name, screen] of SCREENS) {
   test(`${name}: nothing overflows, and axe finds nothing, whichever panel is open`, async (t) => {
     const visitor = await open(t, screen, STILL_INK);
     const { page } = visitor;
+    // The narrowest screen that WCAG asks for.
+    if (screen.isMobile) await page.setViewportSize({ width: 320, height: 568 });
     const outside = await page.$$eval('.bar > *, .dock .group', (parts) =>
       parts
         .filter(

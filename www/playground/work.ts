@@ -24,7 +24,7 @@ export const isNamed = ({ id, type }: SceneObject): boolean =>
   id !== undefined && !new RegExp(`^${type}-\\d+$`).test(id);
 
 function freeId(type: string, taken: ReadonlySet<string | undefined>): string {
-  let number = 1;
+  let number = taken.size + 1;
   while (taken.has(`${type}-${number}`)) number++;
   return `${type}-${number}`;
 }
@@ -65,7 +65,7 @@ export function withOptions(scene: Scene, patch: Options): Scene {
 
 /** The scene with an id on every object, which is what `edit` needs to reach it. */
 function editable(scene: Scene): Scene {
-  const taken = new Set(objectsOf(scene).map((object) => object.id));
+  const taken = new Set(objectsOf(scene).flatMap((object) => object.id ?? []));
   const objects = objectsOf(scene).map(({ type, id, ...keys }) => {
     const own = id ?? freeId(type, taken);
     taken.add(own);
