@@ -22,7 +22,7 @@ use dye::Dye;
 use flow::{Flow, Grid};
 use footprint::Footprint;
 use objects::Objects;
-use options::{Options, View};
+use options::Options;
 use render::Renderer;
 
 pub(crate) const KIND: EngineKind = EngineKind {
@@ -139,10 +139,7 @@ impl Ink {
         for source in &self.objects.sources {
             source.emit((&mut self.dye, &mut self.flow), &self.walls, options, self.time, dt);
         }
-        // With no ink to show them there is no call to keep eddies alive, and the page can go to sleep sooner.
-        let is_watched =
-            !self.dye.is_empty() || options.view != View::Color || options.arrows || options.velocity_fade == 0.0;
-        self.flow.step(options, if is_watched { options.vorticity } else { 0.0 }, dt);
+        self.flow.step(options, dt);
 
         if !self.dye.is_empty() && (self.flow.is_moving || options.density_fade > 0.0) {
             self.dye.carry(&self.flow, &self.walls, dt, libm::expf(-options.density_fade * dt));

@@ -53,7 +53,7 @@ impl Options {
             resolution: reader.optional_integer("resolution", Limits(2.0, 1024.0)),
             viscosity: reader.number("viscosity", 0.0, RATE),
             diffusion: reader.number("diffusion", 0.0, RATE),
-            vorticity: reader.number("vorticity", 7.0, Limits(0.0, 100.0)),
+            vorticity: reader.number("vorticity", 6.0, Limits(0.0, 100.0)),
             density_fade: reader.number("densityFade", 0.35, RATE),
             velocity_fade: reader.number("velocityFade", 0.9, RATE),
             buoyancy: reader.number("buoyancy", 0.0, Limits(-100.0, 100.0)),

@@ -1,5 +1,6 @@
 //! The tests of the crate's public interface, as one program because each would link for seconds.
 
+mod calls;
 mod ink;
 mod support;
 mod textbook;

@@ -3,13 +3,13 @@
 //! Each pixel takes a bilinear blend from where the flow traces back to. The blend is two integer dot products, with
 //! the fade folded into their weights.
 
-use super::{Dye, Pixel, to_pixel};
+use super::{Dye, FULL, Pixel, ledger, to_pixel};
 use crate::geometry::Rect;
 use crate::ink::flow::Flow;
 use crate::ink::upsample::Nodes;
 use crate::math::clamp;
 use crate::scene::Walls;
-use crate::simd::{Gather, LANES, Place, clamp_lanes, load, quads, zip_high_16, zip_low_16};
+use crate::simd::{Gather, LANES, Place, clamp_lanes, load, quads, whole, zip_high_16, zip_low_16};
 use bytemuck::cast;
 use std::ops::Range;
 use wide::{f32x4, i16x8, i32x4, u8x16, u32x4};
@@ -35,6 +35,8 @@ struct Pass {
     limits: [[f32; 2]; 2],
     pitch: usize,
     weight: i32,
+    /// What the ledger adds to the weight of ink that moves a pixel or more.
+    gain: f32,
     rounding: i32,
 }
 
@@ -48,11 +50,22 @@ impl Dye {
         // Rounding to the nearest would leave faint ink stuck for ever, and rounding down would lose ink with the fade
         // off. An offset that varies evenly from step to step does neither.
         self.rounding = self.rounding.wrapping_add(0x9e37_79b9);
+        // Ink that can leave by an edge has no fixed total.
+        let is_closed = !flow.edges.0.as_flattened().iter().any(|edge| edge.lets_through());
+        if !is_closed {
+            self.ledger.forget();
+        }
         let limits = [0, 1].map(|axis| {
             let [near, far] = flow.edges.0[axis].map(|edge| f32::from(edge.lets_through()));
             [1.0 - near, [self.size.width, self.size.height][axis] as f32 + far]
         });
-        let pass = Pass { limits, pitch: self.pitch, weight, rounding: (self.rounding >> 18) as i32 };
+        let pass = Pass {
+            limits,
+            pitch: self.pitch,
+            weight,
+            gain: self.ledger.gain * weight as f32,
+            rounding: (self.rounding >> 18) as i32,
+        };
 
         let reach = flow.peak * dt * grid.spacing(0).max(grid.spacing(1)) + 1.0;
         let mut work = self.size.rect().around_rect(self.occupied, reach);
@@ -67,6 +80,8 @@ impl Dye {
         let channels = [&flow.drift[0][first..], &flow.drift[1][first..]];
         let nodes = Nodes { channels, scales: [0, 1].map(|axis| -dt * grid.spacing(axis)), stride: grid.stride };
         let count = work.width().div_ceil(4);
+        let is_counting = self.ledger.step(kept) && is_closed;
+        let mut counted = 0.0;
         self.upsampler.restart();
         for y in work.rows() {
             let (down, _) = self.upsampler.seek(y, work.left..work.left + 4 * count, nodes);
@@ -83,6 +98,12 @@ impl Dye {
             );
             row[work.width()..].fill([0; 4]);
             self.mend_near_walls(walls, work.columns(), y, down, reach, pass);
+            if is_counting {
+                counted += ledger::count(&self.spare[start..][..4 * count]);
+            }
+        }
+        if is_counting {
+            self.ledger.settle(counted);
         }
         std::mem::swap(&mut self.pixels, &mut self.spare);
         self.spare_occupied = self.occupied;
@@ -139,14 +160,15 @@ fn blend_row(
     let (low_x, high_x, low_y, high_y) = (limit(0, 0), limit(0, 1), limit(1, 0), limit(1, 1));
     let mut own_x = LANES + ((first[0] + 1) as f32 + FIXED_POINT);
     let own_y = f32x4::splat((first[1] + 1) as f32 + FIXED_POINT);
-    let (total, pitch) = (i32x4::splat(pass.weight), u32x4::splat(pass.pitch as u32));
+    let (weight, pitch) = (f32x4::splat(pass.weight as f32), u32x4::splat(pass.pitch as u32));
     // The exponent's bits ride along in both coordinates, and come off the index in one subtraction.
     let exponents = u32x4::splat((FIXED_POINT.to_bits() >> 8).wrapping_mul(pass.pitch as u32 + 1));
     for index in 0..count {
-        let (above, below) = (load(above_x[index]), load(below_x[index]));
-        let x: u32x4 = cast(clamp_lanes(own_x + (above + (below - above) * down), low_x, high_x));
-        let (above, below) = (load(above_y[index]), load(below_y[index]));
-        let y: u32x4 = cast(clamp_lanes(own_y + (above + (below - above) * down), low_y, high_y));
+        let trace_x = load(above_x[index]) + (load(below_x[index]) - load(above_x[index])) * down;
+        let trace_y = load(above_y[index]) + (load(below_y[index]) - load(above_y[index])) * down;
+        let x: u32x4 = cast(clamp_lanes(own_x + trace_x, low_x, high_x));
+        let y: u32x4 = cast(clamp_lanes(own_y + trace_y, low_y, high_y));
+        let total: i32x4 = cast(whole((trace_x.abs() + trace_y.abs()).fast_min(f32x4::ONE) * pass.gain + weight));
         own_x += 4.0;
 
         // Each share is split off the total by subtraction, so the four add up exactly and no ink is lost.
@@ -158,6 +180,7 @@ fn blend_row(
         taps[index] = Taps { places, left: cast(rows - right), right: cast(right) };
     }
 
+    let full = i16x8::splat(FULL);
     let (rounding, row) = (i32x4::splat(pass.rounding), &mut row.as_chunks_mut::<4>().0[..count]);
     for index in 0..count {
         let taps = &taps[index];
@@ -171,7 +194,7 @@ fn blend_row(
                 (left + right + rounding) >> 14
             }};
         }
-        let pair = |first: i32x4, second: i32x4| i16x8::from_i32x8_saturate(cast([first, second]));
+        let pair = |first: i32x4, second: i32x4| i16x8::from_i32x8_saturate(cast([first, second])).min(full);
         row[index] = cast([pair(blend!(0), blend!(1)), pair(blend!(2), blend!(3))]);
     }
 }

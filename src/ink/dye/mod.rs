@@ -2,6 +2,7 @@
 
 mod carry;
 mod exchange;
+mod ledger;
 
 pub(super) use exchange::stretched;
 
@@ -13,6 +14,7 @@ use crate::color::Color;
 use crate::geometry::{Rect, Size};
 use crate::scene::Walls;
 use carry::Taps;
+use ledger::Ledger;
 use wide::{f32x4, i16x8, i32x4};
 
 /// Premultiplied red, green and blue, then density.
@@ -35,6 +37,7 @@ pub(super) struct Dye {
     fade_owed: f32,
     /// Steps through evenly spread rounding offsets.
     rounding: u32,
+    ledger: Ledger,
     upsampler: Upsampler<2>,
     taps: Vec<Taps>,
     line: Vec<Sample>,
@@ -73,6 +76,7 @@ impl Dye {
             barriers: Barriers::default(),
             fade_owed: 0.0,
             rounding: 0,
+            ledger: Ledger::default(),
             upsampler: Upsampler::new(size, cells),
             taps: vec![Taps::default(); pitch / 4],
             line: Vec::new(),
@@ -105,13 +109,16 @@ impl Dye {
         let (rect, mut changed) = (footprint.rect(self.size, 1.0), false);
         for y in rect.rows() {
             let (columns, start) = (footprint.columns(y, rect), self.index(0, y));
+            let mut added = 0;
             for (x, pixel) in columns.clone().zip(&mut self.pixels[start..][columns]) {
                 let strength = footprint.strength(x as f32 + 0.5, y as f32 + 0.5, 1.0);
                 if strength > 0.0 && !walls.is_solid(y * self.size.width + x) {
                     let new = to_pixel(change(to_floats(*pixel), strength));
+                    added += i32::from(new[3] - pixel[3]);
                     changed |= std::mem::replace(pixel, new) != new;
                 }
             }
+            self.ledger.add(added.into());
         }
         changed
     }
@@ -193,6 +200,7 @@ impl Dye {
             self.pixels[index] = to_pixel(self.blend_near_walls(index, offset));
         }
         self.shrink_to_ink(self.occupied.union(dirty));
+        self.ledger.forget();
     }
 
     #[inline(always)]

@@ -10,9 +10,8 @@ use wide::f32x4;
 
 /// In heights per second. Nothing is allowed to go faster, so no sequence of calls can overflow.
 pub(super) const TOP_SPEED: f32 = 100.0;
-/// Slower than this, in heights per second, confinement tapers off. It makes up for numerical smearing, which
-/// slow fluid has little of, and at full strength it would never let the fluid rest. It also weakens from
-/// four times this speed up, so that it cannot run away.
+/// Slower than this, in heights per second, confinement tapers off: it makes up for numerical smearing, which slow
+/// fluid has little of. It also weakens from four times this speed up, so that it cannot run away.
 const FULL_CONFINEMENT_SPEED: f32 = 0.45;
 /// Smaller values become 0, well before they could become denormals.
 const TRACE: f32 = 1e-5;
@@ -34,6 +33,7 @@ impl Flow {
 
     #[inline(never)]
     fn blend(&mut self, lattice: usize, footprint: Footprint, target: f32, strength: f32) {
+        self.undisturbed = 0.0;
         let (grid, [offset_x, offset_y]) = (self.grid, OFFSETS[lattice]);
         let (width, height) = (grid.spacing(0), grid.spacing(1));
         let pixels = footprint.rect(grid.picture, height);

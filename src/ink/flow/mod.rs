@@ -26,6 +26,8 @@ const RESTING_SPEED: f32 = 5e-4;
 /// In cells. Up to this length of trace, the last pressure is fully trusted.
 const TRUSTED_TRACE: f32 = 8.0;
 
+const CALMING_SECONDS: f32 = 6.0;
+
 pub(super) struct Flow {
     pub grid: Grid,
     pub edges: Edges,
@@ -39,6 +41,8 @@ pub(super) struct Flow {
     /// The greatest component of `drift`.
     pub peak: f32,
     last_dt: f32,
+    /// Seconds since anything stirred the fluid, up to `CALMING_SECONDS`.
+    undisturbed: f32,
     /// False only while every velocity is 0.
     pub is_moving: bool,
     /// False only while there is no heat.
@@ -76,6 +80,7 @@ impl Flow {
             drift: pair(),
             peak: 0.0,
             last_dt: 0.0,
+            undisturbed: 0.0,
             is_moving: false,
             is_warm: false,
             convergence: Convergence::default(),
@@ -120,8 +125,7 @@ impl Flow {
         self.last_dt > 0.0
     }
 
-    /// One step. `confinement` is the option `vorticity`, or 0 to let the fluid calm down.
-    pub fn step(&mut self, options: &Options, confinement: f32, dt: f32) {
+    pub fn step(&mut self, options: &Options, dt: f32) {
         if !self.is_lively() {
             return;
         }
@@ -144,6 +148,13 @@ impl Flow {
             self.advect(CENTRES, dt);
             self.lift(options.buoyancy, libm::expf(-options.cooling * dt), dt);
         }
+        // Confinement can feed eddies for ever, so in fading flow that nothing stirs it dies away.
+        self.undisturbed = if options.velocity_fade == 0.0 || self.edges.drive() {
+            0.0
+        } else {
+            (self.undisturbed + dt).min(CALMING_SECONDS)
+        };
+        let confinement = options.vorticity * (1.5 * (1.0 - self.undisturbed / CALMING_SECONDS)).min(1.0);
         if confinement > 0.0 {
             self.confine(confinement, dt);
         }

@@ -60,7 +60,7 @@ impl Flow {
                 }
             }
         }
-        self.is_moving = true;
+        (self.is_moving, self.undisturbed) = (true, 0.0);
     }
 
     pub fn stop_walls(&mut self) {

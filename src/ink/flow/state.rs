@@ -84,6 +84,7 @@ impl Flow {
             (0..rows).for_each(|y| packed.extend_from_slice(&values[self.grid.index(0, y)..][..columns]));
             state.set_array(key, &packed);
         }
+        state.set_number("undisturbed", self.undisturbed.into());
         state.set_number("peak", self.peak.into());
         state.set_number("lastStep", self.last_dt.into());
         state.set_number("iterations", self.convergence.iterations.into());
@@ -110,6 +111,7 @@ impl Flow {
                 arrays[array][self.grid.index(0, y)..][..columns].copy_from_slice(row);
             }
         }
+        self.undisturbed = state.required_number("undisturbed", Limits::COUNT);
         self.peak = state.required_number("peak", Limits::COUNT);
         self.last_dt = state.required_number("lastStep", Limits::UNIT);
         self.convergence.iterations = state.integer("iterations", 0, Limits::COUNT);

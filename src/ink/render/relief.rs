@@ -47,16 +47,21 @@ pub(super) fn shade(groups: &mut [Group], [above, own, below]: [&[i16]; 3], stre
         let gain = (unit + boost) + (unit + boost).mul_scale_round(relief + relief);
         let mean: i16x8 = (green >> 1) + (red >> 2) + (blue >> 2);
         let vividness = boost + boost + boost;
-        let lit = |channel: i16x8| {
-            // Mixing tends to grey, so the channels of thin ink are pushed away from the mean.
-            let quarter = channel
-                .saturating_add((channel - mean).mul_scale_round(vividness))
-                .max(i16x8::ZERO)
-                .mul_scale_round(gain);
-            let double = quarter.saturating_add(quarter);
-            double.saturating_add(double)
-        };
         let thickened: i16x8 = alpha + (alpha.mul_scale_round(boost) << 2);
-        groups[index] = [lit(red), lit(green), lit(blue), thickened.min(full)];
+        groups[index] = [
+            lit(red, mean, vividness, gain),
+            lit(green, mean, vividness, gain),
+            lit(blue, mean, vividness, gain),
+            thickened.min(full),
+        ];
     }
+}
+
+/// Mixing tends to grey, so a channel is first pushed away from the mean of the three.
+#[inline(always)]
+fn lit(channel: i16x8, mean: i16x8, vividness: i16x8, gain: i16x8) -> i16x8 {
+    let vivid = channel.saturating_add((channel - mean).mul_scale_round(vividness)).max(i16x8::ZERO);
+    let quarter = vivid.mul_scale_round(gain);
+    let half = quarter.saturating_add(quarter);
+    half.saturating_add(half)
 }

@@ -119,10 +119,18 @@ fn the_scenes_that_run_by_themselves_move_at_once_and_stay_tame() {
         let mut scene = built_in(name);
         (scene["width"], scene["height"]) = (json!(256), json!(144));
         let mut simulation = start(scene);
-        run(&mut simulation, 6);
+        run(&mut simulation, 12);
         assert!(total(&simulation) > 10.0 && energy(&simulation) > 0.0, "{name}");
         run(&mut simulation, 900);
         assert!(total(&simulation) > 300.0 && peak(&floats(&simulation, "v")) < 5.0, "{name}");
     }
     assert!(start(built_in("trail")).stats().asleep);
+}
+
+#[test]
+fn fading_flow_comes_to_rest_under_any_confinement() {
+    let mut simulation = plain([192, 108], json!({ "resolution": 64, "vorticity": 100, "velocityFade": 1 }), json!([]));
+    simulation.inject(&jet(0.3, 0.4, 0.2, [3.0, 1.0])).unwrap();
+    (0..2).for_each(|_| simulation.step(10.0).unwrap());
+    assert!(simulation.stats().asleep && energy(&simulation) == 0.0);
 }
