@@ -5,10 +5,12 @@
 
 use crate::geometry::{Rect, Size};
 use crate::math::clamp;
+use wide::u8x16;
+
+const LANES: usize = 16;
 
 /// The link to the next node along x is shut. The link along y has the next bit.
 pub(super) const SHUT: u8 = 1;
-const FARTHEST: u8 = 64;
 
 /// Holds nothing until there has been a wall.
 #[derive(Default)]
@@ -20,47 +22,57 @@ pub(super) struct Barriers {
 }
 
 impl Barriers {
-    /// Asks `links` again about the nodes in `dirty`, of a lattice of `size`.
+    /// Has `write_links` redo each row of `dirty`, in a lattice of `size`. It gets the row's number and its links.
+    /// Clearances are kept up to `farthest`: a trace any longer than that is walked.
     #[inline(never)]
-    pub fn update(&mut self, size: Size, dirty: Rect, links: &dyn Fn(usize, usize) -> u8) {
+    pub fn update(&mut self, size: Size, dirty: Rect, farthest: u8, write_links: &mut dyn FnMut(usize, &mut [u8])) {
         let stride = size.width;
         self.stride = stride;
         self.links.resize(size.area(), 0);
-        self.clearance.resize(size.area(), FARTHEST);
+        self.clearance.resize(size.area(), farthest);
         for y in dirty.rows() {
-            for x in dirty.columns() {
-                self.links[y * stride + x] = links(x, y);
+            write_links(y, &mut self.links[y * stride..][..stride]);
+        }
+        let reach = size.rect().around_rect(dirty, f32::from(farthest));
+        for y in reach.rows() {
+            let (links, row) =
+                (&self.links[y * stride..][reach.columns()], &mut self.clearance[y * stride..][..stride]);
+            let (mut before, mut after) = (row[reach.left.saturating_sub(1)], row[reach.right.min(stride - 1)]);
+            before = if reach.left == 0 { farthest } else { before };
+            after = if reach.right == stride { farthest } else { after };
+            for (clearance, &links) in row[reach.columns()].iter_mut().zip(links) {
+                before = if links == 0 { (before + 1).min(farthest) } else { 0 };
+                *clearance = before;
+            }
+            for clearance in row[reach.columns()].iter_mut().rev() {
+                after = (*clearance).min(after + 1);
+                *clearance = after;
             }
         }
-        let reach = size.rect().around_rect(dirty, f32::from(FARTHEST));
-        for y in reach.rows() {
-            let nodes = y * stride + reach.left..y * stride + reach.right;
-            for (clearance, &links) in self.clearance[nodes.clone()].iter_mut().zip(&self.links[nodes]) {
-                *clearance = if links == 0 { FARTHEST } else { 0 };
-            }
+        for y in reach.top.max(1)..reach.bottom {
+            self.spread(y, y - 1, reach);
         }
-        for y in reach.rows() {
-            self.spread(y, y.saturating_sub(1), reach);
-        }
-        for y in reach.rows().rev() {
-            self.spread(y, (y + 1).min(size.height - 1), reach);
+        for y in (reach.top..reach.bottom.min(size.height - 1)).rev() {
+            self.spread(y, y + 1, reach);
         }
     }
 
-    /// Lowers the clearances of a row to one more than those of the row `from`, and of their own neighbours.
+    /// Lowers the clearances of a row to one more than those of the three nearest nodes in the row `from`.
     fn spread(&mut self, y: usize, from: usize, reach: Rect) {
-        let (row, other, last) = (y * self.stride, from * self.stride, self.stride - 1);
-        let clearance = &mut self.clearance[..];
-        let mut nearest = clearance[row + reach.left.saturating_sub(1)];
-        for x in reach.columns() {
-            let beside = clearance[other + x.saturating_sub(1)].min(clearance[other + (x + 1).min(last)]);
-            nearest = clearance[row + x].min(nearest.min(beside).min(clearance[other + x]) + 1);
-            clearance[row + x] = nearest;
-        }
-        nearest = clearance[row + reach.right.min(last)];
-        for clearance in clearance[row + reach.left..row + reach.right].iter_mut().rev() {
-            nearest = (*clearance).min(nearest + 1);
-            *clearance = nearest;
+        let (own, other, last) = (y * self.stride, from * self.stride, self.stride - 1);
+        let (clearance, mut x) = (&mut self.clearance[..], reach.left);
+        while x < reach.right {
+            if x > 0 && x + LANES <= last {
+                let at = |node: usize| u8x16::new(clearance[node..].first_chunk().copied().unwrap_or_default());
+                let lowered =
+                    at(own + x).min(at(other + x - 1).min(at(other + x)).min(at(other + x + 1)) + u8x16::splat(1));
+                clearance[own + x..][..LANES].copy_from_slice(lowered.as_array());
+                x += LANES;
+            } else {
+                let beside = clearance[other + x.saturating_sub(1)].min(clearance[other + (x + 1).min(last)]);
+                clearance[own + x] = clearance[own + x].min(beside.min(clearance[other + x]) + 1);
+                x += 1;
+            }
         }
     }
 

@@ -137,12 +137,15 @@ impl Ink {
         self.open_due_gates();
         let options = &self.options;
         for source in &self.objects.sources {
-            source.emit((&mut self.dye, &mut self.flow), &self.walls, options, self.time, dt);
+            source.stir(&mut self.flow, options.buoyancy != 0.0, self.time, dt);
         }
         self.flow.step(options, dt);
 
         if !self.dye.is_empty() && (self.flow.is_moving || options.density_fade > 0.0) {
             self.dye.carry(&self.flow, &self.walls, dt, libm::expf(-options.density_fade * dt));
+        }
+        for source in &self.objects.sources {
+            source.pour(&mut self.dye, &self.walls, &options.common.colors, self.time, dt);
         }
         if options.diffusion > 0.0 {
             let height = self.dye.size.height as f32;
@@ -252,7 +255,7 @@ impl Engine for Ink {
         self.walls = Walls::new(size);
         self.regrid(grid);
         self.build_walls([0.0; 2]);
-        self.dye.resample(&old, &self.walls);
+        self.dye.resample(&old);
         for picture in &mut self.objects.pictures {
             picture.draw(size);
             // Nothing has stirred it yet, so it can be drawn afresh and stay sharp.

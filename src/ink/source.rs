@@ -97,20 +97,14 @@ impl Source {
         }))
     }
 
-    /// Runs from `time` for `dt`.
-    pub fn emit(
-        &self,
-        (dye, flow): (&mut Dye, &mut Flow),
-        walls: &Walls,
-        options: &super::Options,
-        time: f64,
-        dt: f32,
-    ) {
+    /// What it does from `time` for `dt`: where, how strongly, and at what velocity.
+    #[inline(never)]
+    fn action(&self, size: Size, time: f64, dt: f32) -> Option<(Footprint<'_>, f32, Option<[f32; 2]>)> {
         let strength =
             if self.pulse > 0.0 { wave(time, 1.0 / self.pulse.max(1e-3), self.phases[6]).max(0.0) } else { 1.0 };
         let strength = strength * strength;
         if !self.is_running(time) || strength == 0.0 {
-            return;
+            return None;
         }
         let mut velocity = self.velocity.map(|[x, y]| {
             let angle = self.sway * self.meander(2, time);
@@ -125,27 +119,41 @@ impl Source {
             Outline::Shape(coverage) => Footprint::Shape(coverage),
             Outline::Disc(centre, radius) => {
                 let place = |time: f64| {
-                    dye.size.to_pixels([0, 1].map(|axis| centre[axis] + self.wander * self.meander(axis, time)))
+                    size.to_pixels([0, 1].map(|axis| centre[axis] + self.wander * self.meander(axis, time)))
                 };
                 let path = Segment { from: place(time), to: place(time + f64::from(dt)) };
                 if self.wander > 0.0 {
                     // It drags the fluid along as a hand would.
                     let jet = velocity.unwrap_or_default();
                     velocity = Some(
-                        [0, 1]
-                            .map(|axis| jet[axis] + (path.to[axis] - path.from[axis]) / (dt * dye.size.height as f32)),
+                        [0, 1].map(|axis| jet[axis] + (path.to[axis] - path.from[axis]) / (dt * size.height as f32)),
                     );
                 }
                 Footprint::Swept(path, *radius)
             }
         };
-        let color = self.color.unwrap_or_else(|| self.color_at(time, &options.common.colors));
-        dye.add(footprint, walls, color, self.rate * strength * dt);
+        Some((footprint, strength, velocity))
+    }
+
+    /// Called after the ink has been carried, so that the ink starts at the source and not a step downstream.
+    pub fn pour(&self, dye: &mut Dye, walls: &Walls, colors: &[Color], time: f64, dt: f32) {
+        if let Some((footprint, strength, _)) = self.action(dye.size, time, dt) {
+            dye.add(
+                footprint,
+                walls,
+                self.color.unwrap_or_else(|| self.color_at(time, colors)),
+                self.rate * strength * dt,
+            );
+        }
+    }
+
+    pub fn stir(&self, flow: &mut Flow, is_buoyant: bool, time: f64, dt: f32) {
+        let Some((footprint, strength, velocity)) = self.action(flow.grid.picture, time, dt) else { return };
         let grip = 1.0 - libm::expf(-GRIP * strength * dt);
         if let Some(velocity) = velocity {
             flow.stir(footprint, velocity, grip);
         }
-        if options.buoyancy != 0.0 && self.heat != 0.0 {
+        if is_buoyant && self.heat != 0.0 {
             flow.warm(footprint, self.heat, grip);
         }
     }

@@ -121,13 +121,24 @@ impl Dye {
             if u8x16::new(clearances).max(safe) == u8x16::new(clearances) {
                 continue;
             }
-            for (x, clearance) in (first..columns.end).zip(clearances) {
-                let [across, upright] = &self.upsampler.rows;
-                let trace = |[above, below]: &[Vec<f32>; 2]| above[x] + (below[x] - above[x]) * down;
-                let (trace_x, trace_y, room) = (trace(across), trace(upright), f32::from(clearance) - 1.0);
-                if trace_x.abs() < room && trace_y.abs() < room {
-                    continue;
-                }
+            let [across, upright] = &self.upsampler.rows;
+            let trace = |[above, below]: &[Vec<f32>; 2], x: usize| {
+                let (above, below) = (load(quads(above, x, 1)[0]), load(quads(below, x, 1)[0]));
+                above + (below - above) * down
+            };
+            let (mut traces, mut endangered) = ([[[0.0; 4]; 4]; 2], 0);
+            for (quad, &[a, b, c, d]) in clearances.as_chunks().0.iter().enumerate() {
+                let (trace_x, trace_y) = (trace(across, first + 4 * quad), trace(upright, first + 4 * quad));
+                let room = f32x4::from_i32x4(i32x4::new([a.into(), b.into(), c.into(), d.into()])) - 1.0;
+                endangered |= trace_x.abs().fast_max(trace_y.abs()).simd_ge(room).to_bitmask() << (4 * quad);
+                (traces[0][quad], traces[1][quad]) = (trace_x.to_array(), trace_y.to_array());
+            }
+            endangered &= (1 << (columns.end - first).min(16)) - 1;
+            while endangered != 0 {
+                let lane = endangered.trailing_zeros() as usize % 16;
+                endangered &= endangered - 1;
+                let (x, trace_x, trace_y) =
+                    (first + lane, traces[0].as_flattened()[lane], traces[1].as_flattened()[lane]);
                 self.spare[start + x] = if walls.is_solid(y * self.size.width + x) {
                     [0; 4]
                 } else {

@@ -7,15 +7,45 @@ use crate::geometry::{Rect, Size};
 use crate::math::clamp;
 use crate::scene::{Limits, Reader, Walls};
 use crate::value::Value;
+use std::ops::Range;
 use wide::f32x4;
 
-/// Bilinear, at a point in the pixels of an image of `size`.
-#[inline(never)]
-fn interpolate(size: Size, point: [f32; 2], pixel: &dyn Fn(usize, usize) -> f32x4) -> f32x4 {
-    let (x, y) =
-        (clamp(point[0] - 0.5, 0.0, size.width as f32 - 1.0), clamp(point[1] - 0.5, 0.0, size.height as f32 - 1.0));
-    let row = |y: usize| pixel(x as usize, y) * (1.0 - x.fract()) + pixel(x.ceil() as usize, y) * x.fract();
-    row(y as usize) * (1.0 - y.fract()) + row(y.ceil() as usize) * y.fract()
+/// Bilinear stretching of an image between two corners, a row at a time.
+struct Stretch {
+    from: Size,
+    corners: [[f32; 2]; 2],
+    /// For each column of the result: the two columns of the image that it blends, and the share of the second.
+    columns: Vec<(usize, usize, f32)>,
+    blended: Vec<f32x4>,
+}
+
+impl Stretch {
+    fn new(from: Size, corners: [[f32; 2]; 2], columns: Range<usize>) -> Self {
+        let mut stretch = Self { from, corners, columns: Vec::new(), blended: vec![f32x4::ZERO; from.width] };
+        stretch.columns = columns.map(|x| stretch.taps(0, x)).collect();
+        stretch
+    }
+
+    #[inline(never)]
+    fn taps(&self, axis: usize, pixel: usize) -> (usize, usize, f32) {
+        let (count, [low, high]) = ([self.from.width, self.from.height][axis] as f32, self.corners);
+        let place = clamp((pixel as f32 + 0.5 - low[axis]) * count / (high[axis] - low[axis]) - 0.5, 0.0, count - 1.0);
+        (place as usize, place.ceil() as usize, place.fract())
+    }
+
+    /// Writes the row `y`. The image's rows lie `pitch` apart.
+    #[inline(never)]
+    fn row(&mut self, image: &[Pixel], pitch: usize, y: usize, out: &mut [Pixel]) {
+        let (above, below, down) = self.taps(1, y);
+        for ((blended, &above), &below) in
+            self.blended.iter_mut().zip(&image[above * pitch..]).zip(&image[below * pitch..])
+        {
+            *blended = to_floats(above) * (1.0 - down) + to_floats(below) * down;
+        }
+        for (pixel, &(left, right, across)) in out.iter_mut().zip(&self.columns) {
+            *pixel = to_pixel(self.blended[left] * (1.0 - across) + self.blended[right] * across);
+        }
+    }
 }
 
 fn premultiplied(rgba: [u8; 4]) -> f32x4 {
@@ -24,13 +54,11 @@ fn premultiplied(rgba: [u8; 4]) -> f32x4 {
 }
 
 /// Straight RGBA of `from` pixels, stretched between two corners, as ink for the pixels `rect`.
-pub(in crate::ink) fn stretched(rgba: &[u8], from: Size, [low, high]: [[f32; 2]; 2], rect: Rect) -> Vec<Pixel> {
-    let scale = [from.width as f32 / (high[0] - low[0]), from.height as f32 / (high[1] - low[1])];
-    let source = |x: usize, y: usize| premultiplied(rgba.as_chunks().0[y * from.width + x]);
-    let mut pixels = vec![[0; 4]; rect.area()];
-    for (index, pixel) in pixels.iter_mut().enumerate() {
-        let (x, y) = ((rect.left + index % rect.width()) as f32 + 0.5, (rect.top + index / rect.width()) as f32 + 0.5);
-        *pixel = to_pixel(interpolate(from, [(x - low[0]) * scale[0], (y - low[1]) * scale[1]], &source));
+pub(in crate::ink) fn stretched(rgba: &[u8], from: Size, corners: [[f32; 2]; 2], rect: Rect) -> Vec<Pixel> {
+    let image: Vec<Pixel> = rgba.as_chunks().0.iter().map(|&rgba| to_pixel(premultiplied(rgba))).collect();
+    let (mut stretch, mut pixels) = (Stretch::new(from, corners, rect.columns()), vec![[0; 4]; rect.area()]);
+    for (y, row) in rect.rows().zip(pixels.chunks_exact_mut(rect.width().max(1))) {
+        stretch.row(&image, from.width, y, row);
     }
     pixels
 }
@@ -111,25 +139,23 @@ impl Dye {
     }
 
     /// Takes over the ink of a picture of another size. The walls must be in place.
-    pub fn resample(&mut self, old: &Dye, walls: &Walls) {
-        let (size, pitch) = (self.size, self.pitch);
-        let scale = [old.size.width as f32 / size.width as f32, old.size.height as f32 / size.height as f32];
-        let barriers = std::mem::take(&mut self.barriers);
-        self.replace(walls, &|pixel, _| {
-            let (x, y) = (pixel % size.width, pixel / size.width);
-            let point = [(x as f32 + 0.5) * scale[0], (y as f32 + 0.5) * scale[1]];
-            let nearest =
-                old.index((point[0] as usize).min(old.size.width - 1), (point[1] as usize).min(old.size.height - 1));
+    pub fn resample(&mut self, old: &Dye) {
+        let size = self.size;
+        let mut stretch = Stretch::new(old.size, [[0.0; 2], size.to_pixels([1.0; 2])], 0..size.width);
+        for y in 0..size.height {
+            let (start, old_start) = (self.index(0, y), old.index(0, stretch.taps(1, y).0));
+            let row = &mut self.pixels[start..][..size.width];
+            stretch.row(&old.pixels[old.index(0, 0)..], old.pitch, y, row);
             // A wall is drawn a little differently at each size, so the pixels beside it could be from its other side.
-            let is_by_a_wall = |clearances: &[u8]| clearances.first().is_some_and(|&clearance| clearance < 2);
-            if is_by_a_wall(barriers.clearances((y + 1) * pitch + x + 1, 1))
-                || is_by_a_wall(old.barriers.clearances(nearest, 1))
-            {
-                return f32x4::ZERO;
+            let (new_room, old_room) =
+                (self.barriers.clearances(start, size.width), old.barriers.clearances(old_start, old.size.width));
+            for ((pixel, &room), &(old_x, ..)) in row.iter_mut().zip(new_room).zip(&stretch.columns) {
+                if room < 2 || old_room.get(old_x).is_some_and(|&room| room < 2) {
+                    *pixel = [0; 4];
+                }
             }
-            interpolate(old.size, point, &|x, y| to_floats(old.row(y)[x]))
-        });
-        self.barriers = barriers;
+        }
+        self.shrink_to_ink(size.rect());
     }
 
     pub fn save(&self, state: &mut Value) {

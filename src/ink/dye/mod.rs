@@ -12,7 +12,7 @@ use super::line::{Sample, diffuse};
 use super::upsample::Upsampler;
 use crate::color::Color;
 use crate::geometry::{Rect, Size};
-use crate::scene::Walls;
+use crate::scene::{Coverage, Walls};
 use carry::Taps;
 use ledger::Ledger;
 use wide::{f32x4, i16x8, i32x4};
@@ -179,16 +179,13 @@ impl Dye {
             }
         }
         // The blank ring is as solid as the pixel beside it, or a trace could go round the end of a wall.
-        let is_solid = |x: usize, y: usize| {
-            walls.is_solid(
-                y.saturating_sub(1).min(size.height - 1) * size.width + x.saturating_sub(1).min(size.width - 1),
-            )
-        };
-        self.barriers.update(padded, padded.rect().around_rect(dirty, 16.0), &|x, y| {
-            if is_solid(x, y) {
-                3 * SHUT
-            } else {
-                u8::from(is_solid(x + 1, y)) * SHUT + u8::from(is_solid(x, y + 1)) * 2 * SHUT
+        let near = padded.rect().around_rect(dirty, 16.0);
+        self.barriers.update(padded, near, 48, &mut |y, links| {
+            let row = |y: usize| &walls.coverage[y.saturating_sub(1).min(size.height - 1) * size.width..][..size.width];
+            let is_solid = |row: &[u8], x: usize| row[x.saturating_sub(1).min(row.len() - 1)] / Coverage::INSIDE;
+            let (own, below) = (row(y), row(y + 1));
+            for (x, links) in near.columns().zip(&mut links[near.columns()]) {
+                *links = (is_solid(own, x) * 3 | is_solid(own, x + 1) | is_solid(below, x) * 2) * SHUT;
             }
         });
         for (x, y) in vacated {

@@ -93,8 +93,10 @@ impl Faces {
             }
         };
         for (lattice, barriers) in self.barriers.iter_mut().enumerate() {
-            barriers.update(padded, near, &|x, y| {
-                (0..2).filter(|&axis| !is_linked(lattice, axis, [x, y])).map(|axis| SHUT << axis).sum()
+            barriers.update(padded, near, 16, &mut |y, links| {
+                for x in near.columns() {
+                    links[x] = (0..2).filter(|&axis| !is_linked(lattice, axis, [x, y])).map(|axis| SHUT << axis).sum();
+                }
             });
         }
         for y in near.top.max(1)..near.bottom {

@@ -1,0 +1,19 @@
+// Coarser and quicker runs of the comparisons in docs/validation.md.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { cavity, cylinder } from '../../tools/validation/flows.mjs';
+
+for (const [reynolds, resolution, tolerance] of [
+  [100, 48, 0.02],
+  [1000, 96, 0.04],
+]) {
+  test(`the cavity at Re ${reynolds} is within ${tolerance} of Ghia's`, async () => {
+    const { u, v } = await cavity({ reynolds, resolution, dt: 1 / 60, steady: 1e-3 });
+    assert.ok(Math.max(u.error, v.error) < tolerance, `${u.error}, ${v.error}`);
+  });
+}
+
+test('a cylinder at Re 100 sheds at the published rate', async () => {
+  const { strouhal } = await cylinder({ resolution: 41, dt: 1 / 120, settle: 6, periods: 10 });
+  assert.ok(strouhal > 0.28 && strouhal < 0.32, `${strouhal}`);
+});

@@ -1,0 +1,59 @@
+// npm run validate: runs the comparisons of docs/validation.md in full, prints their figures and redraws their plots.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildAll } from './lib/build.mjs';
+import { main, progress, root } from './lib/run.mjs';
+import { plotSvg } from './validation/plot.mjs';
+
+const [BLUE, RED] = ['#1c62d6', '#d12f57'];
+
+/** @param {string} name
+ * @param {Parameters<typeof plotSvg>[0]} plot */
+function draw(name, plot) {
+  mkdirSync(join(root, 'docs/pictures'), { recursive: true });
+  writeFileSync(join(root, `docs/pictures/${name}.svg`), plotSvg(plot));
+}
+
+await main(async () => {
+  await buildAll();
+  // These load the package that has just been built.
+  const { cavity, cylinder } = await import('./validation/flows.mjs');
+  const { damBreak } = await import('./validation/dam-break.mjs');
+
+  for (const reynolds of /** @type {const} */ ([100, 1000])) {
+    progress(`the cavity at Re ${reynolds}`);
+    const { u, v, seconds } = await cavity({ reynolds, resolution: 128, dt: 1 / 60, steady: 3e-4 });
+    console.log(
+      `cavity, Re ${reynolds}: greatest error ${Math.max(u.error, v.error).toFixed(3)}, steady after ${Math.round(seconds)} s`,
+    );
+    draw(`cavity-${reynolds}`, {
+      title: `Cavity, Re ${reynolds}: Plash (lines), Ghia et al. (dots)`,
+      x: { label: 'position along the centre line', ticks: [0, 0.25, 0.5, 0.75, 1] },
+      y: { label: 'velocity', ticks: [-0.6, -0.2, 0.2, 0.6, 1] },
+      series: [
+        { name: 'u against y', color: BLUE, line: u.simulated, dots: u.published },
+        { name: 'v against x', color: RED, line: v.simulated, dots: v.published },
+      ],
+    });
+  }
+
+  progress('the cylinder');
+  const { signal, strouhal } = await cylinder({ resolution: 82, dt: 1 / 240, settle: 6, periods: 10 });
+  console.log(`cylinder, Re 100: Strouhal number ${strouhal.toFixed(3)}`);
+  draw('cylinder', {
+    title: `Cylinder, Re 100: Strouhal number ${strouhal.toFixed(3)}`,
+    x: { label: 'seconds', ticks: [6, 7, 8, 9, 10] },
+    y: { label: 'velocity', ticks: [-1.5, -0.75, 0, 0.75, 1.5] },
+    series: [{ name: 'cross-stream velocity, two diameters behind the centre', color: BLUE, line: signal }],
+  });
+
+  progress('the dam break');
+  const { simulated, published, error } = await damBreak();
+  console.log(`dam break: the front is within ${(100 * error).toFixed(0)}%`);
+  draw('dam-break', {
+    title: 'Dam break: Plash (line), Martin and Moyce (dots)',
+    x: { label: 'T = t √(2g/a)', ticks: [0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5] },
+    y: { label: 'Z = front / a', ticks: [1, 2, 3, 4, 5] },
+    series: [{ name: 'the front', color: BLUE, line: simulated, dots: published }],
+  });
+});
