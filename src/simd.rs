@@ -1,6 +1,6 @@
 //! What the kernels need beyond `wide`: runs of vectors, and shuffles that wasm does in one instruction.
 
-use wide::{f32x4, u32x4};
+use wide::{f32x4, i16x8, u8x16, u32x4};
 
 /// `count` vectors from `start`. Runs cut to one count let a loop over them drop its bounds checks.
 #[inline(always)]
@@ -120,3 +120,21 @@ pub(crate) fn clamp_lanes(vector: f32x4, low: f32x4, high: f32x4) -> f32x4 {
 }
 
 pub(crate) const LANES: f32x4 = f32x4::new([0.0, 1.0, 2.0, 3.0]);
+
+/// `splat` fills its lanes in a loop, and for eight or more that stays a loop through memory in a build for size.
+#[inline(always)]
+pub(crate) fn splat_16(lane: i16) -> i16x8 {
+    bytemuck::cast(u32x4::splat(u32::from(lane as u16) * 0x1_0001))
+}
+
+#[inline(always)]
+pub(crate) fn splat_8(lane: u8) -> u8x16 {
+    bytemuck::cast(splat_16(i16::from_le_bytes([lane, lane])))
+}
+
+/// Four lanes, in the low half of a vector whose high half is of no account.
+#[inline(always)]
+pub(crate) fn low_half(lanes: [i16; 4]) -> i16x8 {
+    let bits: u64 = bytemuck::cast(lanes);
+    bytemuck::cast(wide::u64x2::new([bits, bits]))
+}

@@ -5,6 +5,7 @@
 
 use crate::geometry::{Rect, Size};
 use crate::math::clamp;
+use crate::simd::splat_8;
 use wide::u8x16;
 
 const LANES: usize = 16;
@@ -64,8 +65,7 @@ impl Barriers {
         while x < reach.right {
             if x > 0 && x + LANES <= last {
                 let at = |node: usize| u8x16::new(clearance[node..].first_chunk().copied().unwrap_or_default());
-                let lowered =
-                    at(own + x).min(at(other + x - 1).min(at(other + x)).min(at(other + x + 1)) + u8x16::splat(1));
+                let lowered = at(own + x).min(at(other + x - 1).min(at(other + x)).min(at(other + x + 1)) + splat_8(1));
                 clearance[own + x..][..LANES].copy_from_slice(lowered.as_array());
                 x += LANES;
             } else {

@@ -9,10 +9,10 @@ use crate::ink::flow::Flow;
 use crate::ink::upsample::Nodes;
 use crate::math::clamp;
 use crate::scene::Walls;
-use crate::simd::{Gather, LANES, Place, clamp_lanes, load, quads, whole, zip_high_16, zip_low_16};
+use crate::simd::{Gather, LANES, Place, clamp_lanes, load, quads, splat_8, splat_16, whole, zip_high_16, zip_low_16};
 use bytemuck::cast;
 use std::ops::Range;
-use wide::{f32x4, i16x8, i32x4, u8x16, u32x4};
+use wide::{f32x4, i16x8, i32x4, u8x16};
 
 /// The weights of a blend add up to this, less the fade.
 const WHOLE: i32 = 1 << 14;
@@ -24,8 +24,9 @@ const FIXED_POINT: f32 = 32768.0;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Taps {
     places: [Place; 4],
-    left: [i32; 4],
-    right: [i32; 4],
+    left: i32x4,
+    right: i32x4,
+    totals: i32x4,
 }
 
 /// What is the same for every pixel of a step.
@@ -84,18 +85,16 @@ impl Dye {
         let mut counted = 0.0;
         self.upsampler.restart();
         for y in work.rows() {
-            let (down, _) = self.upsampler.seek(y, work.left..work.left + 4 * count, nodes);
+            let (down, is_new) = self.upsampler.seek(y, work.left..work.left + 4 * count, nodes);
             let start = self.index(work.left, y);
             let row = &mut self.spare[start..][..4 * count];
-            blend_row(
-                &Gather::new(&self.pixels, self.pitch),
-                &self.upsampler.rows,
-                down,
-                [work.left, y],
-                pass,
-                &mut self.taps[..count],
-                row,
-            );
+            let (source, taps) = (Gather::new(&self.pixels, self.pitch), &mut self.taps[..count]);
+            if is_new {
+                find_totals(&self.upsampler.rows, work.left, pass, taps);
+            }
+            find_taps(&source, &self.upsampler.rows, down, [work.left, y], pass, taps);
+            // SAFETY: the taps are from the line above.
+            unsafe { blend_row(&source, taps, pass.rounding, row) };
             row[work.width()..].fill([0; 4]);
             self.mend_near_walls(walls, work.columns(), y, down, reach, pass);
             if is_counting {
@@ -114,7 +113,7 @@ impl Dye {
     #[inline(never)]
     fn mend_near_walls(&mut self, walls: &Walls, columns: Range<usize>, y: usize, down: f32, reach: f32, pass: Pass) {
         let start = self.index(0, y);
-        let safe = u8x16::splat((reach + 1.0) as u8);
+        let safe = splat_8((reach + 1.0) as u8);
         let (kept, rounding) = (pass.weight as f32 / WHOLE as f32, pass.rounding as f32 / WHOLE as f32);
         for first in columns.clone().step_by(16) {
             let Some(&clearances) = self.barriers.clearances(start + first, 16).first_chunk::<16>() else { return };
@@ -153,16 +152,31 @@ impl Dye {
     }
 }
 
-/// Blends a stretch of a row that begins at the pixel `first`, ignoring walls. `traces` are the upsampler's rows.
+/// The sum of each pixel's weights, for all the pixel rows of one row of cells.
 #[inline(never)]
-fn blend_row(
+fn find_totals([[above_x, _], [above_y, _]]: &[[Vec<f32>; 2]; 2], first: usize, pass: Pass, taps: &mut [Taps]) {
+    let (trace_x, trace_y) = (quads(above_x, first, taps.len()), quads(above_y, first, taps.len()));
+    for index in 0..taps.len() {
+        let motion = (load(trace_x[index]).abs() + load(trace_y[index]).abs()).fast_min(f32x4::ONE);
+        taps[index].totals = cast(whole(motion * pass.gain + pass.weight as f32));
+    }
+}
+
+/// The low halves of the lanes, multiplied. It is the cheapest integer product on every processor.
+#[inline(always)]
+fn times(first: i32x4, second: i32x4) -> i32x4 {
+    cast::<_, i16x8>(first).dot(cast(second))
+}
+
+/// Finds the taps of a stretch of a row that begins at the pixel `first`. `traces` are the upsampler's rows.
+#[inline(never)]
+fn find_taps(
     source: &Gather<Pixel>,
     traces: &[[Vec<f32>; 2]; 2],
     down: f32,
     first: [usize; 2],
     pass: Pass,
     taps: &mut [Taps],
-    row: &mut [Pixel],
 ) {
     let count = taps.len();
     let (above_x, below_x) = (quads(&traces[0][0], first[0], count), quads(&traces[0][1], first[0], count));
@@ -171,41 +185,47 @@ fn blend_row(
     let (low_x, high_x, low_y, high_y) = (limit(0, 0), limit(0, 1), limit(1, 0), limit(1, 1));
     let mut own_x = LANES + ((first[0] + 1) as f32 + FIXED_POINT);
     let own_y = f32x4::splat((first[1] + 1) as f32 + FIXED_POINT);
-    let (weight, pitch) = (f32x4::splat(pass.weight as f32), u32x4::splat(pass.pitch as u32));
-    // The exponent's bits ride along in both coordinates, and come off the index in one subtraction.
-    let exponents = u32x4::splat((FIXED_POINT.to_bits() >> 8).wrapping_mul(pass.pitch as u32 + 1));
+    let (pitch, fraction) = (i32x4::splat(pass.pitch as i32), i32x4::splat(0xff));
     for index in 0..count {
         let trace_x = load(above_x[index]) + (load(below_x[index]) - load(above_x[index])) * down;
         let trace_y = load(above_y[index]) + (load(below_y[index]) - load(above_y[index])) * down;
-        let x: u32x4 = cast(clamp_lanes(own_x + trace_x, low_x, high_x));
-        let y: u32x4 = cast(clamp_lanes(own_y + trace_y, low_y, high_y));
-        let total: i32x4 = cast(whole((trace_x.abs() + trace_y.abs()).fast_min(f32x4::ONE) * pass.gain + weight));
+        let x: i32x4 = cast(clamp_lanes(own_x + trace_x, low_x, high_x));
+        let y: i32x4 = cast(clamp_lanes(own_y + trace_y, low_y, high_y));
         own_x += 4.0;
 
         // Each share is split off the total by subtraction, so the four add up exactly and no ink is lost.
-        let fraction = u32x4::splat(0xff);
-        let lower: i32x4 = cast(cast::<_, i16x8>((y & fraction) << 7).mul_scale_round(cast(total)));
-        let rows: i16x8 = cast((total - lower) | (lower << 16));
-        let right = rows.mul_scale_round(cast(((x & fraction) << 7) | ((x & fraction) << 23)));
-        let places = source.clamp((y >> 8) * pitch + (x >> 8) - exponents);
-        taps[index] = Taps { places, left: cast(rows - right), right: cast(right) };
+        let taps = &mut taps[index];
+        let lower = times(taps.totals, y & fraction) >> 8;
+        let upper = taps.totals - lower;
+        taps.right = (times(upper, x & fraction) >> 8) | ((times(lower, x & fraction) >> 8) << 16);
+        taps.left = (upper | (lower << 16)) - taps.right;
+        taps.places = source.clamp(cast(times(y >> 8, pitch) + ((x << 8) >> 16)));
     }
+}
 
-    let full = i16x8::splat(FULL);
-    let (rounding, row) = (i32x4::splat(pass.rounding), &mut row.as_chunks_mut::<4>().0[..count]);
-    for index in 0..count {
+/// Blends a stretch of a row, ignoring walls.
+///
+/// # Safety
+/// `find_taps` made the taps from this same gather.
+#[inline(never)]
+unsafe fn blend_row(source: &Gather<Pixel>, taps: &[Taps], rounding: i32, row: &mut [Pixel]) {
+    let (full, rounding, row) = (splat_16(FULL), i32x4::splat(rounding), &mut row.as_chunks_mut::<4>().0[..taps.len()]);
+    for index in 0..taps.len() {
         let taps = &taps[index];
         macro_rules! blend {
             ($lane:literal) => {{
-                // SAFETY: the loop above took the place from this gather.
+                // SAFETY: the caller's promise.
                 let (upper, lower): (i16x8, i16x8) =
                     unsafe { (source.read::<0, _>(taps.places[$lane]), source.read::<1, _>(taps.places[$lane])) };
-                let left = zip_low_16(upper, lower).dot(cast(i32x4::splat(taps.left[$lane])));
-                let right = zip_high_16(upper, lower).dot(cast(i32x4::splat(taps.right[$lane])));
+                let left = zip_low_16(upper, lower).dot(cast(i32x4::splat(taps.left.as_array()[$lane])));
+                let right = zip_high_16(upper, lower).dot(cast(i32x4::splat(taps.right.as_array()[$lane])));
                 (left + right + rounding) >> 14
             }};
         }
         let pair = |first: i32x4, second: i32x4| i16x8::from_i32x8_saturate(cast([first, second])).min(full);
-        row[index] = cast([pair(blend!(0), blend!(1)), pair(blend!(2), blend!(3))]);
+        // A store between the pairs keeps V8 from making all the loads first and running out of registers.
+        let pairs: &mut [[i16; 8]; 2] = bytemuck::cast_mut(&mut row[index]);
+        pairs[0] = pair(blend!(0), blend!(1)).to_array();
+        pairs[1] = pair(blend!(2), blend!(3)).to_array();
     }
 }

@@ -13,6 +13,7 @@ use super::upsample::Upsampler;
 use crate::color::Color;
 use crate::geometry::{Rect, Size};
 use crate::scene::{Coverage, Walls};
+use crate::simd::{low_half, whole, zip_low_16};
 use carry::Taps;
 use ledger::Ledger;
 use wide::{f32x4, i16x8, i32x4};
@@ -45,15 +46,14 @@ pub(super) struct Dye {
 
 #[inline(always)]
 pub(super) fn to_floats(pixel: Pixel) -> f32x4 {
-    let wide = i16x8::from(bytemuck::cast::<_, [i16; 8]>([pixel, [0; 4]]));
-    f32x4::from_i32x4(bytemuck::cast(crate::simd::zip_low_16(wide, i16x8::ZERO)))
+    f32x4::from_i32x4(bytemuck::cast(zip_low_16(low_half(pixel), i16x8::ZERO)))
 }
 
 /// Rounds to the nearest. The lanes must be from 0 to `FULL`.
 #[inline(always)]
 pub(super) fn to_pixel(floats: f32x4) -> Pixel {
-    let whole: i32x4 = bytemuck::cast(crate::simd::whole(floats.fast_min(f32x4::splat(FULL.into()))));
-    bytemuck::cast::<_, [Pixel; 2]>(i16x8::from_i32x8_saturate(bytemuck::cast([whole, whole])))[0]
+    let rounded: i32x4 = bytemuck::cast(whole(floats.fast_min(f32x4::splat(FULL.into()))));
+    bytemuck::cast::<_, [Pixel; 2]>(i16x8::from_i32x8_saturate(bytemuck::cast([rounded, rounded])))[0]
 }
 
 /// A colour as ink of density 1, and the density that its alpha asks for.

@@ -5,7 +5,7 @@ use super::ramp::Ramp;
 use crate::geometry::{Rect, Size};
 use crate::ink::dye::{Dye, FULL, to_floats};
 use crate::ink::upsample::{Nodes, Upsampler};
-use crate::simd::{load, quads, whole};
+use crate::simd::{load, quads, splat_16, whole};
 use bytemuck::cast;
 use std::ops::Range;
 use wide::{f32x4, i16x8};
@@ -33,7 +33,7 @@ pub(super) struct Bloom {
     layers: Vec<[Layer; 2]>,
     glow: [Vec<f32>; 3],
     upsampler: Upsampler<3>,
-    /// For each eight pixels and channel: the glow along the row of nodes above, and its change to the row below.
+    /// For each eight pixels and channel: the glow on the next row to be drawn, and its change from row to row.
     rows: Vec<[[i16x8; 2]; 3]>,
 }
 
@@ -175,28 +175,43 @@ impl Bloom {
         let (down, is_new) = self.upsampler.seek(y, columns.clone(), nodes);
         let count = groups.len();
         let rows = &mut self.rows[..count];
+        let pace = self.cells.height as f32 / self.picture.height as f32;
         for (channel, [above, below]) in self.upsampler.rows.iter().enumerate().filter(|_| is_new) {
             let (above, below) = (quads(above, columns.start, 2 * count), quads(below, columns.start, 2 * count));
             for ((row, above), below) in rows.iter_mut().zip(above.as_chunks::<2>().0).zip(below.as_chunks::<2>().0) {
-                let narrow = |[left, right]: [[f32; 4]; 2]| {
-                    i16x8::from_i32x8_saturate(cast([whole(load(left)), whole(load(right))]))
+                let at = |down: f32| {
+                    let half = |half: usize| {
+                        whole(
+                            (load(above[half]) + (load(below[half]) - load(above[half])) * down).fast_max(f32x4::ZERO),
+                        )
+                    };
+                    i16x8::from_i32x8_saturate(cast([half(0), half(1)]))
                 };
-                row[channel] = [narrow(*above), narrow(*below) - narrow(*above)];
+                row[channel] = [at(down), at(down + pace) - at(down)];
             }
         }
-        let top = i16x8::splat(i16::MAX);
-        let (down, full) = (i16x8::splat((down * 32767.0) as i16), i16x8::splat(FULL));
+        let full = splat_16(FULL);
         for index in 0..count {
-            let light = |[above, change]: [i16x8; 2]| above + change.mul_scale_round(down);
-            let (red, green, blue) = (light(rows[index][0]), light(rows[index][1]), light(rows[index][2]));
-            let group = &mut groups[index];
-            // Light fills only the room that a channel has left, so bright ink keeps its folds.
-            let screened = |ink: i16x8, light: i16x8| ink + light.mul_scale_round(top - ink);
-            (group[0], group[1], group[2]) =
-                (screened(group[0], red), screened(group[1], green), screened(group[2], blue));
+            let (group, row) = (&mut groups[index], &mut rows[index]);
+            let (red, green, blue) = (
+                screen(&mut group[0], &mut row[0]),
+                screen(&mut group[1], &mut row[1]),
+                screen(&mut group[2], &mut row[2]),
+            );
             if halo {
                 group[3] += red.max(green).max(blue).mul_scale_round(full - group[3]);
             }
         }
     }
+}
+
+/// Adds light to a channel, moves the light on by a row, and returns what it was. Light fills only the room that the
+/// channel has left, so bright ink keeps its folds.
+#[inline(always)]
+fn screen(ink: &mut i16x8, [light, change]: &mut [i16x8; 2]) -> i16x8 {
+    let present = (*light).max(i16x8::ZERO);
+    *light = light.saturating_add(*change);
+    let hidden: i16x8 = (present >> 7) * (*ink >> 8);
+    *ink = ink.saturating_add(present - hidden);
+    present
 }

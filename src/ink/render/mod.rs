@@ -124,23 +124,29 @@ impl Renderer {
         let mut blank = [0; 8];
         planes::finish(&[Group::default()], background, 0, &mut blank);
         self.frame[..work.top * width].fill(blank[0]);
+        let is_plain = !is_shaded && !options.ramp && glowing.area() == 0 && background.0[3] == 255;
         for y in work.rows() {
-            // Shading needs the row below, so the rows are read one ahead.
-            for ahead in if y == work.top { y..y + 2 } else { y + 1..y + 2 } {
-                self.read_row(dye, ahead.min(height - 1), work, options);
+            let start = y * width + work.left;
+            if is_plain {
+                planes::finish_plain(&dye.row(y)[work.left..][..8 * count], background, y, &mut self.frame[start..]);
+            } else {
+                // Shading needs the row below, so the rows are read one ahead.
+                for ahead in if y == work.top { y..y + 2 } else { y + 1..y + 2 } {
+                    self.read_row(dye, ahead.min(height - 1), work, options);
+                }
+                let groups = &mut self.groups[0][..count];
+                if is_shaded {
+                    let [above, own, below] = &self.heights;
+                    relief::shade(groups, [if y == work.top { own } else { above }, own, below], options.shading);
+                }
+                if glowing.rows().contains(&y) {
+                    self.bloom.add(groups, y, work.left..work.left + 8 * count, background.0[3] < 255);
+                }
+                planes::finish(groups, background, y, &mut self.frame[start..]);
             }
-            let groups = &mut self.groups[0][..count];
-            if is_shaded {
-                let [above, own, below] = &self.heights;
-                relief::shade(groups, [if y == work.top { own } else { above }, own, below], options.shading);
-            }
-            if glowing.rows().contains(&y) {
-                self.bloom.add(groups, y, work.left..work.left + 8 * count, background.0[3] < 255);
-            }
-            let row = &mut self.frame[y * width..];
+            let row = &mut self.frame[y * width..][..width];
             row[..work.left].fill(blank[0]);
-            planes::finish(groups, background, y, &mut row[work.left..]);
-            row[work.right..width].fill(blank[0]);
+            row[work.right..].fill(blank[0]);
         }
         self.frame[work.bottom * width..].fill(blank[0]);
     }
@@ -156,12 +162,13 @@ impl Renderer {
             pixels = &self.recolored;
         }
         self.groups.swap(0, 1);
-        planes::split_row(pixels, &mut self.groups[1][..count]);
-        if options.shading > 0.0 {
+        if options.shading == 0.0 {
+            planes::split_row(pixels, &mut self.groups[1][..count]);
+        } else {
             self.heights.swap(0, 1);
             self.heights.swap(1, 2);
             let heights = &mut self.heights[2];
-            relief::measure(&self.groups[1][..count], heights);
+            relief::split_and_measure(pixels, &mut self.groups[1][..count], heights);
             (heights[0], heights[work.width() + 1]) = (heights[1], heights[work.width()]);
         }
     }

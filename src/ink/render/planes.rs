@@ -3,9 +3,9 @@
 
 use crate::color::Color;
 use crate::ink::dye::{FULL, Pixel};
-use crate::simd::{zip_high_16, zip_high_64, zip_low_16, zip_low_64};
+use crate::simd::{low_half, splat_16, zip_high_16, zip_high_32, zip_high_64, zip_low_16, zip_low_32, zip_low_64};
 use bytemuck::cast;
-use wide::{f32x4, i16x8, u32x4};
+use wide::{f32x4, i16x8, u16x8, u32x4};
 
 /// Premultiplied red, green, blue and alpha of eight pixels.
 pub(super) type Group = [i16x8; 4];
@@ -20,14 +20,12 @@ const DITHER: [[i16; 8]; 4] = [
 ];
 
 #[inline(always)]
-pub(super) fn split(pixels: [Pixel; 8]) -> Group {
-    let [first, second, third, fourth]: [i16x8; 4] = cast(pixels);
-    let half = |first: i16x8, second: i16x8| {
-        let (low, high) = (zip_low_16(first, second), zip_high_16(first, second));
-        (zip_low_16(low, high), zip_high_16(low, high))
-    };
-    let ((left_red_green, left_blue_alpha), (right_red_green, right_blue_alpha)) =
-        (half(first, second), half(third, fourth));
+pub(super) fn split(pixels: &[Pixel; 8]) -> Group {
+    // Each stage zips wider lanes. LLVM would merge two stages of one width into a shuffle that V8 does slowly.
+    let pair = |first: usize| -> i16x8 { zip_low_16(low_half(pixels[first]), low_half(pixels[first + 1])) };
+    let (first, second, third, fourth) = (pair(0), pair(2), pair(4), pair(6));
+    let (left_red_green, left_blue_alpha) = (zip_low_32(first, second), zip_high_32(first, second));
+    let (right_red_green, right_blue_alpha) = (zip_low_32(third, fourth), zip_high_32(third, fourth));
     [
         zip_low_64(left_red_green, right_red_green),
         zip_high_64(left_red_green, right_red_green),
@@ -40,7 +38,38 @@ pub(super) fn split(pixels: [Pixel; 8]) -> Group {
 pub(super) fn split_row(pixels: &[Pixel], groups: &mut [Group]) {
     let pixels = &pixels.as_chunks::<8>().0[..groups.len()];
     for index in 0..groups.len() {
-        groups[index] = split(pixels[index]);
+        groups[index] = split(&pixels[index]);
+    }
+}
+
+#[inline(always)]
+fn planes_of(Color([red, green, blue, _]): Color) -> [u16x8; 3] {
+    [
+        cast::<_, u16x8>(splat_16(red.into())),
+        cast::<_, u16x8>(splat_16(green.into())),
+        cast::<_, u16x8>(splat_16(blue.into())),
+    ]
+}
+
+#[inline(always)]
+fn over_opaque([red, green, blue, alpha]: Group, behind: [u16x8; 3], dither: i16x8) -> [u32; 8] {
+    // From 0 to 256, so that both ends are exact.
+    let bare: u16x8 = cast(splat_16(FULL) - alpha);
+    let bare: u16x8 = (bare + (bare >> 8) + cast::<_, u16x8>(splat_16(64))) >> 7;
+    let over = |ink: i16x8, behind: u16x8| ink.saturating_add(cast::<u16x8, i16x8>((bare * behind) >> 1) + dither);
+    let high_byte = splat_16(-256);
+    let red_green: i16x8 = (over(red, behind[0]) >> 7) | ((over(green, behind[1]) << 1) & high_byte);
+    let blue_alpha: i16x8 = (over(blue, behind[2]) >> 7) | high_byte;
+    cast([zip_low_16(red_green, blue_alpha), zip_high_16(red_green, blue_alpha)])
+}
+
+/// `split_row` and `finish` in one pass, for an opaque background.
+#[inline(never)]
+pub(super) fn finish_plain(pixels: &[Pixel], background: Color, y: usize, out: &mut [u32]) {
+    let (pixels, behind, dither) = (pixels.as_chunks::<8>().0, planes_of(background), i16x8::new(DITHER[y % 4]));
+    let out = &mut out.as_chunks_mut::<8>().0[..pixels.len()];
+    for index in 0..pixels.len() {
+        out[index] = over_opaque(split(&pixels[index]), behind, dither);
     }
 }
 
@@ -48,24 +77,18 @@ pub(super) fn split_row(pixels: &[Pixel], groups: &mut [Group]) {
 #[inline(never)]
 pub(super) fn finish(groups: &[Group], background: Color, y: usize, out: &mut [u32]) {
     let out = &mut out.as_chunks_mut::<8>().0[..groups.len()];
-    let (dither, full) = (i16x8::new(DITHER[y % 4]), i16x8::splat(FULL));
+    let (dither, full) = (i16x8::new(DITHER[y % 4]), splat_16(FULL));
     let opacity = i32::from(background.0[3]);
-    let share = |channel: u8| i16x8::splat((i32::from(channel) * opacity * 32767 / (255 * 255)) as i16);
-    let (red_behind, green_behind, blue_behind) =
-        (share(background.0[0]), share(background.0[1]), share(background.0[2]));
+    let share = |channel: u8| splat_16((i32::from(channel) * opacity * 32767 / (255 * 255)) as i16);
     if opacity == 255 {
-        let (high_byte, opaque) = (i16x8::splat(-256), i16x8::splat(-256));
+        let behind = planes_of(background);
         for index in 0..groups.len() {
-            let [red, green, blue, alpha] = groups[index];
-            let bare = full - alpha;
-            let over = |ink: i16x8, behind: i16x8| ink.saturating_add(bare.mul_scale_round(behind) + dither);
-            let red_green = (over(red, red_behind) >> 7) | ((over(green, green_behind) << 1) & high_byte);
-            let blue_alpha = (over(blue, blue_behind) >> 7) | opaque;
-            out[index] = cast([zip_low_16(red_green, blue_alpha), zip_high_16(red_green, blue_alpha)]);
+            out[index] = over_opaque(groups[index], behind, dither);
         }
         return;
     }
-    let alpha_behind = share(255);
+    let [red_behind, green_behind, blue_behind, alpha_behind] =
+        [background.0[0], background.0[1], background.0[2], 255].map(share);
     for index in 0..groups.len() {
         let [mut red, mut green, mut blue, mut alpha] = groups[index];
         if opacity > 0 {
@@ -78,7 +101,7 @@ pub(super) fn finish(groups: &[Group], background: Color, y: usize, out: &mut [u
         let alpha = alpha.max(red).max(green.max(blue));
         let (zero, alpha_byte) = (i16x8::ZERO, (alpha.saturating_add(dither) >> 7) << 8);
 
-        let alpha = alpha.max(i16x8::splat(1));
+        let alpha = alpha.max(splat_16(1));
         macro_rules! four {
             ($widen:ident) => {{
                 let floats = |plane: i16x8| f32x4::from_i32x4(cast($widen(plane, zero)));

@@ -1,15 +1,21 @@
 //! Shading: the ink is lit as a surface whose height is its thickness and brightness, which shows up every fold.
+//!
+//! Where eight bits are enough, factors are shifted down and multiplied plainly: V8 spends five instructions on a
+//! rounding multiply.
 
-use super::planes::Group;
-use crate::ink::dye::FULL;
+use super::planes::{Group, split};
+use crate::ink::dye::{FULL, Pixel};
+use crate::simd::splat_16;
 use wide::i16x8;
 
-/// Writes the heights of a row, from 0 to about 2¹⁴, after one spare place.
+/// Splits a row into groups, and writes its heights, from 0 to about 2¹⁴, after one spare place.
 #[inline(never)]
-pub(super) fn measure(groups: &[Group], heights: &mut [i16]) {
+pub(super) fn split_and_measure(pixels: &[Pixel], groups: &mut [Group], heights: &mut [i16]) {
+    let pixels = &pixels.as_chunks::<8>().0[..groups.len()];
     let heights = &mut heights[1..].as_chunks_mut::<8>().0[..groups.len()];
-    let top = i16x8::splat(i16::MAX);
+    let top = splat_16(i16::MAX);
     for index in 0..groups.len() {
+        groups[index] = split(&pixels[index]);
         let [red, green, blue, alpha] = groups[index];
         let level: i16x8 = (green >> 1) + (red >> 2) + (blue >> 3) + (alpha >> 3);
         // A curve that is steep near 0, so that thin ink has folds too.
@@ -23,44 +29,37 @@ pub(super) fn measure(groups: &[Group], heights: &mut [i16]) {
 /// Lights a row from the top left, given the heights of the rows above it, itself and below it.
 #[inline(never)]
 pub(super) fn shade(groups: &mut [Group], [above, own, below]: [&[i16]; 3], strength: f32) {
-    let count = groups.len();
+    #[inline(always)]
     fn run(heights: &[i16], start: usize, count: usize) -> &[[i16; 8]] {
         &heights[start..].as_chunks().0[..count]
     }
+    let count = groups.len();
     let (north, south, west, east) =
         (run(above, 1, count), run(below, 1, count), run(own, 0, count), run(own, 2, count));
-    // Gains are in quarters, to fit.
-    let (unit, full, lift) = (i16x8::splat(8192), i16x8::splat(FULL), i16x8::splat((strength * 11000.0) as i16));
-    let strength = i16x8::splat((strength * 32767.0) as i16);
-    let (steep, gentle) = (i16x8::splat(1000), i16x8::splat(-1000));
+    let (contrast, lift) = (splat_16((strength * 28.0 + 0.5) as i16), splat_16((strength * 172.0) as i16));
+    let (full, steep, falling) = (splat_16(FULL), splat_16(1000), splat_16(-1000));
     for index in 0..count {
-        let across = i16x8::new(east[index]) - i16x8::new(west[index]);
-        let down = i16x8::new(south[index]) - i16x8::new(north[index]);
-        let facing = (across + down).max(gentle).min(steep);
-        let slope = (across.abs() + down.abs()).min(steep + steep);
-        // Slopes toward the light brighten, and all slopes darken a little, which outlines each filament.
-        let relief = (facing * i16x8::splat(14) - slope * i16x8::splat(1)).mul_scale_round(strength);
+        let slope =
+            (i16x8::new(east[index]) - i16x8::new(west[index])) + (i16x8::new(south[index]) - i16x8::new(north[index]));
+        // In 128ths.
+        let relief: i16x8 = (slope.max(falling).min(steep) * contrast) >> 8;
         let [red, green, blue, alpha] = groups[index];
-        // Thin ink looks stronger than it is, as a dye does, so that it keeps its colour while it fades.
-        let thinness = full - alpha;
-        let boost = thinness.mul_scale_round(thinness).mul_scale_round(lift);
-        let gain = (unit + boost) + (unit + boost).mul_scale_round(relief + relief);
+        // Thin ink looks stronger than it is, as a dye does, so that it keeps its colour while it fades. In 64ths.
+        let thinness: i16x8 = (full - alpha) >> 8;
+        let boost: i16x8 = (((thinness * thinness) >> 7) * lift) >> 8;
+        // In 8192nds.
+        let gain = (boost + splat_16(64)) * (relief + splat_16(128)).min(splat_16(215));
         let mean: i16x8 = (green >> 1) + (red >> 2) + (blue >> 2);
-        let vividness = boost + boost + boost;
-        let thickened: i16x8 = alpha + (alpha.mul_scale_round(boost) << 2);
-        groups[index] = [
-            lit(red, mean, vividness, gain),
-            lit(green, mean, vividness, gain),
-            lit(blue, mean, vividness, gain),
-            thickened.min(full),
-        ];
+        let thickened = alpha.saturating_add((alpha >> 6) * boost).min(full);
+        groups[index] =
+            [lit(red, mean, boost, gain), lit(green, mean, boost, gain), lit(blue, mean, boost, gain), thickened];
     }
 }
 
-/// Mixing tends to grey, so a channel is first pushed away from the mean of the three.
+/// Mixing tends to grey, so a channel of thin ink is first pushed away from the mean of the three.
 #[inline(always)]
-fn lit(channel: i16x8, mean: i16x8, vividness: i16x8, gain: i16x8) -> i16x8 {
-    let vivid = channel.saturating_add((channel - mean).mul_scale_round(vividness)).max(i16x8::ZERO);
+fn lit(channel: i16x8, mean: i16x8, boost: i16x8, gain: i16x8) -> i16x8 {
+    let vivid = channel.saturating_add(((channel - mean) >> 7) * boost).max(i16x8::ZERO);
     let quarter = vivid.mul_scale_round(gain);
     let half = quarter.saturating_add(quarter);
     half.saturating_add(half)
