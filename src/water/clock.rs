@@ -1,6 +1,7 @@
 //! Runs ticks, and puts still water to sleep.
 
 use super::Water;
+use super::flow;
 use super::rule::{self, FLASH};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -13,7 +14,7 @@ pub(super) enum Activity {
 
 impl Water {
     pub(super) fn tick_rate(&self) -> f64 {
-        self.options.tick_rate.into()
+        if self.options.pressure { flow::TICK_RATE } else { self.options.tick_rate }.into()
     }
 
     /// Runs the whole ticks in `seconds` and carries the remainder. Returns how many it ran.
@@ -24,7 +25,9 @@ impl Water {
         let ticks = (due + 1e-6) as u32;
         self.remainder = due - f64::from(ticks);
         if ticks > 0 && self.activity != Activity::Asleep {
-            self.particles.keep_states(!FLASH);
+            if !self.options.pressure {
+                self.particles.keep_states(!FLASH);
+            }
             if self.activity == Activity::Relaxed {
                 self.activity = Activity::Asleep;
             }
@@ -51,28 +54,46 @@ impl Water {
 
     /// Says whether the water has relaxed.
     fn tick(&mut self, seconds: f64) -> bool {
+        let is_flowing = self.is_flowing();
         let (particles, options) = (&mut self.particles, &self.options);
-        let mut busy = rule::tick(particles, 0, options);
-        if options.trail > 0.0 {
+        let moved = match &mut self.flow {
+            Some(flow) if is_flowing => flow.tick(particles, &mut self.seating, &self.objects, options),
+            _ => self.rule.tick(particles, 0),
+        };
+        let unstacked = self.objects.unstack(particles, &self.rule, options);
+        let running = self.objects.run_taps(particles, options, seconds);
+        if options.pressure && !is_flowing {
+            // With pressure a state is foam, which the simple rule's bits are not.
+            particles.keep_states(0);
+            particles.halt();
+            self.wake();
+        } else if !options.pressure && options.trail > 0.0 {
             self.trail_due += 7.0 * seconds / f64::from(options.trail);
             rule::leave_trails(&mut particles.states, self.trail_due as u8);
             self.trail_due = self.trail_due.fract();
         }
-        let unstacked = self.objects.unstack(particles, options);
-        let running = self.objects.run_taps(particles, options, seconds, &|velocity| velocity);
-        busy |= unstacked | running;
-        // Water under a running tap never relaxes, so a fill cannot wait for that.
-        if running && !unstacked {
-            self.objects.stop_hurrying();
+        if unstacked || running {
+            // Water under a running tap never relaxes, so a fill cannot wait for that.
+            if !unstacked {
+                self.objects.stop_hurrying();
+            }
+            self.wake();
+            return false;
         }
-        !busy && rule::restless_row(&particles.grid, self.restless_row).map(|row| self.restless_row = row).is_none()
+        !moved && (is_flowing || self.has_relaxed())
+    }
+
+    fn has_relaxed(&mut self) -> bool {
+        rule::restless_row(&self.particles.grid, self.restless_row).map(|row| self.restless_row = row).is_none()
     }
 
     fn relax(&mut self) {
+        // What the simple rule leaves at rest, such as one full arm of a U-tube, pressure may not.
+        let is_final = self.is_flowing() == self.options.pressure;
         self.objects.stop_hurrying();
         if self.objects.open_relaxed_gate() {
             self.build_walls();
-        } else {
+        } else if is_final {
             self.particles.keep_states(FLASH);
             self.activity = Activity::Relaxed;
         }

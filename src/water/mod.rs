@@ -2,6 +2,7 @@
 
 mod clock;
 mod displace;
+mod flow;
 mod grid;
 mod objects;
 mod options;
@@ -14,16 +15,19 @@ mod state;
 
 use crate::engine::{Edit, Engine, EngineKind, Field, FieldData, Sample};
 use crate::error::Result;
-use crate::geometry::Size;
+use crate::geometry::{Rect, Size};
+use crate::math::lerp;
 use crate::scene::{CommonOptions, Reader, Scene, Walls};
 use crate::splat::Stroke;
 use crate::value::Value;
 use clock::Activity;
+use flow::Flow;
 use grid::Grid;
 use objects::{Objects, Role};
 use options::Options;
-use particles::Particles;
+use particles::{Motion, Particles};
 use picture::Picture;
+use rule::Rule;
 use seating::Seating;
 
 pub(crate) const KIND: EngineKind = EngineKind {
@@ -44,6 +48,9 @@ struct Water {
     seed: u32,
     walls: Walls,
     particles: Particles,
+    rule: Rule,
+    /// Present with the option `pressure`.
+    flow: Option<Flow>,
     seating: Seating,
     picture: Picture,
     activity: Activity,
@@ -60,12 +67,15 @@ struct Water {
 
 impl Water {
     fn new(scene: &Scene) -> Result<Self> {
+        let (options, particles) = (Options::parse(&scene.options)?, Particles::new(scene.size, scene.seed));
         let mut water = Self {
-            options: Options::parse(&scene.options)?,
+            rule: Rule::new(particles.grid.stride, &options),
+            options,
             objects: Objects::default(),
             seed: scene.seed,
             walls: Walls::new(scene.size),
-            particles: Particles::new(scene.size, scene.seed),
+            particles,
+            flow: None,
             seating: Seating::default(),
             picture: Picture::new(scene.size),
             activity: Activity::Moving,
@@ -76,6 +86,7 @@ impl Water {
             splashed: Vec::new(),
         };
         water.install(Objects::parse(&scene.objects, scene.size)?, None);
+        water.choose_method();
         Ok(water)
     }
 
@@ -85,6 +96,35 @@ impl Water {
 
     fn wake(&mut self) {
         self.activity = Activity::Moving;
+        if let Some(flow) = &mut self.flow {
+            flow.disturb();
+        }
+    }
+
+    /// Makes what the options and the grid call for: the rule, and with pressure the flow.
+    #[inline(never)]
+    fn choose_method(&mut self) {
+        let (particles, pressure) = (&mut self.particles, self.options.pressure);
+        self.rule = Rule::new(particles.grid.stride, &self.options);
+        if particles.motions.is_some() != pressure {
+            particles.motions = pressure.then(|| vec![Motion::ZERO; particles.len()]);
+            particles.keep_states(0);
+        }
+        if self.flow.is_some() != pressure {
+            self.flow = pressure.then(|| Flow::new(&particles.grid));
+            self.fit_flow(self.size().rect());
+        }
+    }
+
+    fn fit_flow(&mut self, dirty: Rect) {
+        if let Some(flow) = &mut self.flow {
+            flow.fit(&self.particles.grid, dirty, &self.objects);
+        }
+    }
+
+    /// Whether the next tick is one of the pressure method's. A fill hurries by the simple rule, which is far cheaper.
+    fn is_flowing(&self) -> bool {
+        self.flow.is_some() && self.objects.fast_forward() == 1
     }
 
     /// Puts objects in the place of the present ones. It fills the pool `edited`, or without one every pool.
@@ -118,6 +158,7 @@ impl Water {
         }
         let dirty = self.walls.set(layers);
         displace::build_walls(&mut self.particles, &mut self.seating, &self.walls, dirty);
+        self.fit_flow(dirty);
         self.picture.stale = self.picture.stale.union(dirty);
         self.wake();
     }
@@ -145,7 +186,8 @@ impl Engine for Water {
                 }
             }
         }
-        if old.trail != self.options.trail {
+        self.choose_method();
+        if old.trail != self.options.trail && !self.options.pressure {
             self.particles.keep_states(!rule::TRAIL);
         }
         self.picture.stale = self.size().rect();
@@ -185,7 +227,18 @@ impl Engine for Water {
                 }
             }
         }
-        particles.add_all(&self.splashed, stroke.color.pixel(), [0.0; 2]);
+        let velocity = stroke.velocity.map(|velocity| flow::in_pixels(velocity, size));
+        if let (Some(velocity), Some(motions)) = (velocity, &mut particles.motions) {
+            for (&place, motion) in particles.places.iter().zip(motions) {
+                let (column, row) = particles.grid.locate(place as usize);
+                let distance = path.distance_squared(column as f32 - 0.5, row as f32 - 0.5) / (radius * radius);
+                if distance < 1.0 {
+                    let (share, motion) = (1.0 - distance * distance, motion.as_mut_array());
+                    (motion[2], motion[3]) = (lerp(motion[2], velocity[0], share), lerp(motion[3], velocity[1], share));
+                }
+            }
+        }
+        particles.add_all(&self.splashed, stroke.color.pixel(), velocity.unwrap_or_default());
         self.wake();
     }
 
@@ -205,7 +258,10 @@ impl Engine for Water {
 
     fn render(&mut self) -> &[u32] {
         self.picture.dry(self.size(), &self.walls, &self.options);
-        self.picture.draw_states(&self.particles, &self.options);
+        match &mut self.flow {
+            Some(flow) => flow.draw(&mut self.picture, &self.particles, &self.options),
+            None => self.picture.draw_states(&self.particles, &self.options),
+        }
         &self.picture.pixels
     }
 
@@ -216,7 +272,10 @@ impl Engine for Water {
             return Sample::default();
         };
         let has = |bits: u8| f32::from(self.particles.states[index] & bits != 0);
-        let [vx, vy] = [has(rule::RIGHTWARD) - has(rule::LEFTWARD), has(rule::FALLING)];
+        let [_, _, vx, vy] = match &self.particles.motions {
+            Some(motions) => motions[index].to_array(),
+            None => [0.0, 0.0, has(rule::RIGHTWARD) - has(rule::LEFTWARD), has(rule::FALLING)],
+        };
         let scale = self.tick_rate() as f32 / self.size().height as f32;
         Sample { density: 1.0, vx: vx * scale, vy: vy * scale }
     }
@@ -224,10 +283,11 @@ impl Engine for Water {
     fn resize(&mut self, size: Size) -> Result<()> {
         self.objects.check_size(size)?;
         let old = std::mem::replace(&mut self.particles.grid, Grid::new(size));
-        (self.walls, self.picture) = (Walls::new(size), Picture::new(size));
+        (self.walls, self.picture, self.flow) = (Walls::new(size), Picture::new(size), None);
         self.objects.lay_out(&mut self.particles, self.seed);
         self.build_walls();
         displace::rescale(&mut self.particles, &mut self.seating, &old);
+        self.choose_method();
         Ok(())
     }
 

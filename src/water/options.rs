@@ -12,6 +12,8 @@ pub(super) struct Options {
     pub gravity: f32,
     /// In degrees from straight down, toward the right.
     pub gravity_angle: f32,
+    /// How strongly depth darkens water under pressure.
+    pub shading: f32,
     /// Ticks of the simple rule in a second.
     pub tick_rate: f32,
     /// The chance that a particle in free fall moves sideways in a tick.
@@ -32,6 +34,7 @@ impl Options {
             pressure: reader.flag("pressure", true),
             gravity: reader.number("gravity", 1.5, Limits(0.0, 10.0)),
             gravity_angle: reader.number("gravityAngle", 0.0, Limits(-360.0, 360.0)),
+            shading: reader.number("shading", 1.0, Limits::UNIT),
             tick_rate: reader.number("tickRate", 360.0, Limits(1.0, 2000.0)),
             spread: reader.number("spread", 0.05, Limits::UNIT),
             try_other_side: reader.flag("tryOtherSide", true),

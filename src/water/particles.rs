@@ -3,13 +3,14 @@
 use super::grid::{Grid, WATER};
 use crate::geometry::Size;
 use oorandom::Rand32;
+use wide::f32x4;
 
 /// The place of a particle that [`Particles::sweep`] is to remove.
 pub(super) const GONE: u32 = u32::MAX;
 
 /// With pressure: how far a particle truly is from its pixel's centre, in x and y, and then its velocity.
 /// In pixels and ticks.
-pub(super) type Motion = [f32; 4];
+pub(super) type Motion = f32x4;
 
 /// Each list has an entry for each particle.
 pub(super) struct Particles {
@@ -47,13 +48,13 @@ impl Particles {
 
     /// Puts a particle in a free place, at the end of the list.
     #[inline(never)]
-    pub fn add(&mut self, place: usize, color: u32, [vx, vy]: [f32; 2]) {
+    pub fn add(&mut self, place: usize, color: u32, velocity: [f32; 2]) {
         self.grid.pixels[place] |= WATER;
         self.places.push(place as u32);
         self.states.push(0);
         self.colors.push(color);
         if let Some(motions) = &mut self.motions {
-            motions.push([0.0, 0.0, vx, vy]);
+            motions.push(motion_at(place as u32, velocity));
         }
     }
 
@@ -78,12 +79,12 @@ impl Particles {
 
     /// Moves a particle to a free place, however far that is.
     #[inline(never)]
-    pub fn carry(&mut self, index: usize, place: usize, [vx, vy]: [f32; 2]) {
+    pub fn carry(&mut self, index: usize, place: usize, velocity: [f32; 2]) {
         self.grid.pixels[self.places[index] as usize] &= !WATER;
         self.grid.pixels[place] |= WATER;
         (self.places[index], self.states[index]) = (place as u32, 0);
         if let Some(motions) = &mut self.motions {
-            motions[index] = [0.0, 0.0, vx, vy];
+            motions[index] = motion_at(place as u32, velocity);
         }
     }
 
@@ -115,6 +116,12 @@ impl Particles {
         }
     }
 
+    pub fn halt(&mut self) {
+        for (motion, &place) in self.motions.as_deref_mut().unwrap_or_default().iter_mut().zip(&self.places) {
+            *motion = motion_at(place, [0.0; 2]);
+        }
+    }
+
     /// Leaves only the bits `kept` in every state.
     #[inline(never)]
     pub fn keep_states(&mut self, kept: u8) {
@@ -124,6 +131,14 @@ impl Particles {
         }
         rest.iter_mut().for_each(|state| *state &= kept);
     }
+}
+
+/// A particle starts a little off its pixel's centre. A perfect lattice would stretch by opening long cracks.
+#[inline(never)]
+fn motion_at(place: u32, [vx, vy]: [f32; 2]) -> Motion {
+    let mixed = place.wrapping_mul(0x9e37_79b9);
+    let [.., across, down] = (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b).to_le_bytes();
+    Motion::new([(f32::from(across) - 127.5) / 320.0, (f32::from(down) - 127.5) / 320.0, vx, vy])
 }
 
 /// A whole number below `count`.

@@ -47,10 +47,9 @@ impl Picture {
 
     /// Draws the particles in the colours of the simple rule's states.
     pub fn draw_states(&mut self, particles: &Particles, options: &Options) {
-        let tints: [u32; 256] = std::array::from_fn(|state| tint_of(state as u8, options).pixel());
+        let tints: [Tint; 256] = std::array::from_fn(|state| Tint::of(tint_of(state as u8, options)));
         for ((&place, &state), &color) in particles.places.iter().zip(&particles.states).zip(&particles.colors) {
-            let tint = tints[usize::from(state)];
-            self.plot(particles.grid.picture_index(place as usize), tinted(color, tint, tint >> 24));
+            self.plot(particles.grid.picture_index(place as usize), tints[usize::from(state)].over(color));
         }
     }
 }
@@ -68,12 +67,35 @@ fn tint_of(state: u8, options: &Options) -> Color {
     }
 }
 
-/// `color` moved toward `tint` by `share` out of 255. It keeps its own alpha.
-#[inline(always)]
-pub(super) fn tinted(color: u32, tint: u32, share: u32) -> u32 {
-    let share = share + (share >> 7);
-    let mix = |mask: u32| (((color & mask) * (256 - share) + (tint & mask) * share) >> 8) & mask;
-    mix(0xff_00ff) | mix(0xff00) | color & 0xff00_0000
+/// A colour to be mixed into others, with its half of the sums done.
+#[derive(Clone, Copy)]
+pub(super) struct Tint {
+    red_and_blue: u32,
+    green: u32,
+    /// Of the other colour, out of 256.
+    kept: u32,
+}
+
+impl Tint {
+    /// `share` is out of 255.
+    #[inline(always)]
+    pub fn new(pixel: u32, share: u32) -> Self {
+        let share = share + (share >> 7);
+        Self { red_and_blue: (pixel & 0xff_00ff) * share, green: (pixel & 0xff00) * share, kept: 256 - share }
+    }
+
+    /// As strong as the colour's alpha.
+    pub fn of(color: Color) -> Self {
+        Self::new(color.pixel(), color.pixel() >> 24)
+    }
+
+    /// The pixel keeps its own alpha.
+    #[inline(always)]
+    pub fn over(self, pixel: u32) -> u32 {
+        let red_and_blue = ((pixel & 0xff_00ff) * self.kept + self.red_and_blue) & 0xff00_ff00;
+        let green = ((pixel & 0xff00) * self.kept + self.green) & 0xff_0000;
+        (red_and_blue | green) >> 8 | pixel & 0xff00_0000
+    }
 }
 
 /// One straight-alpha colour laid over another.
@@ -84,5 +106,5 @@ fn over(top: u32, bottom: u32) -> u32 {
         return bottom;
     }
     let alpha = top_alpha + (bottom >> 24) * (255 - top_alpha) / 255;
-    tinted(bottom, top, top_alpha * 255 / alpha) & 0xff_ffff | alpha << 24
+    Tint::new(top, top_alpha * 255 / alpha).over(bottom) & 0xff_ffff | alpha << 24
 }

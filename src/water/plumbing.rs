@@ -1,16 +1,38 @@
 //! What taps, drains, fills and gates do as time passes.
 
+use super::flow;
 use super::grid::DRAIN;
-use super::objects::{Objects, Role};
+use super::objects::{Device, Objects, Role};
 use super::options::Options;
 use super::particles::{Particles, pick, shuffle};
-use super::rule;
+use super::rule::Rule;
 use oorandom::Rand32;
 
 /// The particle visits that fast-forwarding may add to a simulated second: a few milliseconds in each frame.
 const HURRIED_VISITS: f64 = 1.2e8;
 
+/// With pressure, a blocked tap's debt grows for this many ticks, and it pushes the harder. Then it gives up.
+const STALLING_TICKS: f64 = 60.0;
+/// The debt, in ticks, that a tap keeps while it can pour at all, and at which it pushes its hardest.
+const BACKLOG_TICKS: f64 = 6.0;
+
+impl Device {
+    /// The room, in pixels, that each pixel of a blocked tap asks the pressure to make in a tick.
+    pub fn push(&self) -> f32 {
+        let Role::Source { rate, .. } = self.role else { return 0.0 };
+        let due = f64::from(rate / flow::TICK_RATE);
+        if self.tally < 1.0 || self.tally >= (STALLING_TICKS - 1.0) * due.max(1.0) {
+            return 0.0;
+        }
+        ((self.tally / BACKLOG_TICKS).min(due.max(1.0)) as f32 * 2.0 / self.places.len() as f32).min(0.5)
+    }
+}
+
 impl Objects {
+    pub fn can_drain(&self) -> bool {
+        self.open_edges != [false; 4] || self.devices.iter().any(|device| matches!(device.role, Role::Drain))
+    }
+
     /// Finds the pixels of the sources and the drains, and marks the drains and the edges in the grid.
     #[inline(never)]
     pub fn lay_out(&mut self, particles: &mut Particles, seed: u32) {
@@ -52,7 +74,7 @@ impl Objects {
 
     /// Lets particles leave each fill's point, in list order, until it is blocked. Says whether any did.
     #[inline(never)]
-    pub fn unstack(&mut self, particles: &mut Particles, options: &Options) -> bool {
+    pub fn unstack(&mut self, particles: &mut Particles, rule: &Rule, options: &Options) -> bool {
         let count = particles.len();
         for index in 0..self.devices.len() {
             let device = &self.devices[index];
@@ -65,7 +87,7 @@ impl Objects {
                 self.devices[index].tally -= 1.0;
                 // With pressure, it needs a start to be out of the next one's way.
                 particles.add(point, color, [0.0, 1.0]);
-                rule::tick(particles, particles.len() - 1, options);
+                rule.tick(particles, particles.len() - 1);
             }
         }
         particles.len() > count
@@ -77,14 +99,18 @@ impl Objects {
         fills.fold(0.0, |sum, fill| sum + fill.tally)
     }
 
-    /// How many ticks the fills want run in the place of one that lasts `seconds`.
-    pub fn haste(&self, particles: &Particles, seconds: f64) -> u32 {
-        let wanted = self.devices.iter().fold(1, |most, device| match device.role {
+    /// How many ticks the fills want run in the place of one.
+    pub fn fast_forward(&self) -> u32 {
+        self.devices.iter().fold(1, |most, device| match device.role {
             Role::Fill { fast_forward } if device.pending => fast_forward.max(most),
             _ => most,
-        });
+        })
+    }
+
+    /// How many of those there is time for, in a tick of `seconds`.
+    pub fn haste(&self, particles: &Particles, seconds: f64) -> u32 {
         let visits = particles.len() + particles.grid.stride;
-        wanted.min((HURRIED_VISITS * seconds.min(1.0 / 60.0) / visits as f64) as u32).max(1)
+        self.fast_forward().min((HURRIED_VISITS * seconds.min(1.0 / 60.0) / visits as f64) as u32).max(1)
     }
 
     pub fn stop_hurrying(&mut self) {
@@ -93,16 +119,9 @@ impl Objects {
         }
     }
 
-    /// Runs the drains and the taps for a tick of `seconds`. `to_pixels` turns a scene's velocity into a particle's.
-    /// Says whether any tap has work to do.
+    /// Runs the drains and the taps for a tick of `seconds`. Says whether any tap has work to do.
     #[inline(never)]
-    pub fn run_taps(
-        &mut self,
-        particles: &mut Particles,
-        options: &Options,
-        seconds: f64,
-        to_pixels: &dyn Fn([f32; 2]) -> [f32; 2],
-    ) -> bool {
+    pub fn run_taps(&mut self, particles: &mut Particles, options: &Options, seconds: f64) -> bool {
         let mut removed = false;
         let mut draining = std::mem::take(&mut particles.draining);
         draining.retain(|&index| {
@@ -113,27 +132,30 @@ impl Objects {
             }
             is_pumped
         });
+        // So that a wide drain draws evenly.
+        shuffle(&mut draining, &mut particles.random);
         let mut busy = false;
         for index in 0..self.devices.len() {
             let tap = &self.devices[index];
             let Role::Source { rate, velocity, recycles } = tap.role else { continue };
             if !tap.on || rate == 0.0 || tap.link.is_some_and(|gate| !self.devices[gate].on) {
+                self.devices[index].tally = 0.0;
                 continue;
             }
-            let (color, velocity) = (self.color_of(index, options), to_pixels(velocity));
-            let mut owed = tap.tally + f64::from(rate) * seconds;
+            let (color, velocity) = (self.color_of(index, options), flow::in_pixels(velocity, particles.grid.size));
+            let due = f64::from(rate) * seconds;
+            let (mut owed, mut has_room) = (tap.tally + due, false);
             let (before, after) = tap.places.split_at(pick(&mut particles.random, tap.places.len()));
-            let mut supply = draining.iter().map(|&particle| particle as usize);
+            let mut supply = draining.iter();
             for place in after.iter().chain(before).map(|&place| place as usize) {
                 if !particles.grid.is_free(place) {
                     continue;
                 }
-                let recycled =
-                    supply.find(|&particle| recycles && self.pump_at(particles.places[particle]) == Some(index));
+                let recycled = if recycles { self.next_pumped(&mut supply, particles, index) } else { None };
                 if recycles && recycled.is_none() {
                     break;
                 }
-                busy = true;
+                has_room = true;
                 if owed < 1.0 - 1e-6 {
                     break;
                 }
@@ -147,8 +169,12 @@ impl Objects {
                     None => particles.add(place, color, velocity),
                 }
             }
-            // A blocked tap saves nothing up.
-            self.devices[index].tally = owed.max(0.0).fract();
+
+            let has_supply = !recycles || self.next_pumped(&mut supply, particles, index).is_some();
+            let most = if has_room { BACKLOG_TICKS * due.max(5.0) } else { STALLING_TICKS * due.max(1.0) };
+            let owed = owed.max(0.0);
+            self.devices[index].tally = if options.pressure && has_supply { owed.min(most) } else { owed.fract() };
+            busy |= has_room || self.devices[index].push() > 0.0;
         }
         draining.clear();
         particles.draining = draining;
@@ -156,6 +182,12 @@ impl Objects {
             particles.sweep();
         }
         busy
+    }
+
+    /// The next of `draining` that lies in a drain which feeds `source`.
+    #[inline(never)]
+    fn next_pumped(&self, draining: &mut std::slice::Iter<u32>, particles: &Particles, source: usize) -> Option<usize> {
+        draining.map(|&index| index as usize).find(|&index| self.pump_at(particles.places[index]) == Some(source))
     }
 
     /// The source that the drain at a place feeds, if it feeds one.

@@ -2,6 +2,7 @@
 
 use super::Water;
 use super::clock::Activity;
+use super::flow::TOP_SPEED;
 use super::objects::MOST_STACKED;
 use crate::error::ErrorKind;
 use crate::scene::{Limits, Reader};
@@ -18,6 +19,12 @@ impl Water {
         state.set_array("states", &particles.states);
         state.set_array("colors", &particles.colors);
         state.set_array("random", &[particles.random.state().0]);
+        if let (Some(flow), Some(motions)) = (&self.flow, &particles.motions) {
+            state.set_array("motions", motions);
+            state.set_array("pressure", flow.pressure());
+            state.set_number("calm", flow.calm.into());
+            state.set_number("unsorted", flow.unsorted.into());
+        }
         state.set_number("lost", particles.lost);
         state.set_number("remainder", self.remainder);
         state.set_number("trailDue", self.trail_due);
@@ -50,6 +57,12 @@ impl Water {
         }
         state.array_into("states", &mut particles.states);
         state.array_into("colors", &mut particles.colors);
+        if let (Some(flow), Some(motions)) = (&mut self.flow, &mut particles.motions) {
+            state.floats_into("motions", bytemuck::cast_slice_mut(motions), 2.0 * TOP_SPEED);
+            state.floats_into("pressure", flow.pressure_mut(), 1e12);
+            flow.unsorted = state.integer("unsorted", 0, Limits(0.0, 1e6));
+            flow.calm = state.integer("calm", 0, Limits(0.0, 1e6));
+        }
         let mut random = [0];
         state.array_into("random", &mut random);
         particles.random = Rand32::from_state((random[0], particles.random.state().1));

@@ -170,7 +170,7 @@ fn water_follows_the_option_colors_unless_it_has_its_own() {
 
 #[test]
 fn a_step_runs_whole_ticks_and_carries_the_rest() {
-    for (pressure, ticks) in [(false, 360), (true, 360)] {
+    for (pressure, ticks) in [(false, 360), (true, 120)] {
         for rate in [30, 60, 144, 1000] {
             let mut simulation = Stage(4, 4).with(pressure, &[]);
             (0..rate).for_each(|_| simulation.step(1.0 / f64::from(rate)).unwrap());

@@ -2,6 +2,7 @@
 
 mod invariants;
 mod objects;
+mod pressure;
 mod rule;
 mod saves;
 mod scenes;

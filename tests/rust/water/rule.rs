@@ -16,23 +16,35 @@ fn plain_colors(simulation: &mut Simulation) {
     configure(simulation, json!({ "colors": ["#00f"], "slideColor": "#0f0", "fallColor": "#f00" }));
 }
 
-/// The rule as it is specified, on the same stream of chances. Gives each particle's colour.
+/// A tick's 16 bits of luck for each particle in turn.
+fn luck(random: &mut Rand32) -> impl Iterator<Item = u16> + use<> {
+    let mut lanes = [(); 4].map(|()| random.rand_u32() | 1 << 31);
+    (0..).flat_map(move |index: usize| {
+        let lane = &mut lanes[index % 4];
+        *lane ^= *lane << 13;
+        *lane ^= *lane >> 17;
+        *lane ^= *lane << 5;
+        [*lane as u16, (*lane >> 16) as u16]
+    })
+}
+
+/// The rule as it is specified, on the same luck. Gives each particle's colour.
 fn plain_tick(
     particles: &mut [((usize, usize), u32)],
     taken: &mut HashSet<(usize, usize)>,
-    mut chance: u32,
+    mut luck: impl Iterator<Item = u16>,
     other_side: bool,
 ) -> Vec<[u8; 4]> {
     let visit = |((x, y), fallen): &mut ((usize, usize), u32)| {
-        chance = chance.wrapping_mul(0x2c92_77b5).wrapping_add(0xac56_4b05);
-        let sides = if chance >> 31 == 1 { [*x + 1, *x - 1] } else { [*x - 1, *x + 1] };
+        let chance = luck.next().unwrap();
+        let sides = if chance & 1 == 1 { [*x + 1, *x - 1] } else { [*x - 1, *x + 1] };
         let mut color = REST;
         taken.remove(&(*x, *y));
         if !taken.contains(&(*x, *y + 1)) {
             (*y, *fallen) = (*y + 1, *fallen + 1);
             if *fallen > 2 {
                 color = FALL;
-                if f64::from(chance << 1) / 2_f64.powi(32) < 0.05 && !taken.contains(&(sides[0], *y)) {
+                if (f64::from(chance >> 1) + 0.5) / 32_768.0 < 0.05 && !taken.contains(&(sides[0], *y)) {
                     (*x, color) = (sides[0], FLASH);
                 }
             }
@@ -69,7 +81,7 @@ fn every_move_and_colour_is_the_plain_rules() {
         let mut seen = HashSet::new();
         for tick in 0..110 {
             run(&mut simulation, 1);
-            let colors = plain_tick(&mut particles, &mut taken, random.rand_u32(), other_side);
+            let colors = plain_tick(&mut particles, &mut taken, luck(&mut random), other_side);
             assert!(particles.iter().map(|particle| particle.0).eq(list(&simulation)), "tick {tick}");
             let picture = simulation.render().as_chunks::<4>().0;
             assert!(particles.iter().map(|((x, y), _)| &picture[y * 60 + x]).eq(&colors), "tick {tick}");

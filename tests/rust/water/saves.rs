@@ -47,9 +47,28 @@ fn impossible_state_is_refused() {
         ("places", 0, (2 * 92 - 1_u32).to_le_bytes()),
         ("places", 0, in_the_gate.to_le_bytes()),
         ("devices", 5, [255; 4]),
+        ("motions", 2, f32::NAN.to_le_bytes()),
+        ("motions", 0, 1e9_f32.to_le_bytes()),
+        ("pressure", 300, f32::INFINITY.to_le_bytes()),
     ] {
         let error = Simulation::load(&tampered(&simulation, key, |words| words[index] = word)).err().unwrap();
         assert!(error.message().contains(key), "{error}");
     }
     assert!(Simulation::load(&tampered(&simulation, "places", |places| places[1] = places[0])).is_err());
+}
+
+#[test]
+fn the_wildest_state_that_is_accepted_runs() {
+    let mut simulation = busy(true);
+    run(&mut simulation, 45);
+    for (key, size) in [("motions", 24.0_f32), ("pressure", 1e12), ("states", f32::MAX)] {
+        let save = tampered(&simulation, key, |words| {
+            for (index, word) in words.iter_mut().enumerate() {
+                *word = if index % 7 < 3 { size } else { -size }.to_le_bytes();
+            }
+        });
+        let mut loaded = Simulation::load(&save).unwrap();
+        run(&mut loaded, 30);
+        assert!(Simulation::load(&loaded.save()).unwrap().render() == loaded.render(), "{key}");
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::tools::*;
 use crate::support::{built_in, bytes, run, start};
+use serde_json::json;
 
 #[test]
 fn cascade_keeps_all_its_water_going_round() {
@@ -49,4 +50,52 @@ fn the_hourglass_runs_through_and_spills_nothing() {
     assert_eq!(count(&simulation, |_, y| y < 180), all);
     settle(&mut simulation, 90);
     assert_eq!(count(&simulation, |x, y| (180..340).contains(&y) && (148..332).contains(&x)), all);
+}
+
+#[test]
+fn water_recirculates_in_a_wide_picture_and_in_a_tall_one() {
+    for (width, height) in [(560, 315), (300, 560)] {
+        let mut scene = built_in("water");
+        (scene["width"], scene["height"]) = (width.into(), height.into());
+        let mut simulation = start(scene);
+        let all = wet(&simulation).len();
+        run(&mut simulation, 400);
+        assert_eq!(wet(&simulation).len(), all);
+        for band in 0..10 {
+            assert!(count(&simulation, |_, y| y * 10 / height == band) > 40, "band {band} is dry");
+        }
+    }
+}
+
+#[test]
+fn the_fountain_rises_on_its_head_alone() {
+    let mut simulation = start(built_in("fountain"));
+    for pump in ["left-pump", "right-pump"] {
+        edit(&mut simulation, pump, json!({ "on": false }));
+    }
+    let mut highest = |columns: std::ops::Range<usize>, frames| {
+        run(&mut simulation, frames);
+        273 - wet(&simulation).into_iter().find(|(x, _)| columns.contains(x)).unwrap().1
+    };
+    let head = highest(0..30, 45);
+    let jet = (0..12).map(|_| highest(290..350, 6)).max().unwrap();
+    println!("a jet of {jet} from a head of {head}");
+    // An upright jet carries the water that falls back on it, and so stops well short of its head.
+    assert!(jet * 5 > head * 2 && jet < head);
+}
+
+#[test]
+fn the_u_tube_levels_and_the_dam_break_crosses_the_picture() {
+    let mut simulation = start(built_in("u-tube"));
+    let all = wet(&simulation).len();
+    settle(&mut simulation, 20);
+    let [left, right] =
+        [230..275, 365..410].map(|arm| wet(&simulation).into_iter().find(|(x, _)| arm.contains(x)).unwrap().1);
+    assert!(left.abs_diff(right) <= 1 && count(&simulation, |_, y| y < 335) * 100 > all * 99);
+
+    let mut simulation = start(built_in("dam-break"));
+    run(&mut simulation, 30);
+    assert_eq!(count(&simulation, |x, _| x > 185), 0);
+    run(&mut simulation, 120);
+    assert!(count(&simulation, |x, _| x > 600) > 500);
 }

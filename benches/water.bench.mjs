@@ -1,0 +1,69 @@
+import { createSimulation } from '../dist/core.js';
+import { measure, memoryRow, row, speedRow } from './table.mjs';
+import { javascriptRain } from './water-baseline.mjs';
+import { block, RAIN, rain, sloshing } from './water-workloads.mjs';
+
+/** @type {import('../dist/core.js').Simulation | undefined} */
+let current;
+
+/** Keeps one simulation at a time, so that the memory is one's.
+ * @param {() => Promise<import('../dist/core.js').Simulation>} create */
+async function replace(create) {
+  current?.destroy();
+  current = await create();
+  return current;
+}
+
+/** @param {() => Promise<import('../dist/core.js').Simulation>} create */
+const ticks = (create) => async () => {
+  const simulation = await replace(create);
+  return () => simulation.step(1);
+};
+
+/** The share of the particles that moved in the last tick, from a sample of them. */
+function movingShare() {
+  const samples = Array.from({ length: 2000 }, (_, index) => current?.sample((index * 0.618034) % 1, index / 2000));
+  const wet = samples.filter((sample) => sample?.density);
+  return wet.filter((sample) => sample?.vx || sample?.vy).length / wet.length;
+}
+
+for (const [name, create] of /** @type {const} */ ([
+  ['a falling block', block],
+  ['churning rain', rain],
+])) {
+  speedRow(`water, simple: a tick of 1,000,000, ${name}`, await measure(ticks(create), 40), 10);
+  const share = movingShare();
+  row('  of which moving at the end', `${(100 * share).toFixed(1)}%`, '90%', share >= 0.9);
+}
+memoryRow('  wasm memory', 64);
+speedRow('  the same rain in typed-array JavaScript', await measure(() => javascriptRain().tick, 40));
+
+async function lake() {
+  const { width, height } = RAIN;
+  const objects = [{ type: 'pool', shape: 'rectangle', top: 0.5 }];
+  return createSimulation({ engine: 'water', width, height, options: { pressure: false, tickRate: 1 }, objects });
+}
+speedRow('water, simple: a tick of 1,000,000 at rest', await measure(ticks(lake), 10), 200);
+
+const cascade = await measure(async () => {
+  const simulation = await replace(() => createSimulation('cascade'));
+  simulation.step(10);
+  return () => {
+    simulation.step(1 / 60);
+    simulation.render();
+  };
+});
+speedRow('water, simple: a frame of cascade', cascade, 25);
+
+for (const [particles, target] of /** @type {const} */ ([
+  [20_000, 10],
+  [100_000, 3],
+])) {
+  const frames = await measure(async () => {
+    current?.destroy();
+    const { simulation, frame } = await sloshing(particles);
+    current = simulation;
+    return frame;
+  });
+  speedRow(`water, pressure: a frame of ${particles.toLocaleString('en')} sloshing on 1000×500`, frames, target);
+}

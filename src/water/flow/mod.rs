@@ -1,0 +1,221 @@
+//! Water with pressure: FLIP on a grid of 4×4-pixel cells, under the same particles, still one to a pixel.
+
+mod apertures;
+mod cells;
+mod currents;
+mod gather;
+mod level;
+mod project;
+mod shade;
+mod sort;
+mod travel;
+
+use super::grid::{DRAIN, Grid, WATER};
+use super::objects::Objects;
+use super::options::Options;
+use super::particles::Particles;
+use super::picture::Picture;
+use super::seating::Seating;
+use crate::geometry::{Rect, Size};
+use cells::Cells;
+use currents::Current;
+use gather::Gathered;
+use level::Leveller;
+use project::{FLUID, Projection};
+use shade::Shader;
+use sort::Sorter;
+pub(super) use travel::TOP_SPEED;
+use travel::Travel;
+use wide::f32x4;
+
+/// Ticks in a second.
+pub(super) const TICK_RATE: f32 = 120.0;
+/// What a particle's foam, out of 255, loses in a tick.
+const FOAM_FADE: u8 = 2;
+/// Ticks between sorts of the list.
+const SORT_PERIOD: u32 = 12;
+
+/// From heights per second to pixels per tick.
+pub(super) fn in_pixels([vx, vy]: [f32; 2], size: Size) -> [f32; 2] {
+    // Both parts are slowed alike, so that a throw that is too fast keeps its direction.
+    let scale = (size.height as f32 / TICK_RATE).min(TOP_SPEED / vx.abs().max(vy.abs()));
+    [vx * scale, vy * scale]
+}
+
+/// What acts on the water, in pixels and ticks.
+struct Forces {
+    /// X and y, twice over.
+    gravity: f32x4,
+    /// The length of `gravity`.
+    weight: f32,
+    /// Along gravity, of length 1. Zero without any.
+    down: [f32; 2],
+    /// From a place to the neighbour that is most nearly below it.
+    below: isize,
+    /// The speed of a fall through a few pixels, by which the others are judged.
+    slow: f32,
+}
+
+impl Forces {
+    fn new(options: &Options, grid: &Grid) -> Self {
+        let strength = options.gravity * grid.size.height as f32 / (TICK_RATE * TICK_RATE);
+        let (x, y) = libm::sincosf(options.gravity_angle.to_radians());
+        let (along, step) = if x.abs() > y.abs() { (x, 1) } else { (y, grid.stride as isize) };
+        let has_weight = f32::from(strength > 0.0);
+        let slow = (strength * 8.0).sqrt().max(0.1);
+        Self {
+            gravity: f32x4::new([x, y, x, y]) * splat(strength),
+            weight: strength,
+            down: [x * has_weight, y * has_weight],
+            below: if along < 0.0 { -step } else { step } * has_weight as isize,
+            slow,
+        }
+    }
+}
+
+pub(super) struct Flow {
+    /// For how many ticks the water has been nearly still.
+    pub calm: u32,
+    /// Ticks since the list was sorted.
+    pub unsorted: u32,
+    /// Whether `water` is up to date, as drawing leaves it. That spares the next tick from gathering the same again.
+    is_gathered: bool,
+    sorter: Sorter,
+    cells: Cells,
+    water: Gathered,
+    projection: Projection,
+    currents: Vec<Current>,
+    travel: Travel,
+    leveller: Leveller,
+    shader: Shader,
+}
+
+impl Flow {
+    /// It must be fitted to the whole grid before it runs.
+    pub fn new(grid: &Grid) -> Self {
+        let cells = Cells::new(grid);
+        Self {
+            calm: 0,
+            unsorted: 0,
+            is_gathered: false,
+            sorter: Sorter::default(),
+            water: Gathered::default(),
+            projection: Projection::new(&cells),
+            currents: vec![Current::default(); cells.size.area()],
+            travel: Travel::new(),
+            leveller: Leveller::default(),
+            shader: Shader::default(),
+            cells,
+        }
+    }
+
+    pub fn fit(&mut self, grid: &Grid, dirty: Rect, objects: &Objects) {
+        self.cells.fit(grid, dirty, &objects.devices);
+    }
+
+    /// To be called after any change to the particles or the walls.
+    pub fn disturb(&mut self) {
+        (self.calm, self.is_gathered) = (0, false);
+    }
+
+    fn gather(&mut self, particles: &Particles) {
+        if !std::mem::replace(&mut self.is_gathered, true) {
+            self.water.gather(&self.cells, particles);
+        }
+    }
+
+    pub fn pressure(&self) -> &[f32] {
+        &self.projection.pressure
+    }
+
+    pub fn pressure_mut(&mut self) -> &mut [f32] {
+        &mut self.projection.pressure
+    }
+
+    /// Says whether anything is still moving.
+    #[inline(never)]
+    pub fn tick(
+        &mut self,
+        particles: &mut Particles,
+        seating: &mut Seating,
+        objects: &Objects,
+        options: &Options,
+    ) -> bool {
+        let forces = Forces::new(options, &particles.grid);
+        // Longer than the pause at the end of any swing.
+        let patience = (40.0 / forces.slow) as u32;
+        let is_moving = if self.calm < patience {
+            self.gather(particles);
+            self.make_room(&particles.grid, objects);
+            self.surge(particles, seating, &forces);
+            true
+        } else {
+            self.settle(particles, &forces)
+        };
+        self.is_gathered = false;
+        if objects.can_drain() {
+            for (index, &place) in particles.places.iter().enumerate() {
+                if particles.grid.pixels[place as usize] & DRAIN != 0 {
+                    particles.draining.push(index as u32);
+                }
+            }
+        }
+        is_moving
+    }
+
+    /// A tap under water pushes it aside.
+    fn make_room(&mut self, grid: &Grid, objects: &Objects) {
+        for tap in &objects.devices {
+            let push = tap.push();
+            for &place in tap.places.iter().take_while(|_| push > 0.0) {
+                let cell = self.cells.owner(place as usize);
+                if grid.pixels[place as usize] & WATER != 0 && self.water.fill[cell] >= FLUID {
+                    self.projection.swell(cell, push);
+                }
+            }
+        }
+    }
+
+    fn surge(&mut self, particles: &mut Particles, seating: &mut Seating, forces: &Forces) {
+        self.unsorted = (self.unsorted + 1) % SORT_PERIOD;
+        if self.unsorted == 0 {
+            self.sorter.sort(particles, &mut self.water);
+        }
+        self.projection.project(&self.cells, &self.water, forces);
+        currents::find(&mut self.currents, &self.cells, &self.water, &self.projection, forces);
+        let mut motions = particles.motions.take().unwrap_or_default();
+        let speeds =
+            self.travel.aim(particles, &mut motions, (&self.cells, &self.water.footings, &self.currents), forces);
+        let has_left = self.travel.arrive(particles, &mut motions, seating);
+        particles.motions = Some(motions);
+        seating.seat_all(particles);
+        if has_left {
+            particles.sweep();
+        }
+        let slow = forces.slow * forces.slow;
+        let is_calm =
+            speeds.greatest_squared < 2.0 * slow && speeds.sum_of_squares <= 0.01 * slow * particles.len() as f32;
+        self.calm = if is_calm { self.calm + 1 } else { 0 };
+    }
+
+    fn settle(&mut self, particles: &mut Particles, forces: &Forces) -> bool {
+        particles.halt();
+        let mut foam = 0;
+        for state in &mut particles.states {
+            *state = state.saturating_sub(FOAM_FADE);
+            foam |= *state;
+        }
+        self.leveller.level(particles, forces.down) || foam != 0
+    }
+
+    pub fn draw(&mut self, picture: &mut Picture, particles: &Particles, options: &Options) {
+        self.gather(particles);
+        self.shader.draw(picture, particles, (&self.cells, &self.water), options);
+    }
+}
+
+/// `f32x4::splat` fills an array in a loop, which a build for size leaves as a loop through memory.
+#[inline(always)]
+const fn splat(value: f32) -> f32x4 {
+    f32x4::new([value, value, value, value])
+}
