@@ -291,6 +291,15 @@ test('erasing a gate that a tap names, and undoing that, keeps the links and the
   assert.deepEqual([await visitor.at('walls', 0.5, 0.55), await visitor.at('walls', 0.5, 0.42)], [1, 0]);
 });
 
+test('a drag aims a new tap, and a quicker stream gets more water', async (t) => {
+  const visitor = await open(t, DESK, { engine: 'water', width: 120, height: 90, options: { speed: 0 } });
+  await visitor.choose('Tap');
+  await visitor.drag([0.2, 0.2]);
+  await visitor.drag([0.5, 0.5], [0.7, 0.4]);
+  const [still, aimed] = await visitor.objects('source');
+  assert.ok(aimed.vx > -aimed.vy && aimed.vy < 0 && aimed.rate > 2 * still.rate, JSON.stringify([still, aimed]));
+});
+
 test("a 3D scene's camera is part of the work", async (t) => {
   const visitor = await open(t, DESK, {
     engine: 'water3d',

@@ -1,5 +1,5 @@
 // What each tool does between a press and a release.
-import type { Scene, SceneObject } from '../../core/index.js';
+import type { SceneObject } from '../../core/index.js';
 import { fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import { isNamed, objectsOf, withObject, without, withPatch } from '../work.js';
@@ -139,9 +139,17 @@ function erase(press: Press): Gesture {
   };
 }
 
-/** What a new tap gives: a rising jet, or for water a stream as wide as the tap. */
-function tapKeys({ engine, height }: Scene, { box, radius, color }: Press): object {
-  if (engine === 'water') return { rate: Math.ceil(radius * (height ?? box.height) * 160), ...(color && { color }) };
+/** Particles per second for a stream as wide as the tap. A quicker one needs more, or it breaks into spray. */
+function waterRate({ editor, box, radius }: Press, speed: number): number {
+  const { height = box.height, options } = editor.scene;
+  const pace = Math.max(options?.pressure === false ? 0 : speed, 0.35);
+  return Math.ceil(1.4 * radius * pace * height ** 2);
+}
+
+/** What a new tap gives: a rising jet, or falling water. */
+function tapKeys(press: Press): object {
+  const [{ engine }, { color }] = [press.editor.scene, press];
+  if (engine === 'water') return { rate: waterRate(press, 0), ...(color && { color }) };
   return { rate: engine === 'ink' ? 30 : 6, vx: 0, vy: -0.8, ...(color && engine === 'ink' && { color }) };
 }
 
@@ -155,7 +163,7 @@ function plumb(press: Press, type: 'source' | 'drain'): Gesture | undefined {
     x: point[0],
     y: point[1],
     radius,
-    ...(type === 'source' && tapKeys(editor.scene, press)),
+    ...(type === 'source' && tapKeys(press)),
   });
   if (!editor.preview(scene)) return undefined;
   const object = objectsOf(scene).at(-1) as SceneObject;
@@ -163,8 +171,11 @@ function plumb(press: Press, type: 'source' | 'drain'): Gesture | undefined {
   return (points) => {
     const last = points.at(-1);
     if (!last || gap(point, last, aspectOf(box)) * box.height < SLACK) return;
-    const [vx, vy] = [(last[0] - point[0]) * aspectOf(box), last[1] - point[1]].map((reach) => rounded(reach * 5));
-    editor.preview(withPatch(editor.scene, object, { vx, vy }));
+    const [vx, vy] = [(last[0] - point[0]) * aspectOf(box), last[1] - point[1]].map((reach) =>
+      rounded(reach * 5),
+    ) as Point;
+    const rate = editor.scene.engine === 'water' ? waterRate(press, Math.hypot(vx, vy)) : object.rate;
+    editor.preview(withPatch(editor.scene, object, { vx, vy, rate }));
   };
 }
 
