@@ -13,7 +13,7 @@ const LANES: usize = 16;
 /// The link to the next node along x is shut. The link along y has the next bit.
 pub(super) const SHUT: u8 = 1;
 
-/// Holds nothing until there has been a wall.
+/// Holds nothing while there is no wall.
 #[derive(Default)]
 pub(super) struct Barriers {
     stride: usize,
@@ -33,6 +33,11 @@ impl Barriers {
         self.clearance.resize(size.area(), farthest);
         for y in dirty.rows() {
             write_links(y, &mut self.links[y * stride..][..stride]);
+        }
+        // Having had walls must be the same as never having had any, or a save would not continue exactly.
+        if !self.links[dirty.top * stride..].iter().chain(&self.links).any(|&links| links != 0) {
+            self.links.clear();
+            return self.clearance.clear();
         }
         let reach = size.rect().around_rect(dirty, f32::from(farthest));
         for y in reach.rows() {

@@ -80,6 +80,10 @@ export interface Stats {
   particles?: number;
   /** Water: how many particles a resize or a wall left no room for. */
   lost?: number;
+  /** water3d: how many of the particles still wait on a filling point. */
+  stacked?: number;
+  /** water3d: how many particles have left by a drain. */
+  drained?: number;
   /** Ink: the share of the divergence that the last projection left. */
   divergence?: number;
   /** Ink: how many iterations the last projection took. */

@@ -137,7 +137,12 @@ impl Renderer {
                 let groups = &mut self.groups[0][..count];
                 if is_shaded {
                     let [above, own, below] = &self.heights;
-                    relief::shade(groups, [if y == work.top { own } else { above }, own, below], options.shading);
+                    relief::shade(
+                        groups,
+                        [if y == work.top { own } else { above }, own, below],
+                        options.shading,
+                        height,
+                    );
                 }
                 if glowing.rows().contains(&y) {
                     self.bloom.add(groups, y, work.left..work.left + 8 * count, background.0[3] < 255);

@@ -5,6 +5,7 @@
 
 use super::planes::{Group, split};
 use crate::ink::dye::{FULL, Pixel};
+use crate::math::clamp;
 use crate::simd::splat_16;
 use wide::i16x8;
 
@@ -28,7 +29,7 @@ pub(super) fn split_and_measure(pixels: &[Pixel], groups: &mut [Group], heights:
 
 /// Lights a row from the top left, given the heights of the rows above it, itself and below it.
 #[inline(never)]
-pub(super) fn shade(groups: &mut [Group], [above, own, below]: [&[i16]; 3], strength: f32) {
+pub(super) fn shade(groups: &mut [Group], [above, own, below]: [&[i16]; 3], strength: f32, picture_height: usize) {
     #[inline(always)]
     fn run(heights: &[i16], start: usize, count: usize) -> &[[i16; 8]] {
         &heights[start..].as_chunks().0[..count]
@@ -36,8 +37,11 @@ pub(super) fn shade(groups: &mut [Group], [above, own, below]: [&[i16]; 3], stre
     let count = groups.len();
     let (north, south, west, east) =
         (run(above, 1, count), run(below, 1, count), run(own, 0, count), run(own, 2, count));
-    let (contrast, lift) = (splat_16((strength * 28.0 + 0.5) as i16), splat_16((strength * 172.0) as i16));
-    let (full, steep, falling) = (splat_16(FULL), splat_16(1000), splat_16(-1000));
+    // A fold spans more pixels in a larger picture, though the finest stay a pixel or two wide.
+    let scale = clamp((picture_height as f32 / 576.0).sqrt(), 0.4, 2.0);
+    let steep = (1000.0 / scale) as i16;
+    let (contrast, lift) = (splat_16((strength * scale * 28.0 + 0.5) as i16), splat_16((strength * 172.0) as i16));
+    let (full, steep, falling) = (splat_16(FULL), splat_16(steep), splat_16(-steep));
     for index in 0..count {
         let slope =
             (i16x8::new(east[index]) - i16x8::new(west[index])) + (i16x8::new(south[index]) - i16x8::new(north[index]));
