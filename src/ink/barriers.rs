@@ -108,7 +108,8 @@ impl Barriers {
         let whole = [offset[0].round_ties_even() as i32, offset[1].round_ties_even() as i32];
         let [mut left_x, mut left_y] = whole;
         while left_x != 0 || left_y != 0 {
-            let (farther, free) = (left_x.abs().max(left_y.abs()), i32::from(self.clearance[node]) - 1);
+            let (farther, free) =
+                (left_x.abs().max(left_y.abs()), i32::from(*self.clearance.get(node).unwrap_or(&u8::MAX)) - 1);
             if free > 1 {
                 let (x, y) =
                     if free >= farther { (left_x, left_y) } else { (left_x * free / farther, left_y * free / farther) };

@@ -64,3 +64,12 @@ fn a_picture_is_still_until_stirred_and_then_draws_itself_again() {
     simulation.step(10.0).unwrap();
     assert!(pixel(&mut simulation, 32, 16) == before && simulation.stats().asleep);
 }
+
+#[test]
+fn a_wall_can_be_moved_right_out_of_the_picture() {
+    let mut simulation =
+        plain([40, 40], json!({}), json!([{ "type": "wall", "id": "disc", "x": 0.5, "y": 0.5, "radius": 0.2 }]));
+    edit(&mut simulation, "disc", json!({ "x": 3 }));
+    run(&mut simulation, 2);
+    assert!(!bytes(&simulation, "walls").contains(&1));
+}

@@ -63,6 +63,7 @@ const INK: Keys = {
     tempo: number(0, 100, 'Wanders or sways per second.'),
     pulse: number(0, 1e9, 'Seconds from one puff to the next.'),
     cycle: number(0, 1e9, 'Seconds from one colour to the next.'),
+    shrinks: flag('Whether a circle shrinks in a picture narrower than 16:9.'),
     until: number(0, 1e9, 'The time at which it stops.'),
   }),
   drain: shaped({ on, rate: number(0, 1e6, 'How fast it takes ink, per second.') }),
