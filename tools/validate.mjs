@@ -48,7 +48,9 @@ await main(async () => {
   });
 
   progress('the dam break');
-  const { simulated, published, error } = await damBreak();
+  const { simulated, published } = await damBreak();
+  const frontAt = (/** @type {number} */ time) => simulated.find(([reached]) => reached >= time)?.[1] ?? Number.NaN;
+  const error = Math.max(...published.map(([time, front]) => Math.abs(frontAt(time) / front - 1)));
   console.log(`dam break: the front is within ${(100 * error).toFixed(0)}%`);
   draw('dam-break', {
     title: 'Dam break: Plash (line), Martin and Moyce (dots)',

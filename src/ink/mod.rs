@@ -145,7 +145,7 @@ impl Ink {
             self.dye.carry(&self.flow, &self.walls, dt, libm::expf(-options.density_fade * dt));
         }
         for source in &self.objects.sources {
-            source.pour((&mut self.dye, &self.flow), &self.walls, &options.common.colors, self.time, dt);
+            source.pour(&mut self.dye, &self.walls, &options.common.colors, self.time, dt);
         }
         if options.diffusion > 0.0 {
             let height = self.dye.size.height as f32;

@@ -5,7 +5,7 @@ use super::flow::Flow;
 use super::footprint::Footprint;
 use crate::color::Color;
 use crate::geometry::{Segment, Size};
-use crate::math::{clamp, lerp};
+use crate::math::lerp;
 use crate::scene::{Coverage, Limits, Reader, Shape, VELOCITY, Walls};
 use std::f32::consts::TAU;
 
@@ -137,29 +137,13 @@ impl Source {
     }
 
     /// Called after the ink has been carried, so that the ink starts at the source and not a step downstream.
-    pub fn pour(&self, (dye, flow): (&mut Dye, &Flow), walls: &Walls, colors: &[Color], time: f64, dt: f32) {
-        let Some((footprint, strength, _)) = self.action(dye.size, time, dt) else { return };
-        let (color, amount) = (self.color.unwrap_or_else(|| self.color_at(time, colors)), self.rate * strength * dt);
-        let (Footprint::Swept(path, radius), &Outline::Disc(centre, _), true) =
-            (footprint, &self.outline, walls.layers().is_empty())
-        else {
-            return dye.add(footprint, walls, color, amount);
-        };
-        // One dab a step would stripe a fast stream, so there are several along the way that it has just come. Among
-        // walls that could put ink across one.
-        let carried = flow.velocity_at(centre).map(|speed| speed * dt * dye.size.height as f32);
-        let dabs = if self.wander * self.tempo > 0.05 {
-            1.0
-        } else {
-            clamp(((carried[0].abs() + carried[1].abs()) * 12.0 / radius).ceil(), 1.0, 4.0)
-        };
-        for dab in 0..dabs as usize {
-            let shifted = |point: [f32; 2]| [0, 1].map(|axis| point[axis] + carried[axis] * dab as f32 / dabs);
+    pub fn pour(&self, dye: &mut Dye, walls: &Walls, colors: &[Color], time: f64, dt: f32) {
+        if let Some((footprint, strength, _)) = self.action(dye.size, time, dt) {
             dye.add(
-                Footprint::Swept(Segment { from: shifted(path.from), to: shifted(path.to) }, radius),
+                footprint,
                 walls,
-                color,
-                amount / dabs,
+                self.color.unwrap_or_else(|| self.color_at(time, colors)),
+                self.rate * strength * dt,
             );
         }
     }

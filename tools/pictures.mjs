@@ -1,0 +1,84 @@
+// npm run pictures: records the README's animation from the built package. Chromium compresses the frames.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildAll } from './lib/build.mjs';
+import { launchChromium } from './lib/chromium.mjs';
+import { main, progress, root } from './lib/run.mjs';
+import { listen, serveSite } from './lib/server.mjs';
+
+const [WIDTH, HEIGHT, FRAME_MS] = [768, 432, 50];
+const CLIPS = [
+  { name: 'ink', from: 0.6, frames: 70 },
+  { name: 'water', from: 6, frames: 36 },
+  { name: 'fire', from: 3, frames: 24 },
+];
+
+/** Runs in the page, and returns each frame as a WebP data URL.
+ * @param {{ clip: (typeof CLIPS)[number], width: number, height: number, frameMs: number }} job */
+async function record({ clip, width, height, frameMs }) {
+  const address = '/dist/core.js';
+  /** @type {typeof import('../www/core/index.js')} */
+  const { createSimulation, scenes } = await import(address);
+  const scene = /** @type {import('../www/core/index.js').Scene} */ (scenes[clip.name]);
+  const simulation = await createSimulation({
+    ...scene,
+    width,
+    height,
+    seed: 1,
+    options: { ...scene.options, background: '#07080d' },
+  });
+  const canvas = Object.assign(document.createElement('canvas'), { width, height });
+  const advance = (/** @type {number} */ seconds) => {
+    for (let step = 0; step < Math.round(seconds * 60); step++) simulation.step(1 / 60);
+  };
+  advance(clip.from);
+  return Array.from({ length: clip.frames }, () => {
+    advance(frameMs / 1000);
+    canvas.getContext('2d')?.putImageData(simulation.renderImageData(), 0, 0);
+    return canvas.toDataURL('image/webp', 0.6);
+  });
+}
+
+/** @param {number} value
+ * @param {number} length */
+const littleEndian = (value, length) => Buffer.from(Array.from({ length }, (_, byte) => value >>> (8 * byte)));
+
+/** @param {string} name
+ * @param {Buffer[]} parts */
+function chunk(name, parts) {
+  const body = Buffer.concat(parts);
+  return Buffer.concat([Buffer.from(name), littleEndian(body.length, 4), body, Buffer.alloc(body.length % 2)]);
+}
+
+/** Joins still, lossy WebP files into one that plays them for ever.
+ * @param {Buffer[]} stills */
+function animate(stills) {
+  const size = [littleEndian(WIDTH - 1, 3), littleEndian(HEIGHT - 1, 3)];
+  const frames = stills.map((still) =>
+    chunk('ANMF', [Buffer.alloc(6), ...size, littleEndian(FRAME_MS, 4), still.subarray(still.indexOf('VP8 '))]),
+  );
+  const isAnimated = littleEndian(2, 4);
+  return chunk('RIFF', [
+    Buffer.from('WEBP'),
+    chunk('VP8X', [isAnimated, ...size]),
+    chunk('ANIM', [Buffer.alloc(6)]),
+    ...frames,
+  ]);
+}
+
+await main(async () => {
+  await buildAll();
+  const [server, browser] = await Promise.all([listen(serveSite), launchChromium()]);
+  const page = await browser.newPage();
+  await page.goto(`${server.url}www/examples/`);
+  const stills = [];
+  for (const clip of CLIPS) {
+    progress(`recording ${clip.name}`);
+    const urls = await page.evaluate(record, { clip, width: WIDTH, height: HEIGHT, frameMs: FRAME_MS });
+    stills.push(...urls.map((url) => Buffer.from(url.slice(url.indexOf(',') + 1), 'base64')));
+  }
+  await browser.close();
+  server.close();
+  mkdirSync(join(root, 'docs/pictures'), { recursive: true });
+  writeFileSync(join(root, 'docs/pictures/plash.webp'), animate(stills));
+});
