@@ -3,7 +3,9 @@
 use crate::geometry::{Rect, Segment, Size};
 use crate::math::clamp;
 use crate::scene::Coverage;
+use crate::simd::{LANES, clamp_lanes};
 use std::ops::Range;
+use wide::f32x4;
 
 /// In pixels.
 #[derive(Clone, Copy)]
@@ -29,7 +31,35 @@ impl Footprint<'_> {
         }
     }
 
-    /// From 0 to 1. Anything thinner than `spacing` is widened, so that it cannot fall between two samples.
+    /// The strengths at the centres of a run of pixels of the row `y`, from the column `first`.
+    #[inline(never)]
+    pub fn row(self, first: usize, y: usize, strengths: &mut [[f32; 4]]) {
+        match self {
+            Self::Swept(Segment { from, to }, radius) => {
+                let (run, rise, down) = (to[0] - from[0], to[1] - from[1], y as f32 + 0.5 - from[1]);
+                let (per_length, per_area) =
+                    (1.0 / (run * run + rise * rise).max(1e-12), 1.0 / (visible(radius, 1.0) * visible(radius, 1.0)));
+                let mut columns = LANES + (first as f32 + 0.5);
+                for strengths in strengths {
+                    let across = columns - from[0];
+                    let along = clamp_lanes((across * run + down * rise) * per_length, f32x4::ZERO, f32x4::ONE);
+                    let (x, y) = (across - along * run, down - along * rise);
+                    let inside = (1.0 - (x * x + y * y) * per_area).fast_max(f32x4::ZERO);
+                    *strengths = (inside * inside * (3.0 - inside * 2.0)).to_array();
+                    columns += 4.0;
+                }
+            }
+            Self::Shape(coverage) => {
+                for (strength, &cover) in
+                    strengths.as_flattened_mut().iter_mut().zip(&coverage.row(y)[first - coverage.rect.left..])
+                {
+                    *strength = f32::from(cover) / 255.0;
+                }
+            }
+        }
+    }
+
+    /// At any point, from 0 to 1. Anything thinner than `spacing` is widened, so that it cannot fall between two samples.
     #[inline(always)]
     pub fn strength(self, x: f32, y: f32, spacing: f32) -> f32 {
         match self {

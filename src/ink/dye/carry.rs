@@ -92,7 +92,8 @@ impl Dye {
             if is_new {
                 find_totals(&self.upsampler.rows, work.left, pass, taps);
             }
-            find_taps(&source, &self.upsampler.rows, down, [work.left, y], pass, taps);
+            let upcoming = &self.pixels[start + (reach as usize + 2).min(self.size.height - y) * self.pitch..];
+            find_taps((&source, upcoming), &self.upsampler.rows, down, [work.left, y], pass, taps);
             // SAFETY: the taps are from the line above.
             unsafe { blend_row(&source, taps, pass.rounding, row) };
             row[work.width()..].fill([0; 4]);
@@ -169,9 +170,12 @@ fn times(first: i32x4, second: i32x4) -> i32x4 {
 }
 
 /// Finds the taps of a stretch of a row that begins at the pixel `first`. `traces` are the upsampler's rows.
+///
+/// The blend reads in an order that no prefetcher can guess, and wasm has no prefetch instruction. So this loop, which
+/// waits for no memory itself, reads the `upcoming` row before any trace reaches it.
 #[inline(never)]
 fn find_taps(
-    source: &Gather<Pixel>,
+    (source, upcoming): (&Gather<Pixel>, &[Pixel]),
     traces: &[[Vec<f32>; 2]; 2],
     down: f32,
     first: [usize; 2],
@@ -186,7 +190,9 @@ fn find_taps(
     let mut own_x = LANES + ((first[0] + 1) as f32 + FIXED_POINT);
     let own_y = f32x4::splat((first[1] + 1) as f32 + FIXED_POINT);
     let (pitch, fraction) = (i32x4::splat(pass.pitch as i32), i32x4::splat(0xff));
+    let (upcoming, mut fetched) = (&upcoming.as_chunks::<4>().0[..count], 0);
     for index in 0..count {
+        fetched |= upcoming[index][0][0];
         let trace_x = load(above_x[index]) + (load(below_x[index]) - load(above_x[index])) * down;
         let trace_y = load(above_y[index]) + (load(below_y[index]) - load(above_y[index])) * down;
         let x: i32x4 = cast(clamp_lanes(own_x + trace_x, low_x, high_x));
@@ -201,6 +207,7 @@ fn find_taps(
         taps.left = (upper | (lower << 16)) - taps.right;
         taps.places = source.clamp(cast(times(y >> 8, pitch) + ((x << 8) >> 16)));
     }
+    std::hint::black_box(fetched);
 }
 
 /// Blends a stretch of a row, ignoring walls.

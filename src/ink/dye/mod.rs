@@ -41,6 +41,7 @@ pub(super) struct Dye {
     ledger: Ledger,
     upsampler: Upsampler<2>,
     taps: Vec<Taps>,
+    strengths: Vec<[f32; 4]>,
     line: Vec<Sample>,
 }
 
@@ -79,6 +80,7 @@ impl Dye {
             ledger: Ledger::default(),
             upsampler: Upsampler::new(size, cells),
             taps: vec![Taps::default(); pitch / 4],
+            strengths: vec![[0.0; 4]; pitch / 4],
             line: Vec::new(),
         }
     }
@@ -110,9 +112,12 @@ impl Dye {
         for y in rect.rows() {
             let (columns, start) = (footprint.columns(y, rect), self.index(0, y));
             let mut added = 0;
-            for (x, pixel) in columns.clone().zip(&mut self.pixels[start..][columns]) {
-                let strength = footprint.strength(x as f32 + 0.5, y as f32 + 0.5, 1.0);
-                if strength > 0.0 && !walls.is_solid(y * self.size.width + x) {
+            footprint.row(columns.start, y, &mut self.strengths[..columns.len().div_ceil(4)]);
+            let covers = &walls.coverage[y * self.size.width..][columns.clone()];
+            for ((pixel, &strength), &cover) in
+                self.pixels[start..][columns].iter_mut().zip(self.strengths.as_flattened()).zip(covers)
+            {
+                if strength > 0.0 && cover < Coverage::INSIDE {
                     let new = to_pixel(change(to_floats(*pixel), strength));
                     added += i32::from(new[3] - pixel[3]);
                     changed |= std::mem::replace(pixel, new) != new;

@@ -136,12 +136,13 @@ impl Renderer {
                 }
                 let groups = &mut self.groups[0][..count];
                 if is_shaded {
-                    let [above, own, below] = &self.heights;
+                    let ([above, own, below], upcoming) = (&self.heights, &dye.row(y + 2)[work.left..]);
                     relief::shade(
                         groups,
                         [if y == work.top { own } else { above }, own, below],
                         options.shading,
                         height,
+                        upcoming,
                     );
                 }
                 if glowing.rows().contains(&y) {

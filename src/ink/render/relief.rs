@@ -28,8 +28,15 @@ pub(super) fn split_and_measure(pixels: &[Pixel], groups: &mut [Group], heights:
 }
 
 /// Lights a row from the top left, given the heights of the rows above it, itself and below it.
+/// It has time to spare for fetching the `upcoming` row of ink into the cache.
 #[inline(never)]
-pub(super) fn shade(groups: &mut [Group], [above, own, below]: [&[i16]; 3], strength: f32, picture_height: usize) {
+pub(super) fn shade(
+    groups: &mut [Group],
+    [above, own, below]: [&[i16]; 3],
+    strength: f32,
+    picture_height: usize,
+    upcoming: &[Pixel],
+) {
     #[inline(always)]
     fn run(heights: &[i16], start: usize, count: usize) -> &[[i16; 8]] {
         &heights[start..].as_chunks().0[..count]
@@ -42,7 +49,9 @@ pub(super) fn shade(groups: &mut [Group], [above, own, below]: [&[i16]; 3], stre
     let steep = (1000.0 / scale) as i16;
     let (contrast, lift) = (splat_16((strength * scale * 28.0 + 0.5) as i16), splat_16((strength * 172.0) as i16));
     let (full, steep, falling) = (splat_16(FULL), splat_16(steep), splat_16(-steep));
+    let (upcoming, mut fetched) = (&upcoming.as_chunks::<8>().0[..count], 0);
     for index in 0..count {
+        fetched |= upcoming[index][0][0];
         let slope =
             (i16x8::new(east[index]) - i16x8::new(west[index])) + (i16x8::new(south[index]) - i16x8::new(north[index]));
         // In 128ths.
@@ -58,6 +67,7 @@ pub(super) fn shade(groups: &mut [Group], [above, own, below]: [&[i16]; 3], stre
         groups[index] =
             [lit(red, mean, boost, gain), lit(green, mean, boost, gain), lit(blue, mean, boost, gain), thickened];
     }
+    std::hint::black_box(fetched);
 }
 
 /// Mixing tends to grey, so a channel of thin ink is first pushed away from the mean of the three.
