@@ -42,18 +42,10 @@ pub(super) fn rescale(particles: &mut Particles, seating: &mut Seating, old: &Gr
         let grid = &mut particles.grid;
         let (x, y) = size.pixel_at(point);
         let mut place = grid.place(x, y);
-        if grid.pixels[place] & WALL != 0 {
-            // Rounding has put it in a wall. The nearest pixel to where it truly is lies on its own side.
-            let (exact, mut least) = (size.to_pixels(point), f32::MAX);
-            let near = size.rect().around(exact, exact, 1.5);
-            for y in near.rows() {
-                for x in near.columns() {
-                    let (across, down) = (x as f32 + 0.5 - exact[0], y as f32 + 0.5 - exact[1]);
-                    let distance = across * across + down * down;
-                    if distance < least && grid.pixels[grid.place(x, y)] & WALL == 0 {
-                        (place, least) = (grid.place(x, y), distance);
-                    }
-                }
+        // Rounding, or a wall that has grown, may have put it in one. The nearest open pixel lies on its own side.
+        for reach in [1.5, 6.0, 24.0] {
+            if grid.pixels[place] & WALL != 0 {
+                place = nearest_open(grid, size.to_pixels(point), reach).unwrap_or(place);
             }
         }
         particles.places[index] = place as u32;
@@ -66,4 +58,18 @@ pub(super) fn rescale(particles: &mut Particles, seating: &mut Seating, old: &Gr
     }
     seating.seat_all(particles);
     particles.grid.clear(size.rect(), FRESH);
+}
+
+fn nearest_open(grid: &Grid, point: [f32; 2], reach: f32) -> Option<usize> {
+    let (near, mut least, mut nearest) = (grid.size.rect().around(point, point, reach), f32::MAX, None);
+    for y in near.rows() {
+        for x in near.columns() {
+            let (across, down) = (x as f32 + 0.5 - point[0], y as f32 + 0.5 - point[1]);
+            let distance = across * across + down * down;
+            if distance < least && grid.pixels[grid.place(x, y)] & WALL == 0 {
+                (nearest, least) = (Some(grid.place(x, y)), distance);
+            }
+        }
+    }
+    nearest
 }

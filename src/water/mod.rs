@@ -12,6 +12,7 @@ mod plumbing;
 mod rule;
 mod seating;
 mod state;
+mod table;
 
 use crate::engine::{Edit, Engine, EngineKind, Field, FieldData, Sample};
 use crate::error::Result;
@@ -27,8 +28,8 @@ use objects::{Objects, Role};
 use options::Options;
 use particles::{Motion, Particles};
 use picture::Picture;
-use rule::Rule;
 use seating::Seating;
+use table::RuleTable;
 
 pub(crate) const KIND: EngineKind = EngineKind {
     name: "water",
@@ -48,7 +49,7 @@ struct Water {
     seed: u32,
     walls: Walls,
     particles: Particles,
-    rule: Rule,
+    rule: RuleTable,
     /// Present with the option `pressure`.
     flow: Option<Flow>,
     seating: Seating,
@@ -69,7 +70,7 @@ impl Water {
     fn new(scene: &Scene) -> Result<Self> {
         let (options, particles) = (Options::parse(&scene.options)?, Particles::new(scene.size, scene.seed));
         let mut water = Self {
-            rule: Rule::new(particles.grid.stride, &options),
+            rule: RuleTable::new(particles.grid.stride, &options),
             options,
             objects: Objects::default(),
             seed: scene.seed,
@@ -105,7 +106,7 @@ impl Water {
     #[inline(never)]
     fn choose_method(&mut self) {
         let (particles, pressure) = (&mut self.particles, self.options.pressure);
-        self.rule = Rule::new(particles.grid.stride, &self.options);
+        self.rule = RuleTable::new(particles.grid.stride, &self.options);
         if particles.motions.is_some() != pressure {
             particles.motions = pressure.then(|| vec![Motion::ZERO; particles.len()]);
             particles.keep_states(0);

@@ -30,7 +30,7 @@ pub(super) struct Options {
 impl Options {
     pub fn read(reader: &mut Reader) -> Self {
         Self {
-            common: CommonOptions::read(reader, &[Color::opaque(0x1479e6)], 0.02),
+            common: CommonOptions::read(reader, &[Color::opaque(0x1479e6)], 0.03),
             pressure: reader.flag("pressure", true),
             gravity: reader.number("gravity", 1.5, Limits(0.0, 10.0)),
             gravity_angle: reader.number("gravityAngle", 0.0, Limits(-360.0, 360.0)),

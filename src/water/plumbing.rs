@@ -5,7 +5,7 @@ use super::grid::DRAIN;
 use super::objects::{Device, Objects, Role};
 use super::options::Options;
 use super::particles::{Particles, pick, shuffle};
-use super::rule::Rule;
+use super::table::RuleTable;
 use oorandom::Rand32;
 
 /// The particle visits that fast-forwarding may add to a simulated second: a few milliseconds in each frame.
@@ -74,7 +74,7 @@ impl Objects {
 
     /// Lets particles leave each fill's point, in list order, until it is blocked. Says whether any did.
     #[inline(never)]
-    pub fn unstack(&mut self, particles: &mut Particles, rule: &Rule, options: &Options) -> bool {
+    pub fn unstack(&mut self, particles: &mut Particles, rule: &RuleTable, options: &Options) -> bool {
         let count = particles.len();
         for index in 0..self.devices.len() {
             let device = &self.devices[index];

@@ -61,6 +61,14 @@ pub(super) struct Current {
     pub is_calm_surface: bool,
 }
 
+impl Current {
+    /// The size of the vorticity, in pixels per tick across a cell.
+    #[inline(always)]
+    fn spin(&self) -> f32 {
+        (self.across.as_array()[1] - self.down.as_array()[0]).abs()
+    }
+}
+
 #[inline(never)]
 pub(super) fn find(
     currents: &mut [Current],
@@ -117,9 +125,9 @@ pub(super) fn find(
         let is_slow = current.centre.abs().simd_lt(splat(forces.slow)).all();
         current.is_surface = is_surface;
         current.is_calm_surface = is_surface && is_slow && current.kind != Kind::Air;
-        // Rubbing along a wall under water mixes in no air.
-        current.foam_gain =
-            if is_surface || cells.clearance[cell] > 1 { FOAM_GAIN / forces.slow.max(0.3) } else { 0.0 };
+        // Air is mixed in at the surface and by eddies, but not by a wall under water, nor by a jolt to the whole body.
+        let is_churned = is_surface || cells.clearance[cell] > 1 && current.spin() > 0.25 * forces.slow;
+        current.foam_gain = if is_churned { FOAM_GAIN / forces.slow.max(0.3) } else { 0.0 };
         let (cohesion, stream) = cohesion(cells, water, cell, forces);
         (current.flight, current.kept_in_flight) = (gravity + stream * splat(cohesion), 1.0 - cohesion);
         current.kept -= cohesion;
@@ -140,8 +148,8 @@ pub(super) fn find(
 fn friction(current: &Current, cells: &Cells, water: &Gathered, cell: usize, forces: &Forces) -> f32 {
     if cells.clearance[cell] > 1 {
         let is_body = current.kind == Kind::Fluid && current.kept_in_flight == 1.0;
-        let spin = current.across.as_array()[1] - current.down.as_array()[0];
-        return if is_body { spin.abs() * EDDY_LOSS } else { 0.0 };
+
+        return if is_body { current.spin() * EDDY_LOSS } else { 0.0 };
     }
     let downward = zip_low_32(forces.gravity, forces.gravity) * OUTWARD;
     let is_on_bed = (downward.simd_gt(splat(0.5 * forces.weight)) & cells.open[cell].simd_eq(f32x4::ZERO)).any();

@@ -144,7 +144,7 @@ impl Flow {
         let forces = Forces::new(options, &particles.grid);
         // Longer than the pause at the end of any swing.
         let patience = (40.0 / forces.slow) as u32;
-        let is_moving = if self.calm < patience {
+        let is_moving = if self.calm < patience && particles.len() > 0 {
             self.gather(particles);
             self.make_room(&particles.grid, objects);
             self.surge(particles, seating, &forces);

@@ -124,7 +124,7 @@ fn a_dam_breaks_front_follows_martin_and_moyce() {
         simulation.step(seconds - simulation.stats().time).unwrap();
         let tip = wet(&simulation).into_iter().map(|(x, _)| x + 1).max().unwrap();
         let ratio = tip as f64 / width as f64 / published.as_f64().unwrap();
-        print!("{ratio:.3} ");
+        println!("dam break at T = {time}: {ratio:.3} of the published front");
         assert!((ratio - 1.0).abs() <= 0.2, "at T = {time} the front is {ratio} of the published one");
     }
 }

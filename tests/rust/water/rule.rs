@@ -18,9 +18,9 @@ fn plain_colors(simulation: &mut Simulation) {
 
 /// A tick's 16 bits of luck for each particle in turn.
 fn luck(random: &mut Rand32) -> impl Iterator<Item = u16> + use<> {
-    let mut lanes = [(); 4].map(|()| random.rand_u32() | 1 << 31);
+    let mut lanes = [(); 8].map(|()| random.rand_u32() | 1 << 31);
     (0..).flat_map(move |index: usize| {
-        let lane = &mut lanes[index % 4];
+        let lane = &mut lanes[index % 8];
         *lane ^= *lane << 13;
         *lane ^= *lane >> 17;
         *lane ^= *lane << 5;

@@ -64,6 +64,8 @@ fn water_recirculates_in_a_wide_picture_and_in_a_tall_one() {
         for band in 0..10 {
             assert!(count(&simulation, |_, y| y * 10 / height == band) > 40, "band {band} is dry");
         }
+        simulation.resize(height, width).unwrap();
+        assert_eq!(wet(&simulation).len(), all);
     }
 }
 
