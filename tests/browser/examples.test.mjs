@@ -43,7 +43,7 @@ test('the index links to every example', async (t) => {
 });
 
 for (const name of names) {
-  test(`${name} runs from disk, and axe finds nothing serious`, async (t) => {
+  test(`${name} runs from disk, and axe finds nothing`, async (t) => {
     const page = await open(t, name);
     let moves = 0;
     do await page.mouse.move(100 + (moves % 2) * 300, 250);
@@ -54,7 +54,7 @@ for (const name of names) {
     await page.evaluate(axe.source);
     const { violations } = await page.evaluate(() => axe.run());
     assert.deepEqual(
-      violations.filter(({ impact }) => ['serious', 'critical'].includes(impact)).map(({ id }) => id),
+      violations.map(({ id }) => id),
       [],
     );
     assert.deepEqual(

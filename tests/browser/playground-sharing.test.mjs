@@ -37,16 +37,11 @@ async function paste(visitor, html) {
   return page;
 }
 
-/** An example is as short as it can be, so it is excused axe's advice on headings and landmarks, which is not WCAG's. */
-const ADVICE = ['landmark-one-main', 'page-has-heading-one', 'region'];
-
 async function assertAccessible(page, label) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => axe.run({ resultTypes: ['violations'] }));
   assert.deepEqual(
-    violations
-      .filter(({ id }) => !(label.includes('examples') && ADVICE.includes(id)))
-      .map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target)}`),
+    violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target)}`),
     [],
     label,
   );
