@@ -1,0 +1,118 @@
+// Each code block of the manual, run as a new user would run it.
+import assert from 'node:assert/strict';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { buildSync } from 'esbuild';
+import { createSimulation } from '../../dist/core.js';
+import { root } from '../../tools/lib/run.mjs';
+import { serveSite } from '../../tools/lib/server.mjs';
+import { useBrowser } from '../support/browser.mjs';
+import { blocks } from '../support/docs.mjs';
+import { until } from '../support/element.mjs';
+import { runIn, scratchFolder } from '../support/package.mjs';
+
+/** The blocks that are not run here, each by its page and a piece of its text. */
+const NOT_RUN = [
+  ['README.md', 'npm start', 'the commands that serve the site and run these tests'],
+  ['docs/embedding.md', ':where(plash-fluid', 'element-guest.test.mjs applies this very rule'],
+  ['docs/embedding.md', '[dependencies]', 'a fragment of Cargo.toml'],
+  ['docs/api.md', 'cargo run', '`cargo test` builds the example'],
+  ['docs/playground.md', 'rsync', 'it needs a host; playground-sharing.test.mjs serves dist/public'],
+];
+
+/** What a fragment takes for granted. */
+const IMPORT = "import { createSimulation } from 'plash/core';";
+const PRELUDES = [
+  ['docs/textbook.md', 'await createSimulation', IMPORT],
+  ['docs/water3d.md', 'await createSimulation', IMPORT],
+];
+
+const project = scratchFolder();
+mkdirSync(join(project, 'node_modules'));
+symlinkSync(root, join(project, 'node_modules/plash'), 'junction');
+
+const LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="80"><circle cx="40" cy="40" r="30"/></svg>';
+/** The user's own files. The site, which a block calls example.com/plash, is served beside them. */
+const files = {
+  '/plash.js': ['text/javascript', readFileSync(join(root, 'dist/plash.js'))],
+  '/plash.wasm': ['application/wasm', readFileSync(join(root, 'dist/plash.wasm'))],
+  '/logo.png': ['image/svg+xml', LOGO],
+};
+const site = useBrowser((request, response) => {
+  const [type, content] = files[request.url] ?? [];
+  if (type) response.writeHead(200, { 'content-type': type }).end(content);
+  else serveSite(request, response);
+});
+
+function hasPicture() {
+  const canvas = document.querySelector('plash-fluid').shadowRoot.querySelector('canvas');
+  const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+  return new Set(new Uint32Array(data.buffer)).size > 2;
+}
+
+/** Pastes `html` into an empty page, whose fluid must then start, and show under a stroke of the pointer. */
+async function runHtml(t, html) {
+  const script = /<script[^>]* src=|<iframe/.test(html) ? '' : '<script src="plash.js"></script>';
+  const head = '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><body>';
+  files['/pasted.html'] = ['text/html', head + script + html.replaceAll('https://example.com/plash/', site.url)];
+  const page = await site.open(t, 'pasted.html', { viewport: { width: 480, height: 320 } });
+  const frame = page.frames().at(-1);
+  await until(frame, () => document.querySelector('plash-fluid')?.ready?.then(() => true));
+  let moves = 0;
+  while (!(await frame.evaluate(hasPicture))) {
+    assert.ok(++moves < 500, 'no fluid came');
+    await page.mouse.move(60 + (moves % 2) * 200, 100);
+  }
+  const complaints = (await page.consoleMessages()).filter((message) => message.type() === 'error');
+  assert.deepEqual(
+    complaints.map((message) => message.text()),
+    [],
+  );
+}
+
+const RUNNERS = {
+  html: runHtml,
+  async json(_, code) {
+    const simulation = await createSimulation(JSON.parse(code));
+    simulation.step(0.5);
+    assert.ok(new Set(new Uint32Array(simulation.render().slice().buffer)).size > 1, 'the picture is blank');
+    simulation.destroy();
+  },
+  js(_, code) {
+    writeFileSync(join(project, 'main.mjs'), code);
+    runIn(project, process.execPath, ['main.mjs']);
+  },
+  /** Renders the component that the block exports. package.test.mjs checks the types. */
+  tsx(t, code) {
+    const [, component] = code.match(/export (?:const|function) (\w+)/);
+    const mount = `import { createRoot } from 'react-dom/client';
+      createRoot(document.querySelector('main')).render(<${component} />);`;
+    const { outputFiles } = buildSync({
+      stdin: { contents: code + mount, loader: 'tsx', resolveDir: project },
+      nodePaths: [join(root, 'node_modules')],
+      bundle: true,
+      format: 'esm',
+      jsx: 'automatic',
+      write: false,
+    });
+    files['/app.js'] = ['text/javascript', outputFiles[0].text];
+    return runHtml(t, '<main></main><script type="module" src="app.js"></script>');
+  },
+};
+
+const names = ([page, piece], block) => block.page === page && block.code.includes(piece);
+
+test('each exception names exactly one block', () => {
+  for (const entry of [...NOT_RUN, ...PRELUDES]) {
+    assert.equal(blocks.filter((block) => names(entry, block)).length, 1, entry.join(': '));
+  }
+});
+
+for (const block of blocks.filter((each) => !NOT_RUN.some((entry) => names(entry, each)))) {
+  test(`${block.page}:${block.line} (${block.language}) runs`, async (t) => {
+    assert.ok(RUNNERS[block.language], 'nothing runs this language: add a runner, or list the block in NOT_RUN');
+    const prelude = PRELUDES.find((entry) => names(entry, block))?.[2] ?? '';
+    await RUNNERS[block.language](t, prelude + block.code);
+  });
+}
