@@ -25,6 +25,7 @@ const NOT_RUN = [
 const IMPORT = "import { createSimulation } from 'plash/core';";
 const PRELUDES = [
   ['docs/textbook.md', 'await createSimulation', IMPORT],
+  ['docs/water.md', 'await createSimulation', IMPORT],
   ['docs/water3d.md', 'await createSimulation', IMPORT],
 ];
 
