@@ -4,7 +4,7 @@ import { RAIN, rainField } from './water-workloads.mjs';
 const [FREE_FALL, SLIDING, FLASH] = [3, 4, 8];
 const SPREAD = Math.floor(0.05 * 2 ** 31);
 
-/** Returns the work of one tick, and the particles' places. */
+/** Returns the work of one tick. */
 export function javascriptRain() {
   const { width, height, particles } = RAIN;
   const stride = width + 2;
@@ -51,5 +51,5 @@ export function javascriptRain() {
     }
     seed = chance;
   }
-  return { tick, places };
+  return tick;
 }

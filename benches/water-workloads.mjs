@@ -21,20 +21,6 @@ export async function rain() {
   return simulation;
 }
 
-/** The top half of the picture is water, and falls for 500 ticks. */
-export async function block() {
-  const { width, height } = RAIN;
-  const objects = [{ type: 'pool', shape: 'rectangle', bottom: 0.5 }];
-  return createSimulation({
-    engine: 'water',
-    width,
-    height,
-    seed: 1,
-    options: { pressure: false, tickRate: 1 },
-    objects,
-  });
-}
-
 export function rainField() {
   const { width, height } = RAIN;
   return new Uint8Array(width * height).map((_, index) => (index + Math.floor(index / width)) % 2);

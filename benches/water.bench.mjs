@@ -1,7 +1,7 @@
 import { createSimulation } from '../dist/core.js';
 import { measure, memoryRow, row, speedRow } from './table.mjs';
 import { javascriptRain } from './water-baseline.mjs';
-import { block, RAIN, rain, sloshing } from './water-workloads.mjs';
+import { RAIN, rain, sloshing } from './water-workloads.mjs';
 
 /** @type {import('../dist/core.js').Simulation | undefined} */
 let current;
@@ -27,16 +27,23 @@ function movingShare() {
   return wet.filter((sample) => sample?.vx || sample?.vy).length / wet.length;
 }
 
-for (const [name, create] of /** @type {const} */ ([
-  ['a falling block', block],
-  ['churning rain', rain],
+// Rain starts as an orderly fall. Spreading then mixes the list, and particles get in each other's way.
+for (const [name, warmUp, rounds] of /** @type {const} */ ([
+  ['falling in order', 0, 10],
+  ['churned for 500 ticks', 500, 20],
 ])) {
-  speedRow(`water, simple: a tick of 1,000,000, ${name}`, await measure(ticks(create), 40), 10);
+  /** @param {() => unknown} tick */
+  const warmed = (tick) => {
+    for (let count = 0; count < warmUp; count++) tick();
+    return tick;
+  };
+  const wasm = await measure(async () => warmed(await ticks(rain)()), rounds);
+  speedRow(`water, simple: a tick of 1,000,000, ${name}`, wasm, 10);
   const share = movingShare();
   row('  of which moving at the end', `${(100 * share).toFixed(1)}%`, '90%', share >= 0.9);
+  speedRow('  the same in typed-array JavaScript', await measure(() => warmed(javascriptRain()), rounds));
 }
-memoryRow('  wasm memory', 64);
-speedRow('  the same rain in typed-array JavaScript', await measure(() => javascriptRain().tick, 40));
+memoryRow('water, simple: memory for 1,000,000', 64);
 
 async function lake() {
   const { width, height } = RAIN;
