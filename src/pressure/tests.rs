@@ -73,10 +73,26 @@ fn open_boxes_of_any_shape_converge() {
 
 #[test]
 fn baffles_pockets_and_diagonals_converge() {
-    let gap = |x: usize, y: usize| if x / 16 % 2 == 0 { y < 3 } else { y > 140 };
+    let gap = |x: usize, y: usize| if (x / 16).is_multiple_of(2) { y < 3 } else { y > 140 };
     System::among(SIZE, |x, y| x % 16 == 7 && !gap(x, y)).assert_solves_cold("baffles");
     System::among(SIZE, |x, y| x % 13 == 0 || y % 11 == 0).assert_solves_cold("pockets");
     System::among(SIZE, |x, y| (x + y) % 23 == 0 && y > 4).assert_solves_cold("diagonals");
+}
+
+#[test]
+fn lettering_converges() {
+    let word = [
+        "XXX.X...XXX.XXX.X.X.",
+        "X.X.X...X.X.X...X.X.",
+        "XXX.X...XXX.XXX.XXX.",
+        "X...X...X.X...X.X.X.",
+        "X...XXX.X.X.XXX.X.X.",
+        "....................",
+    ];
+    for stroke in [1, 3, 11] {
+        System::among(SIZE, |x, y| word[y / stroke % 6].as_bytes()[x / stroke % 20] == b'X')
+            .assert_solves_cold(&format!("strokes of {stroke}"));
+    }
 }
 
 #[test]
@@ -86,7 +102,7 @@ fn mazes_converge() {
         let opens_west = |column: usize, row: usize| {
             row == 0 || (column > 0 && Rand32::new(seed + (column * 977 + row * 131_071) as u64).rand_float() < 0.5)
         };
-        let is_wall = |x: usize, y: usize| match (x % pitch == 0, y % pitch == 0) {
+        let is_wall = |x: usize, y: usize| match (x.is_multiple_of(pitch), y.is_multiple_of(pitch)) {
             (true, true) => true,
             (true, false) => !opens_west(x / pitch, y / pitch),
             (false, true) => opens_west(x / pitch, y / pitch),

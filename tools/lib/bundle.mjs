@@ -53,4 +53,6 @@ export async function bundlePackage() {
     }),
   ]);
   runPackage('typescript/bin/tsc', ['--project', 'tsconfig.types.json']);
+  // For whoever imports the file by its path.
+  writeFileSync(join(root, 'dist/core.d.ts'), "export * from './types/core/index.js';\n");
 }

@@ -1,11 +1,9 @@
 // The published flows that ink is compared with, run on the built package.
 import { readFileSync } from 'node:fs';
+import { createSimulation, scenes } from '../../dist/core.js';
 
 /** @typedef {[number, number][]} Points */
 
-const core = new URL('../../dist/core.js', import.meta.url);
-/** @type {typeof import('../../www/core/index.js')} */
-const { createSimulation, scenes } = await import(core.href);
 const ghia = JSON.parse(readFileSync(new URL('../../tests/reference/cavity.json', import.meta.url), 'utf8'));
 
 /** The built-in scene `cavity`, run until a second changes no centre-line velocity by more than `steady`.

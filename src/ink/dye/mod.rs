@@ -190,7 +190,7 @@ impl Dye {
             let is_solid = |row: &[u8], x: usize| row[x.saturating_sub(1).min(row.len() - 1)] / Coverage::INSIDE;
             let (own, below) = (row(y), row(y + 1));
             for (x, links) in near.columns().zip(&mut links[near.columns()]) {
-                *links = (is_solid(own, x) * 3 | is_solid(own, x + 1) | is_solid(below, x) * 2) * SHUT;
+                *links = ((is_solid(own, x) * 3) | is_solid(own, x + 1) | (is_solid(below, x) * 2)) * SHUT;
             }
         });
         for (x, y) in vacated {

@@ -39,7 +39,7 @@ pub(super) fn draw_walls(frame: &mut [u32], size: Size, walls: &Walls, default: 
                 // A solid pixel holds no ink, so what shows past its edge is taken from the free pixel beside it.
                 let beside = [pixel + 1, pixel + size.width, pixel.wrapping_sub(1), pixel.wrapping_sub(size.width)];
                 let is_free = |other: &usize| walls.coverage.get(*other).is_some_and(|&cover| cover < Coverage::INSIDE);
-                let behind = beside.into_iter().find(is_free).filter(|_| cover >= Coverage::INSIDE && cover < 255);
+                let behind = beside.into_iter().find(is_free).filter(|_| (Coverage::INSIDE..255).contains(&cover));
                 frame[pixel] = over(frame[behind.unwrap_or(pixel)], color, cover);
             }
             pixel += 1;
