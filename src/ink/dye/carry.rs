@@ -11,7 +11,7 @@ use crate::math::clamp;
 use crate::scene::Walls;
 use crate::simd::{Gather, LANES, Place, clamp_lanes, load, quads, splat_8, splat_16, whole, zip_high_16, zip_low_16};
 use bytemuck::cast;
-use std::ops::Range;
+
 use wide::{f32x4, i16x8, i32x4, u8x16};
 
 /// The weights of a blend add up to this, less the fade.
@@ -71,12 +71,6 @@ impl Dye {
         let reach = flow.peak * dt * grid.spacing(0).max(grid.spacing(1)) + 1.0;
         let mut work = self.size.rect().around_rect(self.occupied, reach);
         work.left &= !3;
-        if work.union(self.spare_occupied) != work {
-            for y in self.spare_occupied.rows() {
-                let start = self.index(0, y);
-                self.spare[start..][self.spare_occupied.columns()].fill([0; 4]);
-            }
-        }
         let first = grid.index(0, 0);
         let channels = [&flow.drift[0][first..], &flow.drift[1][first..]];
         let nodes = Nodes { channels, scales: [0, 1].map(|axis| -dt * grid.spacing(axis)), stride: grid.stride };
@@ -84,10 +78,20 @@ impl Dye {
         let is_counting = self.ledger.step(kept) && is_closed;
         let mut counted = 0.0;
         self.upsampler.restart();
-        for y in work.rows() {
+        let delay = (reach as usize + 2).min(work.rows().len());
+        let mut waiting = std::mem::take(&mut self.waiting);
+        for y in work.top..work.bottom + delay {
+            let row = &mut waiting[(y - work.top) % delay * 4 * count..][..4 * count];
+            if y >= work.top + delay {
+                let start = self.index(work.left, y - delay);
+                self.pixels[start..][..work.width()].copy_from_slice(&row[..work.width()]);
+            }
+            if y >= work.bottom {
+                continue;
+            }
             let (down, is_new) = self.upsampler.seek(y, work.left..work.left + 4 * count, nodes);
             let start = self.index(work.left, y);
-            let row = &mut self.spare[start..][..4 * count];
+            
             let (source, taps) = (Gather::new(&self.pixels, self.pitch), &mut self.taps[..count]);
             if is_new {
                 find_totals(&self.upsampler.rows, work.left, pass, taps);
@@ -97,22 +101,22 @@ impl Dye {
             // SAFETY: the taps are from the line above.
             unsafe { blend_row(&source, taps, pass.rounding, row) };
             row[work.width()..].fill([0; 4]);
-            self.mend_near_walls(walls, work.columns(), y, down, reach, pass);
+            self.mend_near_walls(walls, &mut row[..work.width()], [work.left, y], down, reach, pass);
             if is_counting {
-                counted += ledger::count(&self.spare[start..][..4 * count]);
+                counted += ledger::count(row);
             }
         }
         if is_counting {
             self.ledger.settle(counted);
         }
-        std::mem::swap(&mut self.pixels, &mut self.spare);
-        self.spare_occupied = self.occupied;
-        self.shrink_to_ink(if work.area() > 0 { work } else { Rect::default() });
+        self.waiting = waiting;
+ self.shrink_to_ink(work);
     }
 
-    /// Redoes the pixels of a row whose trace could have met a wall.
+    /// Redoes the pixels of a stretch of a row whose trace could have met a wall.
     #[inline(never)]
-    fn mend_near_walls(&mut self, walls: &Walls, columns: Range<usize>, y: usize, down: f32, reach: f32, pass: Pass) {
+    fn mend_near_walls(&self, walls: &Walls, row: &mut [Pixel], [left, y]: [usize; 2], down: f32, reach: f32, pass: Pass) {
+ let columns = left..left + row.len();
         let start = self.index(0, y);
         let safe = splat_8((reach + 1.0) as u8);
         let (kept, rounding) = (pass.weight as f32 / WHOLE as f32, pass.rounding as f32 / WHOLE as f32);
@@ -139,7 +143,7 @@ impl Dye {
                 endangered &= endangered - 1;
                 let (x, trace_x, trace_y) =
                     (first + lane, traces[0].as_flattened()[lane], traces[1].as_flattened()[lane]);
-                self.spare[start + x] = if walls.is_solid(y * self.size.width + x) {
+                row[x - left] = if walls.is_solid(y * self.size.width + x) {
                     [0; 4]
                 } else {
                     let within = |trace: f32, at: usize, [low, high]: [f32; 2]| {

@@ -30,9 +30,8 @@ pub(super) struct Dye {
     pixels: Vec<Pixel>,
     /// A box around all the ink, and empty only if there is none. Nothing outside it is worked on.
     pub occupied: Rect,
-    /// What the next step is written into, and the box of that which is not blank.
-    spare: Vec<Pixel>,
-    spare_occupied: Rect,
+    /// New rows wait here until no trace can reach the rows that they replace. Few are used, so they stay in the cache.
+    waiting: Vec<Pixel>,
     barriers: Barriers,
     /// The part of the fade that was too fine for the last step's weights.
     fade_owed: f32,
@@ -72,8 +71,7 @@ impl Dye {
             pitch,
             pixels: blank(),
             occupied: Rect::default(),
-            spare: blank(),
-            spare_occupied: Rect::default(),
+            waiting: blank(),
             barriers: Barriers::default(),
             fade_owed: 0.0,
             rounding: 0,
