@@ -63,7 +63,7 @@ const SCENES = {
     engine: 'textbook',
     ...SMALL,
     options: { size: 8, viscosity: 0.002, arrows: false },
-    objects: [{ type: 'source', id: 'tap', x: 0.4, y: 0.5, rate: 5, vx: 1, period: 2 }],
+    objects: [{ type: 'source', id: 'tap', x: 0.4, y: 0.5, rate: 5, vx: 1, pulse: 2 }],
   },
   water: { engine: 'water', ...SMALL, options: { gravity: 2 }, objects: WATER },
   'water-simple': { engine: 'water', ...SMALL, options: { pressure: false, tickRate: 60 }, objects: WATER },

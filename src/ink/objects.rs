@@ -58,7 +58,7 @@ impl Objects {
                 let wall = Wall { id: id.map(String::from), shape, erase: reader.flag("open", false), color };
                 objects.add_layer(
                     wall,
-                    Some(reader.optional_number("opensAfter", Limits(0.0, 1e9)).unwrap_or(f32::INFINITY)),
+                    Some(reader.optional_number("opensAfter", Limits(0.0, 1e6)).unwrap_or(f32::INFINITY)),
                 );
             }
             2 => objects.sources.push(Source::read(reader, size, objects.sources.len(), seed)),

@@ -10,7 +10,7 @@ pub(super) struct Source {
     pub rate: f32,
     pub velocity: Option<[f32; 2]>,
     /// In seconds. 0 runs without a break.
-    period: f32,
+    pulse: f32,
     shape: Shape,
     /// The inner cells that it feeds.
     pub cells: Vec<(usize, usize)>,
@@ -25,17 +25,17 @@ impl Source {
             let rate = reader.number("rate", 1.0, Limits(0.0, 1000.0));
             let (vx, vy) = (reader.optional_number("vx", VELOCITY), reader.optional_number("vy", VELOCITY));
             let velocity = vx.or(vy).map(|_| [vx.unwrap_or(0.0), vy.unwrap_or(0.0)]);
-            let period = reader.number("period", 0.0, Limits(0.0, 3600.0));
+            let pulse = reader.number("pulse", 0.0, Limits(0.0, 3600.0));
             if reader.flag("on", true) {
-                sources.push(Self { rate, velocity, period, shape, cells: Vec::new() });
+                sources.push(Self { rate, velocity, pulse, shape, cells: Vec::new() });
             }
         })?;
         Ok(sources)
     }
 
-    /// A source with a period puffs: it runs for the first third of each.
+    /// A source with a pulse puffs: it runs for the first third of each.
     pub fn runs_at(&self, time: f64) -> bool {
-        self.period == 0.0 || (time / f64::from(self.period)).fract() < 1.0 / 3.0
+        self.pulse == 0.0 || (time / f64::from(self.pulse)).fract() < 1.0 / 3.0
     }
 
     /// Finds the inner cells that any part of the shape lies on.

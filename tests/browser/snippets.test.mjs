@@ -23,11 +23,7 @@ const NOT_RUN = [
 
 /** What a fragment takes for granted. */
 const IMPORT = "import { createSimulation } from 'plash/core';";
-const PRELUDES = [
-  ['docs/textbook.md', 'await createSimulation', IMPORT],
-  ['docs/water.md', 'await createSimulation', IMPORT],
-  ['docs/water3d.md', 'await createSimulation', IMPORT],
-];
+const PRELUDES = [['docs/water.md', 'await createSimulation', IMPORT]];
 
 const project = scratchFolder();
 mkdirSync(join(project, 'node_modules'));

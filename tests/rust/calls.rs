@@ -99,7 +99,7 @@ fn option(random: &mut Rand32, engine: &str) -> Value {
         (Some(&Value::Number(min)), Some(&Value::Number(max)), _) => {
             let between = min + (max - min) * f64::from(random.rand_float()).powi(4);
             // The finest grid is slow, and differs from a fine one in nothing else.
-            let max = if name == "resolution" { 150.0 } else { max };
+            let max = if name == "resolution" { 40.0 } else { max };
             Value::Number(pick(random, &[min, max, between.min(max), between.round().min(max), min - 1.0, f64::NAN]))
         }
         (_, _, Some(Value::List(choices))) => pick(random, choices),

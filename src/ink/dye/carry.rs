@@ -4,7 +4,7 @@
 //! the fade folded into their weights.
 
 use super::{Dye, FULL, Pixel, ledger, to_pixel};
-use crate::geometry::Rect;
+
 use crate::ink::flow::Flow;
 use crate::ink::upsample::Nodes;
 use crate::math::clamp;
@@ -91,7 +91,7 @@ impl Dye {
             }
             let (down, is_new) = self.upsampler.seek(y, work.left..work.left + 4 * count, nodes);
             let start = self.index(work.left, y);
-            
+
             let (source, taps) = (Gather::new(&self.pixels, self.pitch), &mut self.taps[..count]);
             if is_new {
                 find_totals(&self.upsampler.rows, work.left, pass, taps);
@@ -110,13 +110,21 @@ impl Dye {
             self.ledger.settle(counted);
         }
         self.waiting = waiting;
- self.shrink_to_ink(work);
+        self.shrink_to_ink(work);
     }
 
     /// Redoes the pixels of a stretch of a row whose trace could have met a wall.
     #[inline(never)]
-    fn mend_near_walls(&self, walls: &Walls, row: &mut [Pixel], [left, y]: [usize; 2], down: f32, reach: f32, pass: Pass) {
- let columns = left..left + row.len();
+    fn mend_near_walls(
+        &self,
+        walls: &Walls,
+        row: &mut [Pixel],
+        [left, y]: [usize; 2],
+        down: f32,
+        reach: f32,
+        pass: Pass,
+    ) {
+        let columns = left..left + row.len();
         let start = self.index(0, y);
         let safe = splat_8((reach + 1.0) as u8);
         let (kept, rounding) = (pass.weight as f32 / WHOLE as f32, pass.rounding as f32 / WHOLE as f32);

@@ -156,9 +156,9 @@ fn the_picture_shows_the_ring_the_density_and_the_arrows() {
 }
 
 #[test]
-fn a_source_with_a_period_runs_for_a_third_of_it() {
+fn a_pulsing_source_runs_for_a_third_of_the_time() {
     let mut simulation = only(json!({}));
-    let tap = json!({ "type": "source", "x": 0.25, "y": 0.25, "radius": 0, "rate": 2, "period": 2.9 });
+    let tap = json!({ "type": "source", "x": 0.25, "y": 0.25, "radius": 0, "rate": 2, "pulse": 2.9 });
     simulation.edit("tap", &tap.into()).unwrap();
     let levels = [(); 4].map(|()| {
         simulation.step(1.0).unwrap();

@@ -43,15 +43,15 @@ const VELOCITY: Keys = { vx: speed, vy: speed };
 const WALL: Keys = { erase: flag('Cuts an opening through earlier walls.'), color };
 const SIDE = choice(['left', 'right', 'top', 'bottom', 'all']);
 
-const gate = (latest: number): Keys => ({
+const GATE: Keys = {
   color,
   open: flag('Whether it starts open.'),
-  opensAfter: number(0, latest, 'Seconds until it opens by itself.'),
-});
+  opensAfter: number(0, 1e6, 'Seconds until it opens by itself.'),
+};
 
 const INK: Keys = {
   wall: shaped(WALL),
-  gate: shaped(gate(1e9)),
+  gate: shaped(GATE),
   source: shaped({
     ...VELOCITY,
     on,
@@ -84,11 +84,11 @@ const TEXTBOOK: Keys = {
     ...VELOCITY,
     on,
     rate: number(0, 1000, 'Density per second.'),
-    period: number(0, 3600, 'It runs for the first third of each period, in seconds.'),
+    pulse: number(0, 3600, 'It runs for the first third of each period, in seconds.'),
   }),
 };
 
-const WATER_GATE: Keys = { ...gate(1e6), opensWhenRelaxed: flag('Opens once the water has come to rest.') };
+const WATER_GATE: Keys = { ...GATE, opensWhenRelaxed: flag('Opens once the water has come to rest.') };
 const FILL: Keys = {
   count: integer(0, 2 ** 24, 'Particles stacked on its point.'),
   fastForward: integer(1, 1000, 'How many times faster the clock runs until it has filled.'),
