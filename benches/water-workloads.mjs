@@ -13,7 +13,7 @@ export async function rain() {
     seed: 1,
     options: { pressure: false, tickRate: 1 },
     objects: [
-      { type: 'drain', shape: 'rectangle', top: 1 - 1 / height, to: 'cloud' },
+      { type: 'drain', shape: 'rectangle', top: 1 - 1 / height, feeds: 'cloud' },
       { type: 'source', id: 'cloud', shape: 'rectangle', bottom: 1 / height, rate: width },
     ],
   });

@@ -41,7 +41,7 @@ const WATER = [
   { type: 'pool', shape: 'rectangle', left: 0.25, top: 0.5, right: 0.55, bottom: 0.7 },
   { type: 'fill', x: 0.4, y: 0.32, count: 12 },
   { type: 'source', id: 'tap', x: 0.65, y: 0.1, rate: 20, gate: 'door', color: '#14f08c' },
-  { type: 'drain', x: 0.95, y: 0.98, to: 'tap' },
+  { type: 'drain', x: 0.95, y: 0.98, feeds: 'tap' },
   { type: 'edge', side: 'top', mode: 'open' },
 ];
 

@@ -12,6 +12,9 @@ pub(super) enum Activity {
     Asleep,
 }
 
+/// A step far longer than a frame shows the flashes of only its last ticks, or all its water would be white.
+const FLASHING_TICKS: u32 = 64;
+
 impl Water {
     pub(super) fn tick_rate(&self) -> f64 {
         if self.options.pressure { flow::TICK_RATE } else { self.options.tick_rate }.into()
@@ -33,7 +36,10 @@ impl Water {
             }
         }
         let mut hurried = 0;
-        for _ in 0..ticks {
+        for left in (0..ticks).rev() {
+            if left == FLASHING_TICKS && !self.options.pressure {
+                self.particles.keep_states(!FLASH);
+            }
             if self.objects.run_timers(1.0 / rate) {
                 self.build_walls();
             }

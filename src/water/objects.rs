@@ -73,7 +73,7 @@ impl Objects {
                 }
             }
             sort => {
-                let key = if sort == "source" { "gate" } else { "to" };
+                let key = if sort == "source" { "gate" } else { "feeds" };
                 if matches!(sort, "source" | "drain")
                     && let Some(name) = reader.text(key)
                 {

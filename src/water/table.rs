@@ -4,6 +4,7 @@ use super::grid::{BLOCKED, DRAIN, WATER};
 use super::options::Options;
 use super::particles::Particles;
 use super::rule::{FALLING, FREE_FALL, LEFTWARD, MAY_SPREAD, MOVED, PICKS_RIGHT, RIGHTWARD, decide};
+use crate::simd::splat_16;
 use oorandom::Rand32;
 use wide::{i16x8, u8x16, u16x8, u32x4};
 
@@ -59,8 +60,8 @@ impl RuleTable {
     #[inline(never)]
     fn draw_lots(&self, states: &mut [u8], random: &mut Rand32) {
         let [mut low, mut high]: [u32x4; 2] = bytemuck::cast([(); 8].map(|()| random.rand_u32() | 1 << 31));
-        let (spread, right) = (i16x8::splat(self.spread), i16x8::splat(PICKS_RIGHT.into()));
-        let may_spread = i16x8::splat(MAY_SPREAD.into());
+        let (spread, right) = (splat_16(self.spread), splat_16(PICKS_RIGHT.into()));
+        let may_spread = splat_16(MAY_SPREAD.into());
         let (whole, rest) = states.as_chunks_mut::<16>();
         let mut last = [0; 16];
         last[..rest.len()].copy_from_slice(rest);

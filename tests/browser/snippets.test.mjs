@@ -21,10 +21,6 @@ const NOT_RUN = [
   ['docs/playground.md', 'rsync', 'it needs a host; playground-sharing.test.mjs serves dist/public'],
 ];
 
-/** What a fragment takes for granted. */
-const IMPORT = "import { createSimulation } from 'plash/core';";
-const PRELUDES = [['docs/water.md', 'await createSimulation', IMPORT]];
-
 const project = scratchFolder();
 mkdirSync(join(project, 'node_modules'));
 symlinkSync(root, join(project, 'node_modules/plash'), 'junction');
@@ -101,7 +97,7 @@ const RUNNERS = {
 const names = ([page, piece], block) => block.page === page && block.code.includes(piece);
 
 test('each exception names exactly one block', () => {
-  for (const entry of [...NOT_RUN, ...PRELUDES]) {
+  for (const entry of NOT_RUN) {
     assert.equal(blocks.filter((block) => names(entry, block)).length, 1, entry.join(': '));
   }
 });
@@ -109,7 +105,6 @@ test('each exception names exactly one block', () => {
 for (const block of blocks.filter((each) => !NOT_RUN.some((entry) => names(entry, each)))) {
   test(`${block.page}:${block.line} (${block.language}) runs`, async (t) => {
     assert.ok(RUNNERS[block.language], 'nothing runs this language: add a runner, or list the block in NOT_RUN');
-    const prelude = PRELUDES.find((entry) => names(entry, block))?.[2] ?? '';
-    await RUNNERS[block.language](t, prelude + block.code);
+    await RUNNERS[block.language](t, block.code);
   });
 }

@@ -32,7 +32,7 @@ for (const name of ['tank', 'u-tube']) {
 test('recirculating water keeps its count and its memory', async () => {
   const objects = [
     { type: 'pool', shape: 'rectangle', top: 0.7 },
-    { type: 'drain', shape: 'rectangle', top: 0.97, to: 'tap' },
+    { type: 'drain', shape: 'rectangle', top: 0.97, feeds: 'tap' },
     { type: 'source', id: 'tap', x: 0.3, y: 0.1, radius: 0.05 },
   ];
   const simulation = await createSimulation({ engine: 'water', width: 120, height: 100, seed: 1, objects });

@@ -8,7 +8,7 @@ export type Fit = (typeof FITS)[number];
 
 const MAX_SIDE = 4096;
 /** The engines drawn in square pixels, each with the most that it gets by itself. */
-const BLOCKY_CAPS: Partial<Record<Engine, number>> = { water: 600_000, textbook: 1_300_000 };
+const BLOCKY_CAPS: Partial<Record<Engine, number>> = { water: 400_000, textbook: 1_300_000 };
 
 export const isBlocky = (engine: Engine): boolean => engine in BLOCKY_CAPS;
 

@@ -4,7 +4,6 @@ use super::Forces;
 use super::cells::{Cells, SIDE};
 use super::gather::Gathered;
 use super::project::{FLUID, OUTWARD, Projection, around};
-use super::splat;
 use crate::math::clamp;
 use crate::simd::{evens_32, odds_32, sum, zip_low_32};
 use wide::f32x4;
@@ -78,7 +77,7 @@ pub(super) fn find(
     forces: &Forces,
 ) {
     for faces in &projection.fluid {
-        let kick = faces.after - faces.before * splat(FLIP);
+        let kick = faces.after - faces.before * f32x4::splat(FLIP);
         let (low, high) = (evens_32(faces.after + faces.drift, kick), odds_32(faces.after + faces.drift, kick));
         let mut scale = f32x4::ONE;
         // Water in flight has no pressure, and nothing to rub on.
@@ -95,7 +94,8 @@ pub(super) fn find(
     for &cell in &water.wet {
         let (cell, mut current) = (cell as usize, currents[cell as usize]);
         let neighbours = cells.neighbours(cell);
-        let is_fluid = cells.open[cell].simd_gt(f32x4::ZERO) & around(neighbours, &water.fill).simd_ge(splat(FLUID));
+        let is_fluid =
+            cells.open[cell].simd_gt(f32x4::ZERO) & around(neighbours, &water.fill).simd_ge(f32x4::splat(FLUID));
         let fluid_sides = is_fluid.to_bitmask();
         // A cell's pixels can lie a little outside it, but only in cells that have no clearance.
         current.room = f32::from(cells.clearance[cell].saturating_sub(1)) * SIDE as f32;
@@ -116,20 +116,20 @@ pub(super) fn find(
             for side in (0..4).filter(|side| fluid_sides >> side & 1 == 1) {
                 let other = &currents[neighbours[side]];
                 let change = if side < 2 { other.across * X_LANES } else { other.down * Y_LANES };
-                total += other.centre + change * splat(0.5 - (side & 1) as f32);
+                total += other.centre + change * f32x4::splat(0.5 - (side & 1) as f32);
             }
-            current.centre = total / splat(fluid_sides.count_ones().max(1) as f32);
+            current.centre = total / f32x4::splat(fluid_sides.count_ones().max(1) as f32);
             (current.kept, current.kind) = (FLIP - DRAG, if fluid_sides == 0 { Kind::Air } else { Kind::Skin });
         }
         let is_surface = (cells.open[cell].simd_gt(f32x4::ZERO) & !is_fluid).any() || water.fill[cell] < FLUID;
-        let is_slow = current.centre.abs().simd_lt(splat(forces.slow)).all();
+        let is_slow = current.centre.abs().simd_lt(f32x4::splat(forces.slow)).all();
         current.is_surface = is_surface;
         current.is_calm_surface = is_surface && is_slow && current.kind != Kind::Air;
         // Air is mixed in at the surface and by eddies, but not by a wall under water, nor by a jolt to the whole body.
         let is_churned = is_surface || cells.clearance[cell] > 1 && current.spin() > 0.25 * forces.slow;
         current.foam_gain = if is_churned { FOAM_GAIN / forces.slow.max(0.3) } else { 0.0 };
         let (cohesion, stream) = cohesion(cells, water, cell, forces);
-        (current.flight, current.kept_in_flight) = (gravity + stream * splat(cohesion), 1.0 - cohesion);
+        (current.flight, current.kept_in_flight) = (gravity + stream * f32x4::splat(cohesion), 1.0 - cohesion);
         current.kept -= cohesion;
         currents[cell] = current;
     }
@@ -138,7 +138,7 @@ pub(super) fn find(
         let current = &mut currents[cell as usize];
         current.centre += (current.flight - gravity) * VELOCITY_LANES;
         let loss = clamp(friction(current, cells, water, cell as usize, forces), 0.0, MOST_FRICTION);
-        current.centre -= current.centre * splat(loss) * VELOCITY_LANES;
+        current.centre -= current.centre * f32x4::splat(loss) * VELOCITY_LANES;
         current.kept *= 1.0 - loss;
     }
 }
@@ -152,7 +152,7 @@ fn friction(current: &Current, cells: &Cells, water: &Gathered, cell: usize, for
         return if is_body { current.spin() * EDDY_LOSS } else { 0.0 };
     }
     let downward = zip_low_32(forces.gravity, forces.gravity) * OUTWARD;
-    let is_on_bed = (downward.simd_gt(splat(0.5 * forces.weight)) & cells.open[cell].simd_eq(f32x4::ZERO)).any();
+    let is_on_bed = (downward.simd_gt(f32x4::splat(0.5 * forces.weight)) & cells.open[cell].simd_eq(f32x4::ZERO)).any();
     if !(is_on_bed && current.is_surface) {
         return 0.0;
     }
@@ -171,8 +171,8 @@ fn cohesion(cells: &Cells, water: &Gathered, cell: usize, forces: &Forces) -> (f
     }
     let own = water.momentum(cell);
     let mean = (own + water.momentum(left) + water.momentum(right) + water.momentum(above) + water.momentum(below))
-        / splat(all);
-    let slip = own / splat(count(cell) as f32) - mean;
+        / f32x4::splat(all);
+    let slip = own / f32x4::splat(count(cell) as f32) - mean;
     // A splash, whose parts go different ways, is left to fly apart, and slow water to itself.
     let (speed, slip) = (sum(mean * mean) / 2.0, sum(slip * slip) / 2.0);
     (COHESION * clamp(1.0 - (10.0 * slip + 4.0 * forces.slow * forces.slow) / speed, 0.0, 1.0), mean)

@@ -1,7 +1,6 @@
 //! From the particles to the cells: how full each is, and how fast its water crosses each of its faces.
 
 use super::cells::{Cells, NO_CELL, SIDE};
-use super::splat;
 use crate::simd::{evens_32, odds_32, zip_high_32};
 use crate::water::particles::{Motion, Particles};
 use wide::f32x4;
@@ -84,8 +83,9 @@ impl Gathered {
 #[inline(always)]
 pub(super) fn offset(spots: &[f32x4; 256], footing: u32, motion: Motion) -> f32x4 {
     // Never quite on a face, so that each face has some weight.
-    let (limit, offset) = (splat(0.48), spots[usize::from(footing as u8)] + motion * splat(1.0 / SIDE as f32));
-    offset.fast_max(splat(-0.48)).fast_min(limit)
+    let (limit, offset) =
+        (f32x4::splat(0.48), spots[usize::from(footing as u8)] + motion * f32x4::splat(1.0 / SIDE as f32));
+    offset.fast_max(f32x4::splat(-0.48)).fast_min(limit)
 }
 
 /// Each neighbour's value for the face that it shares with the cell.

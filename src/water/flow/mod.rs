@@ -64,7 +64,7 @@ impl Forces {
         let has_weight = f32::from(strength > 0.0);
         let slow = (strength * 8.0).sqrt().max(0.1);
         Self {
-            gravity: f32x4::new([x, y, x, y]) * splat(strength),
+            gravity: f32x4::new([x, y, x, y]) * f32x4::splat(strength),
             weight: strength,
             down: [x * has_weight, y * has_weight],
             below: if along < 0.0 { -step } else { step } * has_weight as isize,
@@ -212,10 +212,4 @@ impl Flow {
         self.gather(particles);
         self.shader.draw(picture, particles, (&self.cells, &self.water), options);
     }
-}
-
-/// `f32x4::splat` fills an array in a loop, which a build for size leaves as a loop through memory.
-#[inline(always)]
-const fn splat(value: f32) -> f32x4 {
-    f32x4::new([value, value, value, value])
 }

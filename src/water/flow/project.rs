@@ -1,8 +1,8 @@
 //! Finds the pressure that keeps the water's volume, and the velocities that it leaves on the faces.
 
+use super::Forces;
 use super::cells::{AREA, Cells, SIDE};
 use super::gather::Gathered;
-use super::{Forces, splat};
 use crate::pressure::Poisson;
 use crate::simd::{sum, zip_low_32};
 use wide::f32x4;
@@ -74,9 +74,9 @@ impl Projection {
             let joined = open.simd_gt(f32x4::ZERO);
             let before = water.velocities(cell, neighbours, joined);
             let fill = around(neighbours, &water.fill) & joined;
-            let is_fluid = fill.simd_ge(splat(FLUID));
+            let is_fluid = fill.simd_ge(f32x4::splat(FLUID));
             // Air's zero pressure is put at the surface itself, so a level can settle between the grid's lines.
-            let gap = (fill + splat(water.fill[cell] - FLUID)).fast_max(splat(0.1));
+            let gap = (fill + f32x4::splat(water.fill[cell] - FLUID)).fast_max(f32x4::splat(0.1));
             let nearness = is_fluid.bitselect(f32x4::ONE, f32x4::ONE / gap) & joined;
             // A wall can push water but not hold it. Where it pulls, or the water is leaving it, it counts as air.
             let shut = (f32x4::ONE - open).fast_max(f32x4::ZERO);
@@ -85,16 +85,16 @@ impl Projection {
                 && sum(around(neighbours, &self.pressure) & joined) < forces.weight;
             let parted = if is_parting { shut } else { f32x4::ZERO };
             [_, east[cell], _, south[cell]] = (open & is_fluid).to_array();
-            anchor[cell] = sum((!is_fluid & (open * nearness)) + parted * splat(WALL_NEARNESS));
+            anchor[cell] = sum((!is_fluid & (open * nearness)) + parted * f32x4::splat(WALL_NEARNESS));
             // Only inside the water is an empty pixel a hole.
             if anchor[cell] == 0.0 {
-                let slack = if before.abs().simd_gt(splat(forces.slow * 0.5)).any() { SLACK } else { 0.0 };
+                let slack = if before.abs().simd_gt(f32x4::splat(forces.slow * 0.5)).any() { SLACK } else { 0.0 };
                 holes[cell] =
                     (slack - f32::from(cells.capacity[cell] - water.counts[cell])) * (CLOSING * SIDE as f32 / AREA);
             }
             let after = before + gravity;
             source[cell] -= sum((open + parted) * OUTWARD * after);
-            let nearness = if is_parting { joined.bitselect(nearness, splat(WALL_NEARNESS)) } else { nearness };
+            let nearness = if is_parting { joined.bitselect(nearness, f32x4::splat(WALL_NEARNESS)) } else { nearness };
             self.fluid.push(Faces { cell, before, after, drift: f32x4::ZERO, nearness });
         }
         self.solver.set_system(east, south, anchor);
@@ -104,8 +104,8 @@ impl Projection {
         for faces in &mut self.fluid {
             let (cell, neighbours) = (faces.cell, cells.neighbours(faces.cell));
             let (joined, inward) = (cells.open[cell].simd_gt(f32x4::ZERO), -OUTWARD * faces.nearness);
-            faces.after += ((around(neighbours, &self.pressure) & joined) - splat(self.pressure[cell])) * inward;
-            faces.drift = ((around(neighbours, suction) & joined) - splat(suction[cell])) * inward;
+            faces.after += ((around(neighbours, &self.pressure) & joined) - f32x4::splat(self.pressure[cell])) * inward;
+            faces.drift = ((around(neighbours, suction) & joined) - f32x4::splat(suction[cell])) * inward;
             if !faces.nearness.simd_gt(f32x4::ZERO).all() {
                 faces.after = along_wall(faces.after, cells.open[cell]);
             }
@@ -124,7 +124,7 @@ fn along_wall(velocity: f32x4, open: f32x4) -> f32x4 {
     let vy = (flows[2] + flows[3]) / (top + bottom + 1e-6);
     let along = (vx * normal_y - vy * normal_x) / (normal_x * normal_x + normal_y * normal_y + 1e-6);
     let tangent = f32x4::new([normal_y, normal_y, -normal_x, -normal_x]);
-    open.simd_gt(f32x4::ZERO).bitselect(velocity, tangent * splat(along))
+    open.simd_gt(f32x4::ZERO).bitselect(velocity, tangent * f32x4::splat(along))
 }
 
 #[inline(always)]

@@ -7,7 +7,6 @@ use super::apertures::is_wall;
 use super::cells::Cells;
 use super::currents::{Current, Kind, VELOCITY_LANES};
 use super::gather::offset;
-use super::splat;
 use super::{FOAM_FADE, Forces};
 use crate::math::clamp;
 use crate::water::grid::{BLOCKED, DRAIN, Grid, WALL, WATER};
@@ -93,31 +92,32 @@ impl Travel {
             let mut foam = (i32::from(foams[index]) - i32::from(FOAM_FADE)).max(0);
             let next = if is_held {
                 let [x, y, ..] = offset(spots, footing, motion).to_array();
-                let next = current.centre + current.across * splat(x) + current.down * splat(y);
+                let next = current.centre + current.across * f32x4::splat(x) + current.down * f32x4::splat(y);
                 // Foam is made where a particle runs into slower water.
-                let slip =
-                    whole_numbers((own.abs() - next.abs()).fast_max(f32x4::ZERO) * splat(current.foam_gain) + ROUNDER);
+                let slip = whole_numbers(
+                    (own.abs() - next.abs()).fast_max(f32x4::ZERO) * f32x4::splat(current.foam_gain) + ROUNDER,
+                );
                 foam = foam.max((slip[0] + slip[1] - FOAM_ONSET).min(255));
-                next + motion * splat(current.kept) * VELOCITY_LANES
+                next + motion * f32x4::splat(current.kept) * VELOCITY_LANES
             } else if current.kind == Kind::Skin && !grid.is_free(place.wrapping_add_signed(forces.below)) {
-                let [_, _, vx, vy] = (current.centre + own * splat(current.kept)).to_array();
+                let [_, _, vx, vy] = (current.centre + own * f32x4::splat(current.kept)).to_array();
                 f32x4::new([vx, vy, vx, vy])
             } else if foam > SPRAY {
                 own + gravity
             } else {
-                current.flight + own * splat(current.kept_in_flight)
+                current.flight + own * f32x4::splat(current.kept_in_flight)
             };
             foams[index] = foam as u8;
-            let next = next.fast_max(splat(-TOP_SPEED)).fast_min(splat(TOP_SPEED));
+            let next = next.fast_max(f32x4::splat(-TOP_SPEED)).fast_min(f32x4::splat(TOP_SPEED));
             (greatest, total) = (greatest.fast_max(next * next), total + next * next);
 
             let motion = next + f32x4::new([across, down, 0.0, 0.0]);
             let distance = motion.abs() * (f32x4::ONE - VELOCITY_LANES);
-            let rounded = (motion & distance.simd_gt(splat(RESTLESS))) + ROUNDER;
+            let rounded = (motion & distance.simd_gt(f32x4::splat(RESTLESS))) + ROUNDER;
             motions[index] = motion - (rounded - ROUNDER);
             let [steps_x, steps_y, ..] = whole_numbers(rounded);
             let mut to = (place as i32 + steps_x + steps_y * stride) as usize;
-            if distance.simd_gt(splat(current.room) + f32x4::HALF).any() {
+            if distance.simd_gt(f32x4::splat(current.room) + f32x4::HALF).any() {
                 to = walk(grid, place, [steps_x, steps_y], &mut motions[index], is_held);
             }
             if current.is_calm_surface && to == place {

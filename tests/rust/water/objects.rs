@@ -56,7 +56,7 @@ fn drains_and_open_edges_take_water_away() {
 #[test]
 fn a_drain_that_feeds_a_source_keeps_every_particle_in_the_picture() {
     for pressure in [false, true] {
-        let drain = STAGE.block([0, 57, 60, 60], json!({ "type": "drain", "to": "tap" }));
+        let drain = STAGE.block([0, 57, 60, 60], json!({ "type": "drain", "feeds": "tap" }));
         let tap = STAGE.block([20, 0, 40, 4], json!({ "type": "source", "id": "tap", "rate": 300 }));
         let mut simulation = STAGE.with(pressure, &[drain, tap, STAGE.pool([0, 50, 60, 60])]);
         for _ in 0..10 {
@@ -131,7 +131,7 @@ fn a_bad_object_is_named_and_changes_nothing() {
     let mut simulation = STAGE.with(false, &[STAGE.pool([0, 20, 60, 30])]);
     let save = simulation.save();
     for (patch, words) in [
-        (json!({ "type": "drain", "x": 0, "y": 0, "to": "tap" }), "to must be the id of a source"),
+        (json!({ "type": "drain", "x": 0, "y": 0, "feeds": "tap" }), "feeds must be the id of a source"),
         (json!({ "type": "source", "x": 0, "y": 0, "gate": "new" }), "gate must be the id of a gate"),
         (json!({ "type": "source", "x": 0, "y": 0, "rate": -1 }), "rate must be a number from 0"),
         (json!({ "type": "fill", "x": 0, "y": 0, "cont": 5 }), "Did you mean \"count\""),

@@ -10,7 +10,7 @@ fn busy(pressure: bool) -> Simulation {
     let objects = [
         stage.block([0, 30, 60, 31], json!({ "type": "gate", "opensAfter": 0.7 })),
         stage.block([70, 0, 80, 4], json!({ "type": "source", "id": "tap", "rate": 333, "vx": -1 })),
-        stage.block([0, 66, 20, 70], json!({ "type": "drain", "to": "tap" })),
+        stage.block([0, 66, 20, 70], json!({ "type": "drain", "feeds": "tap" })),
         stage.pool([0, 55, 90, 70]),
         json!({ "type": "fill", "x": 0.3, "y": 0.1, "count": 900, "fastForward": 2 }),
         json!({ "type": "edge", "side": "right", "mode": "open" }),

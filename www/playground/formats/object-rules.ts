@@ -104,7 +104,7 @@ const WATER: Keys = {
   edge: plain({ side: SIDE, mode: choice(['closed', 'open']) }, ['side']),
   gate: shaped(WATER_GATE),
   source: shaped({ ...tap(1e7), ...VELOCITY, color }),
-  drain: shaped({ on, to: text('The id of a source that gives back what it takes.') }),
+  drain: shaped({ on, feeds: text('The id of a source that gives back what it takes.') }),
   fill: plain({ ...FILL, x: number(0, 1), y: number(0, 1), color }, ['x', 'y']),
   pool: shaped({ color, shuffle: flag('Lists its particles in random order.') }),
 };
