@@ -145,6 +145,10 @@ fn meets<const VOXELS: bool>(grid: &Grid, index: usize, step: Move) -> u8 {
 #[inline(always)]
 fn advance<const VOXELS: bool>(grid: &mut Grid, index: usize, step: Move, met: u8) -> Option<usize> {
     let (moved, drained) = (step.from(index, grid), met & DRAIN != 0);
+    if !VOXELS {
+        // The old first voxel may stay inside the cuboid, and must not keep a state of its own.
+        grid.cells[index] = WATER;
+    }
     if VOXELS {
         grid.cells[index] = 0;
     } else if drained {

@@ -26,7 +26,9 @@ impl Water {
         let has_room = self.grid.has_room(voxel, TAKEN | DRAIN);
         if has_room {
             let index = self.grid.index(voxel);
-            self.grid.fill_particle(index, state);
+            // Only a cuboid's first voxel holds its state, which is all that a save keeps.
+            self.grid.fill_particle(index, WATER);
+            self.grid.cells[index] = state;
             self.particles.push(index as u32);
             self.calm = 0;
         }

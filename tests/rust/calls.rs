@@ -157,21 +157,25 @@ fn played(random: &mut Rand32) -> (Simulation, String) {
 
 #[test]
 fn a_save_at_any_point_continues_to_the_same_bytes() {
-    for_each_seed(300, |random| {
-        let (mut original, engine) = played(random);
-        let mut copy = Simulation::load(&original.save()).unwrap();
-        for index in 0..25 {
-            let (before, mut twin) = (original.save(), *random);
-            let outcome = call(&mut original, &engine, random);
-            assert_eq!(outcome, call(&mut copy, &engine, &mut twin));
-            assert!(outcome.is_ok() || original.save() == before, "{engine}: {outcome:?} changed something");
-            // Only one of the two is looked at.
-            look(&mut original);
-            assert!(original.save() == copy.save(), "{engine}: the states differ after call {index}");
-        }
-        assert!(look(&mut original) == look(&mut copy), "{engine}: the pictures differ");
-        assert_eq!(original.stats(), copy.stats());
-    });
+    for_each_seed(300, continues_alike);
+    // Found by a longer run: a cuboid's other voxels kept a state that a save does not.
+    continues_alike(&mut Rand32::new(18_178));
+}
+
+fn continues_alike(random: &mut Rand32) {
+    let (mut original, engine) = played(random);
+    let mut copy = Simulation::load(&original.save()).unwrap();
+    for index in 0..25 {
+        let (before, mut twin) = (original.save(), *random);
+        let outcome = call(&mut original, &engine, random);
+        assert_eq!(outcome, call(&mut copy, &engine, &mut twin));
+        assert!(outcome.is_ok() || original.save() == before, "{engine}: {outcome:?} changed something");
+        // Only one of the two is looked at.
+        look(&mut original);
+        assert!(original.save() == copy.save(), "{engine}: the states differ after call {index}");
+    }
+    assert!(look(&mut original) == look(&mut copy), "{engine}: the pictures differ");
+    assert_eq!(original.stats(), copy.stats());
 }
 
 fn exercise(loaded: Result<Simulation, Error>) {
