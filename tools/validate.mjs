@@ -49,7 +49,11 @@ await main(async () => {
 
   progress('the dam break');
   const { simulated, published } = await damBreak();
-  const frontAt = (/** @type {number} */ time) => simulated.find(([reached]) => reached >= time)?.[1] ?? Number.NaN;
+  const frontAt = (/** @type {number} */ time) => {
+    const next = simulated.findIndex(([reached]) => reached >= time);
+    const [[start, from] = [0, 0], [end, to] = [0, 0]] = simulated.slice(next - 1);
+    return from + ((to - from) * (time - start)) / (end - start);
+  };
   const error = Math.max(...published.map(([time, front]) => Math.abs(frontAt(time) / front - 1)));
   console.log(`dam break: the front is within ${(100 * error).toFixed(0)}%`);
   draw('dam-break', {
