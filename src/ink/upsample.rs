@@ -67,7 +67,11 @@ impl<const CHANNELS: usize> Upsampler<CHANNELS> {
             for node_row in row + usize::from(previous == Some(row.wrapping_sub(1)))..row + 2 {
                 pair.swap(0, 1);
                 let values = &values[node_row * nodes.stride..][cells.clone()];
-                stretch(values, scale, &self.starts[cells.clone()], &self.fractions, &mut pair[1]);
+                if self.picture.width == 4 * self.cells.width {
+                    stretch_fourfold(values, scale, &mut pair[1][4 * cells.start..]);
+                } else {
+                    stretch(values, scale, &self.starts[cells.clone()], &self.fractions, &mut pair[1]);
+                }
             }
         }
         (fraction, true)
@@ -89,5 +93,16 @@ fn stretch(values: &[f32], scale: f32, starts: &[usize], fractions: &[f32], row:
             }
         }
         (left, x) = (right, end);
+    }
+}
+
+/// The usual case, in which a cell is one vector.
+#[inline(never)]
+fn stretch_fourfold(values: &[f32], scale: f32, row: &mut [f32]) {
+    let (mut left, fractions) = (f32x4::splat(values[0]) * scale, f32x4::new([0.125, 0.375, 0.625, 0.875]));
+    for (quad, &value) in row.as_chunks_mut().0.iter_mut().zip(&values[1..]) {
+        let right = f32x4::splat(value) * scale;
+        *quad = (left + (right - left) * fractions).to_array();
+        left = right;
     }
 }

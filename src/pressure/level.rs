@@ -38,6 +38,8 @@ pub(super) struct Level {
     pub links: Vec<Link>,
     /// Where the unknowns are. Sweeps skip the rest.
     pub runs: Vec<Run>,
+    /// Whether every face has weight 1, so that sweeps need not load the weights.
+    is_open: bool,
     pub east: Vec<f32>,
     pub south: Vec<f32>,
     pub anchor: Vec<f32>,
@@ -130,6 +132,7 @@ impl Level {
             link.nodes.iter().for_each(|&node| self.diagonal[node as usize] += link.weight);
         }
         self.runs.clear();
+        let mut whole_faces = 0;
         for start in (self.number(0, 0) / 2..=self.number(self.size.width, self.size.height - 1) / 2).step_by(4) {
             let mut used = false;
             for color in [RED, BLACK] {
@@ -142,6 +145,8 @@ impl Level {
                 quads_mut(&mut self.diagonal, own, 1)[0] = diagonal.to_array();
                 quads_mut(&mut self.inverse, own, 1)[0] = (unknown & (f32x4::ONE / diagonal)).to_array();
                 used |= unknown.any();
+                let whole = |weights: &[f32]| at(weights, own).simd_eq(f32x4::ONE).to_bitmask().count_ones() as usize;
+                whole_faces += whole(&self.east) + whole(&self.south);
             }
             match self.runs.last_mut() {
                 _ if !used => {}
@@ -150,6 +155,7 @@ impl Level {
                 _ => self.runs.push(Run { start, quads: 1 }),
             }
         }
+        self.is_open = whole_faces + self.size.width + self.size.height == 2 * self.size.area();
         for node in 2 * self.half..nodes {
             self.inverse[node] = if self.diagonal[node] > 0.0 { 1.0 / self.diagonal[node] } else { 0.0 };
         }
@@ -202,7 +208,9 @@ impl Level {
             let (diagonal, solution) = (quads(&self.diagonal, own, run.quads), quads(&self.solution, own, run.quads));
             let residual = quads_mut(&mut residual, own, run.quads);
             self.gather(color, run, &self.solution[(1 - color) * self.half..], |index, total| {
-                residual[index] = (total - load(diagonal[index]) * load(solution[index])).to_array();
+                let diagonal = load(diagonal[index]);
+                residual[index] =
+                    ((total - diagonal * load(solution[index])) & diagonal.simd_gt(f32x4::ZERO)).to_array();
             });
         }
         for (node, residual) in residual.iter_mut().enumerate().skip(2 * self.half) {
@@ -222,10 +230,23 @@ impl Level {
         let [west, east, north, south] = self.neighbours(color, run.start);
         let offset = (1 - color) * self.half;
         let source = quads(&self.source, own, count);
-        let (west_weight, west) = (quads(&self.east, west, count), quads(other, west - offset, count));
-        let (east_weight, east) = (quads(&self.east, own, count), quads(other, east - offset, count));
-        let (north_weight, north) = (quads(&self.south, north, count), quads(other, north - offset, count));
-        let (south_weight, south) = (quads(&self.south, own, count), quads(other, south - offset, count));
+
+        let (west_weight, north_weight) = (quads(&self.east, west, count), quads(&self.south, north, count));
+        let (west, east, north, south) = (
+            quads(other, west - offset, count),
+            quads(other, east - offset, count),
+            quads(other, north - offset, count),
+            quads(other, south - offset, count),
+        );
+        if self.is_open {
+            // The cells beyond the edges hold 0.
+            for index in 0..count {
+                let around = (load(west[index]) + load(east[index])) + (load(north[index]) + load(south[index]));
+                take(index, load(source[index]) + around);
+            }
+            return;
+        }
+        let (east_weight, south_weight) = (quads(&self.east, own, count), quads(&self.south, own, count));
         for index in 0..count {
             let sideways = load(west_weight[index]) * load(west[index]) + load(east_weight[index]) * load(east[index]);
             let upright =

@@ -43,6 +43,7 @@ struct Pass {
 
 impl Dye {
     /// Moves the ink along the flow's last trace for `dt`, and leaves `kept` of it.
+    #[inline(never)]
     pub fn carry(&mut self, flow: &Flow, walls: &Walls, dt: f32, kept: f32) {
         let grid = flow.grid;
         let exact = kept * WHOLE as f32 + self.fade_owed;

@@ -10,6 +10,7 @@ use wide::f32x4;
 impl Flow {
     /// Finds `drift`: for each node, the velocity half a step back along its path. Tracing with that (the midpoint
     /// rule) keeps areas, where tracing with the node's own velocity would spiral everything inward.
+    #[inline(never)]
     pub(super) fn trace(&mut self, dt: f32) {
         let grid = self.grid;
         self.fill_velocity_ghosts();

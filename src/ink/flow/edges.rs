@@ -68,22 +68,23 @@ impl Edges {
     pub(super) fn fill_ghosts(&self, grid: Grid, lattice: usize, values: &mut [f32]) {
         for (axis, edges) in self.0.iter().enumerate() {
             let (step, count, on_edge) = (grid.step(axis), grid.count(axis), usize::from(axis == lattice));
-            for across in 0..grid.count(1 - axis) + 1 + 2 * GHOSTS {
-                let first = GHOSTS * step + across * grid.step(1 - axis);
-                let last = first + (count - 1 + on_edge) * step;
-                for (edge, end, outward) in [(edges[0], first, step.wrapping_neg()), (edges[1], last, step)] {
-                    // A ghost mirrors an inner value: about the edge's own value where the edge sets one.
-                    let pivot = match edge.mode {
-                        _ if lattice == CENTRES => None,
-                        Mode::Open => None,
-                        _ if on_edge == 1 => Some(values[end]),
-                        Mode::Closed => None,
-                        _ => Some(edge.velocity[lattice] * grid.scale(lattice)),
-                    };
-                    for ring in 1..=GHOSTS + 1 - on_edge - usize::from(end == first && on_edge == 0) {
-                        let mirrored = values[end.wrapping_sub((ring + on_edge - 1).wrapping_mul(outward))];
-                        values[end.wrapping_add(ring.wrapping_mul(outward))] =
-                            pivot.map_or(mirrored, |pivot| 2.0 * pivot - mirrored);
+            let (lines, next_line) = (grid.count(1 - axis) + 1 + 2 * GHOSTS, grid.step(1 - axis));
+            let ends = [(GHOSTS * step, step.wrapping_neg()), ((GHOSTS + count - 1 + on_edge) * step, step)];
+            for (side, (end, outward)) in ends.into_iter().enumerate() {
+                // A ghost mirrors an inner value: about the edge's own value where the edge sets one.
+                let (of_end, of_mirrored, constant) = match edges[side].mode {
+                    _ if lattice == CENTRES => (0.0, 1.0, 0.0),
+                    Mode::Open => (0.0, 1.0, 0.0),
+                    _ if on_edge == 1 => (2.0, -1.0, 0.0),
+                    Mode::Closed => (0.0, 1.0, 0.0),
+                    _ => (0.0, -1.0, 2.0 * edges[side].velocity[lattice] * grid.scale(lattice)),
+                };
+                for ring in 1..=GHOSTS + side * (1 - on_edge) {
+                    let mirrored = end.wrapping_sub((ring + on_edge - 1).wrapping_mul(outward));
+                    let ghost = end.wrapping_add(ring.wrapping_mul(outward));
+                    for line in (0..lines).map(|line| line * next_line) {
+                        values[ghost + line] =
+                            constant + of_end * values[end + line] + of_mirrored * values[mirrored + line];
                     }
                 }
             }

@@ -52,6 +52,7 @@ impl Flow {
     }
 
     /// Vorticity confinement: pushes fluid round the peaks of its own curl, which keeps small eddies alive.
+    #[inline(never)]
     pub(super) fn confine(&mut self, strength: f32, dt: f32) {
         let (grid, down) = (self.grid, self.grid.stride as isize);
         self.fill_velocity_ghosts();
@@ -109,19 +110,24 @@ impl Flow {
         }
     }
 
-    /// Fades the velocity to `kept` of itself, and keeps it within its bounds.
-    pub(super) fn damp(&mut self, kept: f32) {
+    /// Takes back `share` of the pressure's push, fades the velocity to `kept` of itself, and keeps it within bounds.
+    #[inline(never)]
+    pub(super) fn damp(&mut self, share: f32, kept: f32) {
         let grid = self.grid;
-        for (axis, values) in self.velocity.iter_mut().enumerate() {
+        for (axis, velocity) in self.velocity.iter_mut().enumerate() {
             let top = f32x4::splat(TOP_SPEED * grid.scale(axis));
-            for quad in grid.run_mut(values) {
-                let faded = clamp_lanes(load(*quad) * kept, -top, top);
-                *quad = (faded & faded.abs().simd_gt(f32x4::splat(TRACE))).to_array();
+            let (ahead, behind) = (grid.run(&self.pressure, 0), grid.run(&self.pressure, -(grid.step(axis) as isize)));
+            let velocity = grid.run_mut(velocity);
+            for index in 0..grid.quad_count() {
+                let free = load(velocity[index]) + (load(ahead[index]) - load(behind[index])) * share;
+                let faded = clamp_lanes(free * kept, -top, top);
+                velocity[index] = (faded & faded.abs().simd_gt(f32x4::splat(TRACE))).to_array();
             }
         }
     }
 
     /// Implicit viscosity. Fluid sticks to walls, and to the edges that grip.
+    #[inline(never)]
     pub(super) fn thicken(&mut self, viscosity: f32, dt: f32) {
         let grid = self.grid;
         for (lattice, axis) in [(0, 0), (0, 1), (1, 1), (1, 0)] {

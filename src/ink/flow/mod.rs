@@ -140,9 +140,6 @@ impl Flow {
         if options.viscosity > 0.0 {
             self.apply_pressure(half);
             self.thicken(options.viscosity, dt);
-            self.apply_pressure(-2.0 * half);
-        } else {
-            self.apply_pressure(-half);
         }
         if self.is_warm {
             self.advect(CENTRES, dt);
@@ -158,7 +155,8 @@ impl Flow {
         if confinement > 0.0 {
             self.confine(confinement, dt);
         }
-        self.damp(libm::expf(-options.velocity_fade * dt));
+        // The projection finds the whole pressure afresh, so what has been applied so far is taken back.
+        self.damp(if options.viscosity > 0.0 { 2.0 * half } else { half }, libm::expf(-options.velocity_fade * dt));
         self.project();
         self.trace(dt);
         self.last_dt = dt;

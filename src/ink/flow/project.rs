@@ -99,6 +99,7 @@ impl Flow {
     }
 
     /// Finds the pressure whose push cancels the net flow into every cell, and applies it.
+    #[inline(never)]
     pub(super) fn project(&mut self) {
         if self.solver_is_stale {
             self.rebuild_solver();
