@@ -37,7 +37,7 @@ for (const [name, warmUp, rounds] of /** @type {const} */ ([
     for (let count = 0; count < warmUp; count++) tick();
     return tick;
   };
-  const wasm = await measure(async () => warmed(await ticks(rain)()), rounds);
+  const wasm = await measure(async () => warmed(await ticks(() => rain())()), rounds);
   speedRow(`water, simple: a tick of 1,000,000, ${name}`, wasm, 10);
   const share = movingShare();
   row('  of which moving at the end', `${(100 * share).toFixed(1)}%`, '90%', share >= 0.9);
@@ -50,7 +50,13 @@ async function lake() {
   const objects = [{ type: 'pool', shape: 'rectangle', top: 0.5 }];
   return createSimulation({ engine: 'water', width, height, options: { pressure: false, tickRate: 1 }, objects });
 }
-speedRow('water, simple: a tick of 1,000,000 at rest', await measure(ticks(lake), 10), 200);
+const resting = await measure(ticks(lake), 10);
+row(
+  'water, simple: a tick of 1,000,000 at rest',
+  `${(resting.ms * 1000).toFixed(1)} µs`,
+  'Y/200',
+  resting.speed >= 200,
+);
 
 const cascade = await measure(async () => {
   const simulation = await replace(() => createSimulation('cascade'));

@@ -1,25 +1,7 @@
 // Water in three dimensions: a frame's ticks and its picture, with the camera turning.
 import { createSimulation } from '../dist/core.js';
 import { measure, memoryRow, speedRow } from './table.mjs';
-
-/** Over 250,000 voxels in two vessels. The upper pours into the lower, whose drain takes what the tap brings.
- * @type {import('../dist/types/core/index.js').Scene} */
-const pouring = {
-  engine: 'water3d',
-  width: 1000,
-  height: 500,
-  seed: 1,
-  options: { size: [128, 128, 128], background: '#0b1020', floorColor: '#222d4d' },
-  objects: [
-    { type: 'wall', shape: 'vessel', from: [8, 16, 24], to: [88, 60, 104] },
-    { type: 'wall', from: [60, 60, 60], to: [66, 61, 66], erase: true },
-    { type: 'pool', from: [8, 35, 24], to: [88, 60, 104] },
-    { type: 'source', from: [22, 0, 60], to: [30, 2, 68], rate: 5400 },
-    { type: 'wall', shape: 'vessel', from: [14, 96, 14], to: [114, 127, 114] },
-    { type: 'pool', from: [14, 117, 14], to: [114, 127, 114] },
-    { type: 'drain', from: [100, 126, 60], to: [104, 127, 63] },
-  ],
-};
+import { pouring } from './water-workloads.mjs';
 
 /** @type {import('../dist/types/core/index.js').Simulation | undefined} */
 let simulation;

@@ -252,7 +252,7 @@ test('opened from disk, it runs, shows its thumbnails, keeps edits, and hands ou
   const visitor = await Visitor.open(site, t, DESK, STILL_INK, new URL('../../index.html', import.meta.url).href);
   await visitor.choose('Drain');
   await visitor.drag([0.5, 0.5]);
-  await visitor.page.reload();
+  await visitor.reload();
   await visitor.ready();
   assert.equal((await visitor.objects('drain')).length, 1);
   await visitor.press('Share');

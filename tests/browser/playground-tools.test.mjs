@@ -84,7 +84,7 @@ for (const [name, screen] of SCREENS) {
     await visitor.drag([0.3, 0.5], [0.3, 0.2]);
     near((await visitor.objects('wall'))[0].points[0][1], 0.2);
     const scene = await visitor.scene();
-    await visitor.page.reload();
+    await visitor.reload();
     await visitor.ready();
     assert.deepEqual(await visitor.scene(), scene);
   });
@@ -312,7 +312,7 @@ test("a 3D scene's camera is part of the work", async (t) => {
   await visitor.until(() => !document.querySelector('[data-command=undo]').disabled);
   const { yaw } = (await visitor.scene()).options;
   assert.notEqual(yaw, 10);
-  await visitor.page.reload();
+  await visitor.reload();
   await visitor.ready();
   assert.equal((await visitor.scene()).options.yaw, yaw);
 });

@@ -41,6 +41,12 @@ export class Visitor {
     this.touch = touch;
   }
 
+  /** Chromium may drop a history entry written in the instant before a reload, which no person could do. */
+  async reload() {
+    await this.until(() => new Promise((resolve) => setTimeout(resolve, 300, true)));
+    await this.page.reload();
+  }
+
   async ready() {
     await this.page.waitForSelector('#tools label');
     await this.page.evaluate(() => fluid.ready);
