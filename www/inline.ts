@@ -1,11 +1,11 @@
 // Importing this puts the wasm inside the bundle, for a bundler that would lose the file.
 import { setWasmSource } from './core/index.js';
-import { wasmBase64 } from './generated/wasm-base64.js';
+import { deflatedWasm } from './generated/wasm-base64.js';
 
 setWasmSource(() => {
   // Decoded here because fetching a data: URL would need `connect-src`.
-  const text = atob(wasmBase64);
+  const text = atob(deflatedWasm);
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return bytes;
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
 });

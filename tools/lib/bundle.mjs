@@ -1,6 +1,7 @@
 // Bundles the package's entries and writes their type declarations.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { deflateSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { progress, root, runPackage } from './run.mjs';
 
@@ -22,10 +23,11 @@ function writeGeneratedModules() {
   const entries = files
     .sort()
     .map((file) => [basename(file, '.json'), JSON.parse(readFileSync(join(folder, file), 'utf8'))]);
-  const wasm = readFileSync(join(root, 'dist/plash.wasm')).toString('base64');
+  // Deflated first: a server's gzip does far worse on the base64 of raw wasm.
+  const wasm = deflateSync(readFileSync(join(root, 'dist/plash.wasm')), { level: 9 }).toString('base64');
   for (const [name, declaration] of [
     ['scenes', `builtInScenes: Record<string, unknown> = ${JSON.stringify(Object.fromEntries(entries))}`],
-    ['wasm-base64', `wasmBase64: string = '${wasm}'`],
+    ['wasm-base64', `deflatedWasm: string = '${wasm}'`],
   ]) {
     writeFileSync(join(root, `www/generated/${name}.ts`), `export const ${declaration};\n`);
   }

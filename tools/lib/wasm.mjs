@@ -3,13 +3,12 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { writeBindings } from './bindings.mjs';
 import { progress, root, run, runPackage } from './run.mjs';
 import { WASM_TARGET } from './setup.mjs';
 
 const target = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
 const bound = join(target, 'bindings');
-const generated = join(root, 'www/generated');
 
 function compile() {
   progress('compiling the Rust core to wasm');
@@ -19,30 +18,6 @@ function compile() {
   const library = ['--lib', '--crate-type', 'cdylib'];
   run('cargo', ['rustc', '--locked', '--quiet', '--release', ...library, '--target', WASM_TARGET, '--config', flags]);
   return join(target, WASM_TARGET, 'release/plash.wasm');
-}
-
-/** wasm-bindgen keeps its instance in module variables. As a factory, it can replace an instance that trapped. */
-async function writeBindings() {
-  const { outputFiles } = await build({
-    stdin: {
-      contents: "export { default as instantiate, Core, describe_options } from './plash.js'",
-      resolveDir: bound,
-    },
-    bundle: true,
-    format: 'iife',
-    globalName: 'bindings',
-    write: false,
-  });
-  writeFileSync(
-    join(generated, 'bindings.js'),
-    `export function createBindings() {\n${outputFiles[0]?.text}\nreturn bindings;\n}\n`,
-  );
-  copyFileSync(join(bound, 'plash.d.ts'), join(generated, 'wasm-types.d.ts'));
-  writeFileSync(
-    join(generated, 'bindings.d.ts'),
-    `import type * as wasm from './wasm-types.js';
-export function createBindings(): Pick<typeof wasm, 'Core' | 'describe_options'> & { instantiate: typeof wasm.default };\n`,
-  );
 }
 
 /** With PLASH_PROFILE=1 the wasm keeps its function names and skips wasm-opt. */
@@ -69,6 +44,5 @@ export async function buildWasm() {
     }
     writeFileSync(stampFile, stamp);
   }
-  await writeBindings();
-  copyFileSync(optimised, join(root, 'dist/plash.wasm'));
+  await writeBindings(bound, optimised);
 }

@@ -12,12 +12,12 @@ export interface Runtime {
 /** The smallest module that needs SIMD: it declares a function type with a v128 result. */
 const SIMD_PROBE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123]);
 
-let source: WasmSource | (() => WasmSource) | undefined;
+let source: Parameters<typeof setWasmSource>[0] | undefined;
 let compiled: WebAssembly.Module | undefined;
 let loading: Promise<Runtime> | undefined;
 
 /** Says where the wasm is, for a bundler that loses it. Call it before the first simulation is made. */
-export function setWasmSource(wasm: WasmSource | (() => WasmSource)): void {
+export function setWasmSource(wasm: WasmSource | (() => WasmSource | Promise<WasmSource>)): void {
   source = wasm;
 }
 
@@ -45,7 +45,7 @@ async function download(address: string | URL): Promise<BufferSource> {
 async function compile(): Promise<WebAssembly.Module> {
   if (typeof WebAssembly !== 'object') throw new Error('Plash needs WebAssembly, which this browser lacks or has off.');
   if (!WebAssembly.validate(SIMD_PROBE)) throw new Error('Plash needs WebAssembly SIMD, which this browser lacks.');
-  const wasm = (typeof source === 'function' ? source() : source) ?? new URL('./plash.wasm', import.meta.url);
+  const wasm = (typeof source === 'function' ? await source() : source) ?? new URL('./plash.wasm', import.meta.url);
   if (wasm instanceof WebAssembly.Module) return wasm;
   const bytes = typeof wasm === 'string' || wasm instanceof URL ? await download(wasm) : (wasm as BufferSource);
   return WebAssembly.compile(bytes).catch((cause: Error) => {
@@ -58,7 +58,7 @@ async function compile(): Promise<WebAssembly.Module> {
 async function instantiate(): Promise<Runtime> {
   compiled ??= await compile();
   const bindings = createBindings();
-  const { memory } = await bindings.instantiate({ module_or_path: compiled });
+  const { memory } = await bindings.instantiate(compiled);
   return { bindings, memory };
 }
 
