@@ -253,7 +253,6 @@ test('opened from disk, it runs, shows its thumbnails, keeps edits, and hands ou
   await visitor.choose('Drain');
   await visitor.drag([0.5, 0.5]);
   await visitor.reload();
-  await visitor.ready();
   assert.equal((await visitor.objects('drain')).length, 1);
   await visitor.press('Share');
   await visitor.shared('Link');

@@ -85,7 +85,6 @@ for (const [name, screen] of SCREENS) {
     near((await visitor.objects('wall'))[0].points[0][1], 0.2);
     const scene = await visitor.scene();
     await visitor.reload();
-    await visitor.ready();
     assert.deepEqual(await visitor.scene(), scene);
   });
 
@@ -291,6 +290,44 @@ test('erasing a gate that a tap names, and undoing that, keeps the links and the
   assert.deepEqual([await visitor.at('walls', 0.5, 0.55), await visitor.at('walls', 0.5, 0.42)], [1, 0]);
 });
 
+test('a tap that a drain feeds can be erased', async (t) => {
+  const drain = { type: 'drain', id: 'sink', x: 0.1, y: 0.9 };
+  const objects = [
+    { type: 'source', id: 'tap', x: 0.5, y: 0.5 },
+    { ...drain, feeds: 'tap' },
+  ];
+  const visitor = await open(t, DESK, { engine: 'water', width: 120, height: 90, objects });
+  await visitor.choose('Erase');
+  await visitor.drag([0.5, 0.5]);
+  assert.deepEqual((await visitor.scene()).objects, [drain]);
+  await visitor.press('Undo');
+  assert.equal((await visitor.objects('drain'))[0].feeds, 'tap');
+});
+
+test('an edit outlasts a reload that begins before its link is written, and the address catches up', async (t) => {
+  const visitor = await open(t, DESK, STILL_INK);
+  const { page } = visitor;
+  const first = page.url();
+  await page.evaluate(() => {
+    const { arrayBuffer } = Response.prototype;
+    Response.prototype.arrayBuffer = function () {
+      return new Promise((resolve) => setTimeout(() => resolve(arrayBuffer.call(this)), 400));
+    };
+  });
+  await page.route(site.url, (route) => setTimeout(() => route.continue(), 1000));
+  await page.keyboard.press(']');
+  const edited = await visitor.scene();
+  await visitor.reload();
+  assert.deepEqual(await visitor.scene(), edited);
+  await visitor.until((address) => location.href !== address, first);
+
+  // A link that is opened afresh in that tab shows what its sender sent.
+  await page.goto('about:blank');
+  await page.goto(first);
+  await visitor.ready();
+  assert.deepEqual((await visitor.scene()).options, STILL_INK.options);
+});
+
 test('a drag aims a new tap, and a quicker stream gets more water', async (t) => {
   const visitor = await open(t, DESK, { engine: 'water', width: 120, height: 90, options: { speed: 0 } });
   await visitor.choose('Tap');
@@ -313,6 +350,14 @@ test("a 3D scene's camera is part of the work", async (t) => {
   const { yaw } = (await visitor.scene()).options;
   assert.notEqual(yaw, 10);
   await visitor.reload();
-  await visitor.ready();
   assert.equal((await visitor.scene()).options.yaw, yaw);
+
+  const reloaded = visitor.page.waitForEvent('load');
+  await visitor.page.evaluate(async () => {
+    fluid.dispatchEvent(new WheelEvent('wheel', { ctrlKey: true, deltaY: -20, bubbles: true }));
+    setTimeout(() => location.reload());
+  });
+  await reloaded;
+  await visitor.ready();
+  near((await visitor.scene()).options.zoom, 1.22);
 });

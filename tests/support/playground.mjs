@@ -17,7 +17,7 @@ export const STILL_INK = {
 };
 
 /** Runs in each page before its own scripts. */
-export function addHelpers() {
+function addHelpers() {
   Object.defineProperty(window, 'fluid', { get: () => document.querySelector('plash-fluid') });
   window.valueAt = async (name, x, y) => {
     const { width, height, data } = await window.fluid.field(name);
@@ -41,10 +41,9 @@ export class Visitor {
     this.touch = touch;
   }
 
-  /** Chromium may drop a history entry written in the instant before a reload, which no person could do. */
   async reload() {
-    await this.until(() => new Promise((resolve) => setTimeout(resolve, 300, true)));
     await this.page.reload();
+    await this.ready();
   }
 
   async ready() {

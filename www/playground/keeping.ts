@@ -39,11 +39,36 @@ async function addressedWork(): Promise<Work | undefined> {
   }
 }
 
-export const firstWork = async (): Promise<Work> => (await addressedWork()) ?? builtInWork(FIRST_SCENE);
+/** Chromium drops the history entry's state if the address changes while a reload is on its way, and a link takes a
+ * moment to write. So a page that goes leaves its work in the tab's storage too, for a reload to put back. */
+function leaveForReload(work?: Work): void {
+  try {
+    sessionStorage.removeItem(STORAGE_KEY);
+    if (work) sessionStorage.setItem(STORAGE_KEY, JSON.stringify(work));
+  } catch {
+    // Storage may be full or forbidden, and the history entry nearly always holds the work.
+  }
+}
+
+function takeAfterReload(): void {
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  try {
+    const left = navigation?.type === 'reload' && sessionStorage.getItem(STORAGE_KEY);
+    if (left) history.replaceState({ work: JSON.parse(left) }, '');
+  } catch {
+    // As above.
+  }
+  leaveForReload();
+}
+
+export async function firstWork(): Promise<Work> {
+  takeAfterReload();
+  return (await addressedWork()) ?? builtInWork(FIRST_SCENE);
+}
 
 export function keepWork(editor: Editor): void {
   let opened = editor.work;
-  let written: Work | undefined = editor.work;
+  let written = editor.work;
   let retry = 0;
 
   const write = async (): Promise<void> => {
@@ -63,6 +88,11 @@ export function keepWork(editor: Editor): void {
     }
   };
 
+  // The address may be behind the work that a reload brought.
+  if (history.state?.work) void write();
+  addEventListener('pagehide', () =>
+    leaveForReload(history.state?.work || editor.work !== written ? editor.work : undefined),
+  );
   editor.on('open', () => {
     opened = editor.work;
   });

@@ -15,6 +15,7 @@ import { connectReadout, showReadout } from './panels/readout.js';
 import { connectShare, openShare } from './panels/share.js';
 import { Stamp } from './panels/stamp.js';
 import { pauseWhenStalled } from './stalls.js';
+import { followCamera } from './tools/camera.js';
 import { Stage } from './tools/stage.js';
 import { TOOLS, type Tool, Toolbox } from './tools/toolbox.js';
 import { builtInWork } from './work.js';
@@ -80,6 +81,7 @@ async function start(): Promise<void> {
   connectReadout();
   connectShare(editor);
   connectFiles(editor, stamp);
+  followCamera(editor);
   keepWork(editor);
   pauseWhenStalled(fluid, showNotice);
   fluid.addEventListener('error', (event) => {

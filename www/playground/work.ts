@@ -44,7 +44,7 @@ export const withPatch = (scene: Scene, target: SceneObject, patch: object): Sce
 export function without(scene: Scene, gone: readonly SceneObject[]): Scene {
   const ids = new Set<unknown>(gone.map((object) => object.id));
   const unlinked = (object: SceneObject): SceneObject => {
-    const key = ['gate', 'to'].find((link) => object[link] !== undefined && ids.has(object[link]));
+    const key = ['gate', 'feeds'].find((link) => object[link] !== undefined && ids.has(object[link]));
     return key ? (Object.fromEntries(Object.entries(object).filter(([name]) => name !== key)) as SceneObject) : object;
   };
   return {

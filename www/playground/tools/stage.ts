@@ -2,7 +2,6 @@
 import { find, fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import { hideHint } from '../messages.js';
-import { withOptions } from '../work.js';
 import { type Point, pictureBox, rounded } from './geometry.js';
 import { carry, GESTURES, type Gesture, grabbed, isOnGate, type Press } from './gestures.js';
 import { showMarkers } from './markers.js';
@@ -12,7 +11,6 @@ import type { Toolbox } from './toolbox.js';
 const KEYBOARD = -2;
 const KEY_STRIDE = 0.02;
 const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const CAMERA = ['yaw', 'pitch', 'zoom'];
 
 interface Held {
   gesture: Gesture;
@@ -54,17 +52,6 @@ export class Stage {
         document.body.classList.remove('busy');
         this.#end(event.pointerId);
       });
-    }
-    let cameraTimer = 0;
-    for (const type of ['pointerup', 'pointercancel', 'keyup', 'wheel']) {
-      stage.addEventListener(
-        type,
-        () => {
-          clearTimeout(cameraTimer);
-          cameraTimer = setTimeout(() => this.#noteCamera(), type === 'wheel' ? 300 : 0);
-        },
-        { passive: true },
-      );
     }
     const decorate = (): void => this.#decorate();
     toolbox.addEventListener('change', decorate);
@@ -187,17 +174,5 @@ export class Stage {
   #decorate(): void {
     showMarkers(this.#isBrush || this.#toolbox.tool === 'wall' ? undefined : this.#editor.scene);
     this.#placeRing();
-  }
-
-  /** The element turns the camera by itself, and the work has to learn where to. */
-  async #noteCamera(): Promise<void> {
-    const { work } = this.#editor;
-    if (work.scene.engine !== 'water3d') return;
-    const { options } = await fluid.getScene();
-    const moved = CAMERA.filter((name) => options[name] !== work.scene.options?.[name]);
-    if (!moved.length || work !== this.#editor.work) return;
-    this.#editor.change(
-      withOptions(work.scene, Object.fromEntries(moved.map((name) => [name, rounded(options[name] as number)]))),
-    );
   }
 }
