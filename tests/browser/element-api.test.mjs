@@ -42,6 +42,54 @@ test('the scene comes from a name, an object, a file or a child, and a change re
   assert.deepEqual(engines, ['textbook', 'ink', 'water', 'water3d', 'textbook', 'water', 5]);
 });
 
+test('a scene file loads in each Unicode form that Windows saves, and any other is refused by name', async (t) => {
+  const scene = { engine: 'textbook', objects: [{ type: 'source', id: 'Café', x: 0.5, y: 0.5 }] };
+  const text = JSON.stringify(scene, null, 1).replaceAll('\n', '\r\n');
+  const utf16 = (from) => Buffer.from(from, 'utf16le');
+  const contents = {
+    marked: `\ufeff${text}`,
+    little: utf16(`\ufeff${text}`),
+    big: utf16(`\ufeff${text}`).swap16(),
+    unmarked: utf16(text),
+    ansi: Buffer.from(text, 'latin1'),
+    loose: `// Mine\n${text}`,
+  };
+  const files = Object.fromEntries(
+    Object.entries(contents).map(([name, body]) => [`/${name}`, [200, 'application/json', body]]),
+  );
+  const page = await open(t, '<plash-fluid paused quality="low"></plash-fluid>', { files });
+  const idIn = (name) =>
+    page.evaluate(async (src) => (await Object.assign(fluid, { src }).getScene()).objects[0].id, name);
+  for (const name of ['marked', 'little', 'big', 'unmarked']) assert.equal(await idIn(name), 'Café', name);
+  await assert.rejects(idIn('ansi'), /could not load ansi: .*UTF-8/);
+  await assert.rejects(idIn('loose'), /loose must be JSON/);
+});
+
+test('a call that waits for ready keeps what it was given', async (t) => {
+  const page = await open(t, '');
+  const { options, objects } = await page.evaluate((scene) => {
+    const element = Object.assign(document.createElement('plash-fluid'), { scene, paused: true });
+    const [wall, options] = [{ type: 'wall', y: 0.5 }, { speed: 2 }];
+    for (const x of [0.25, 0.75]) element.edit(`${x}`, Object.assign(wall, { x }));
+    element.configure(options);
+    options.speed = 3;
+    return document.body.appendChild(element).getScene();
+  }, PLAIN_INK);
+  assert.deepEqual([options.speed, objects.map(({ x }) => x)], [2, [0.25, 0.75]]);
+});
+
+test('of two loads at once the later stands, and a reset overtakes both', async (t) => {
+  const page = await open(t, tag(PLAIN_INK, 'paused quality="low"'));
+  const times = await page.evaluate(async () => {
+    const [first, second] = [fluid.step(0.01) ?? (await fluid.save()), fluid.step(0.01) ?? (await fluid.save())];
+    await Promise.all([fluid.load(first), fluid.load(second)]);
+    const { time } = await fluid.stats();
+    await Promise.all([fluid.load(first), fluid.load(second), fluid.reset()]);
+    return [time, (await fluid.stats()).time];
+  });
+  assert.deepEqual(times, [0.02, 0]);
+});
+
 test('calls before ready wait for it, in order', async (t) => {
   const page = await open(t, '');
   const result = await page.evaluate(async (scene) => {

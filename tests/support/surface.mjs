@@ -72,7 +72,7 @@ function* elementItems() {
   yield* group('element attribute', PlashFluidElement.observedAttributes, ELEMENT);
   for (const [attribute, file, list] of [
     ['pointer', 'input', /POINTER_MODES: (.*)/],
-    ['quality', 'player', /QUALITIES: (.*)/],
+    ['quality', 'quality', /QUALITIES: (.*)/],
     ['fit', 'layout', /FITS: (.*)/],
   ]) {
     yield* group(`element ${attribute}`, captures(declared(file, list), /["']([\w-]+)["']/g), ELEMENT);

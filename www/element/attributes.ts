@@ -1,20 +1,14 @@
 // The element's attributes as properties, and what they mean.
-import type { Options, Scene } from '../core/index.js';
+import type { Options } from '../core/index.js';
 import { splitColors } from './colors.js';
 import { POINTER_MODES, type PointerMode } from './input.js';
 import { FITS, type Fit } from './layout.js';
-import { QUALITIES, type Quality } from './player.js';
+import { QUALITIES, type Quality } from './quality.js';
 import { setAttributes } from './view.js';
 
 const CHOICES = { pointer: POINTER_MODES, quality: QUALITIES, fit: FITS };
 const TEXTS = ['src', 'colors', 'background', 'obstacles', 'picture', 'restore', 'alt', ...Object.keys(CHOICES)];
 export const ATTRIBUTES = [...TEXTS, 'scene', 'options', 'controls', 'paused'];
-
-/** Keeps a picture's colours exact, and comes to rest: with vorticity it would swirl for ever. */
-const PICTURE_SCENE: Scene = {
-  engine: 'ink',
-  options: { densityFade: 0, velocityFade: 1.2, vorticity: 0, bloom: 0, shading: 0 },
-};
 
 /** React 18 writes `false` as text. */
 export const isOn = (value: unknown): boolean => value === '' || (Boolean(value) && value !== 'false');
@@ -107,26 +101,4 @@ export function declaredOptions(element: Element, stated: Options | string | nul
   }
   const [colors, background] = [element.getAttribute('colors'), element.getAttribute('background')];
   return { ...options, ...(colors && { colors: splitColors(colors) }), ...(background && { background }) };
-}
-
-export const sceneScript = (element: Element): string | undefined =>
-  element.querySelector(':scope>script[type="application/json"]')?.textContent;
-
-/** The scene, or its name: from `scene`, else `src`, else a script child. */
-export async function findScene(element: Element, stated: Scene | string | null): Promise<Scene | string> {
-  if (stated) return stated;
-  const src = element.getAttribute('src');
-  if (src) {
-    const text = await fetch(src)
-      .then((response) => (response.ok ? response.text() : Promise.reject(new Error(`HTTP status ${response.status}`))))
-      .catch((cause: Error) => Promise.reject(new Error(`Plash could not load ${src}: ${cause.message}`, { cause })));
-    return parseJson(src, text);
-  }
-  // The parser may not have reached the children yet.
-  if (document.readyState === 'loading' && !element.nextSibling) {
-    await new Promise((resolve) => document.addEventListener('readystatechange', resolve, { once: true }));
-  }
-  const script = sceneScript(element);
-  if (script !== undefined) return parseJson('the scene script', script);
-  return element.getAttribute('picture') ? PICTURE_SCENE : 'ink';
 }

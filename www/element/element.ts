@@ -1,6 +1,6 @@
 import type { Field, Options, Patch, Sample, Scene, Splat, Stats } from '../core/index.js';
 import { ATTRIBUTES, Attributes, isOn } from './attributes.js';
-import { isObstacle } from './launch.js';
+import { isObstacle } from './obstacles.js';
 import { setAttributes } from './view.js';
 import { Widget } from './widget.js';
 
@@ -33,6 +33,10 @@ function asJson(value: unknown): unknown {
     return value;
   }
 }
+
+/** A call may wait for `ready`, and its caller may reuse the object meanwhile. Anything else is the core's to refuse. */
+const copyOf = <Value>(value: Value): Value =>
+  typeof value === 'object' && value && !Array.isArray(value) ? { ...value } : value;
 
 /** `<plash-fluid>`: live fluid that fills its box. */
 export class PlashFluidElement extends Attributes {
@@ -138,18 +142,20 @@ export class PlashFluidElement extends Attributes {
 
   /** Adds fluid and motion in a disc. */
   inject(splat: Splat): void {
-    const copy = typeof splat === 'object' && splat ? { ...splat } : splat;
+    const copy = copyOf(splat);
     this.#widget.change(({ simulation }) => simulation.inject(this.#widget.palette.resolveIn(copy)));
   }
 
   /** Changes options until the next restart. */
   configure(options: Options): void {
-    this.#widget.change(({ settings, send }) => settings.configure(options, send));
+    const copy = copyOf(options);
+    this.#widget.change(({ settings, send }) => settings.configure(copy, send));
   }
 
   /** Adds the object `id`, lays `patch` over it, or removes it if `patch` is `null`. */
   edit(id: string, patch: Patch | null): void {
-    this.#widget.change(({ simulation }) => simulation.edit(id, this.#widget.palette.resolveIn(patch)));
+    const copy = copyOf(patch);
+    this.#widget.change(({ simulation }) => simulation.edit(id, this.#widget.palette.resolveIn(copy)));
   }
 
   /** Replaces a field from an array of the same length. */

@@ -1,5 +1,6 @@
 // Mouse, pen, touch and keys.
 import type { Brush } from './brush.js';
+import { clamp } from './layout.js';
 import type { Subscriptions } from './subscriptions.js';
 import type { Point, View } from './view.js';
 
@@ -33,7 +34,6 @@ const ARROWS: Record<string, [number, number]> = {
 };
 const ZOOM_KEYS: Record<string, number> = { '+': 1.1, '=': 1.1, '-': 1 / 1.1 };
 
-const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 const isNear = ({ x, y }: Point): boolean => Math.max(Math.abs(x - 0.5), Math.abs(y - 0.5)) < 0.7;
 
 type Position = { clientX: number; clientY: number };

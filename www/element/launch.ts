@@ -9,16 +9,15 @@ import {
   scenes,
 } from '../core/index.js';
 import type { Palette } from './colors.js';
-import { pictureSize } from './layout.js';
-import { OBSTACLE_PREFIX } from './obstacles.js';
-import { capOf, measure, type Owner, Player, type Quality } from './player.js';
+import { measure, pictureSize } from './layout.js';
+import { isObstacle } from './obstacles.js';
+import { type Owner, Player } from './player.js';
+import { capOf, type Quality } from './quality.js';
 import { Settings } from './settings.js';
 
 const ENGINES = ['ink', 'textbook', 'water', 'water3d'];
 /** Seconds that run unseen, for a still picture with something in it. */
 const STILL_AFTER = 2.5;
-
-export const isObstacle = ({ id }: { id?: string }): boolean => Boolean(id?.startsWith(OBSTACLE_PREFIX));
 
 /** Lets the core say what is wrong with a scene. */
 async function refuse(scene: Scene | string): Promise<never> {

@@ -1,5 +1,5 @@
 // How many pixels the picture has, and where it lies in the element.
-import type { Engine } from '../core/index.js';
+import type { Engine, Simulation } from '../core/index.js';
 import type { View } from './view.js';
 
 export type Size = [width: number, height: number];
@@ -11,6 +11,20 @@ const MAX_SIDE = 4096;
 const BLOCKY_CAPS: Partial<Record<Engine, number>> = { water: 400_000, textbook: 1_300_000 };
 
 export const isBlocky = (engine: Engine): boolean => engine in BLOCKY_CAPS;
+
+export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
+
+/** The element's box in CSS pixels, if it has one. */
+export function measure({ stage }: View): Size | undefined {
+  return stage.clientWidth && stage.clientHeight ? [stage.clientWidth, stage.clientHeight] : undefined;
+}
+
+/** From client coordinates to the picture's pixels. Undefined while the widget has no box. */
+export function toPixels({ canvas }: View, { width, height }: Simulation): DOMMatrix | undefined {
+  const box = canvas.getBoundingClientRect();
+  if (!box.width || !box.height) return;
+  return new DOMMatrix().scale(width / box.width, height / box.height).translate(-box.left, -box.top);
+}
 
 /** Device pixels to one of the picture's. */
 function pixelSize(engine: Engine, [width, height]: Size, cap: number): number {

@@ -1,4 +1,5 @@
 // The page's one animation loop. It runs only while some widget has work.
+import { clamp } from './layout.js';
 import { govern, type Load } from './quality.js';
 
 export interface Animated extends Load {
@@ -34,7 +35,7 @@ function tick(now: number): void {
       if (!awake.delete(widget)) continue;
       awake.set(widget, true);
       lastFrames.set(widget, now);
-      widget.frame(Math.min(Math.max(dt, 0), MAX_BACKLOG));
+      widget.frame(clamp(dt, 0, MAX_BACKLOG));
       if (performance.now() - start > FRAME_BUDGET_MS) break;
     }
     govern(widgets, now);

@@ -1,10 +1,11 @@
 // Elements of the page as invisible walls: a mask for each, which a move only has to shift.
 import type { Simulation } from '../core/index.js';
+import { toPixels } from './layout.js';
 import { PageWatch } from './page-watch.js';
 import { drawElements } from './silhouette.js';
 import type { View } from './view.js';
 
-export const OBSTACLE_PREFIX = 'plash-obstacle-';
+const OBSTACLE_PREFIX = 'plash-obstacle-';
 /** Above 1, so that a stroke thinner than a pixel is still a wall. */
 const BOLDNESS = 1.4;
 
@@ -18,18 +19,13 @@ interface Wall {
 
 let nextId = 0;
 
+export const isObstacle = ({ id }: { id?: string }): boolean => Boolean(id?.startsWith(OBSTACLE_PREFIX));
+
 const sameBytes = (one: Uint8ClampedArray, other?: Uint8ClampedArray): boolean => {
   if (one.length !== other?.length) return false;
   for (let index = 0; index < one.length; index++) if (one[index] !== other[index]) return false;
   return true;
 };
-
-/** From client coordinates to the picture's pixels. Undefined while the widget has no box. */
-export function toPixels({ canvas }: View, { width, height }: Simulation): DOMMatrix | undefined {
-  const box = canvas.getBoundingClientRect();
-  if (!box.width || !box.height) return;
-  return new DOMMatrix().scale(width / box.width, height / box.height).translate(-box.left, -box.top);
-}
 
 function holds(element: Element, node?: Node): boolean {
   return Boolean(node && (element.contains(node) || holds(element, (node.getRootNode() as ShadowRoot).host)));

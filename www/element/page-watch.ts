@@ -4,7 +4,7 @@ import { Subscriptions } from './subscriptions.js';
 const related = (one: Node, other: Node): boolean => one.contains(other) || other.contains(one);
 
 export class PageWatch {
-  /** Whether anything may have moved, come or gone since `find`. */
+  /** Whether anything may have moved, come or gone since `track`. */
   moved = true;
   /** Those that were found, and have not changed their looks since they were put here. */
   readonly unchanged = new Set<Element>();

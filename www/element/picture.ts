@@ -1,6 +1,6 @@
 // An image or a line of text as the ink, painted where it lies on the page.
 import type { Simulation } from '../core/index.js';
-import { toPixels } from './obstacles.js';
+import { toPixels } from './layout.js';
 import { PageWatch } from './page-watch.js';
 import { drawElements } from './silhouette.js';
 import type { View } from './view.js';

@@ -2,17 +2,14 @@
 import type { Engine, Options, Simulation } from '../core/index.js';
 import { Brush } from './brush.js';
 import { listenForInput, type PointerMode } from './input.js';
-import { type Fit, isBlocky, pictureSize, place, type Size } from './layout.js';
+import { type Fit, isBlocky, measure, pictureSize, place, type Size } from './layout.js';
 import { type Animated, rest, wake } from './loop.js';
 import { Obstacles } from './obstacles.js';
 import { Picture } from './picture.js';
-import { autoCap, PINNED_CAPS } from './quality.js';
+import { capOf, type Quality } from './quality.js';
 import type { Settings } from './settings.js';
 import { Subscriptions } from './subscriptions.js';
 import type { View } from './view.js';
-
-export const QUALITIES = ['auto', 'low', 'medium', 'high'] as const;
-export type Quality = (typeof QUALITIES)[number];
 
 /** What the element's attributes ask for. */
 export interface Wishes {
@@ -40,12 +37,6 @@ const MAX_STEPPING_MS = 20;
 const MAX_WALL_WORK_MS = 5;
 /** Each resampling blurs, so a window that is being dragged only stretches the picture. */
 const RESIZE_DELAY_MS = 100;
-
-export const capOf = (quality: Quality): number => (quality === 'auto' ? autoCap : PINNED_CAPS[quality]);
-
-export function measure({ stage }: View): Size | undefined {
-  return stage.clientWidth && stage.clientHeight ? [stage.clientWidth, stage.clientHeight] : undefined;
-}
 
 export class Player implements Animated {
   cost = 0;
@@ -275,8 +266,8 @@ export class Player implements Animated {
     const turn = (yaw: number, pitch: number, zoom: number): void => {
       const camera = {
         yaw: (settings.get<number>('yaw') + yaw) % 360,
-        pitch: Math.min(Math.max(settings.get<number>('pitch') + pitch, 5), 85),
-        zoom: Math.min(Math.max(settings.get<number>('zoom') * zoom, 0.5), 4),
+        pitch: settings.clamp('pitch', settings.get<number>('pitch') + pitch),
+        zoom: settings.clamp('zoom', settings.get<number>('zoom') * zoom),
       };
       this.#guard(() => settings.configure(camera, this.send));
     };

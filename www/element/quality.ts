@@ -1,5 +1,8 @@
 // The page's one cap on the pixels of its `quality="auto"` widgets.
 
+export const QUALITIES = ['auto', 'low', 'medium', 'high'] as const;
+export type Quality = (typeof QUALITIES)[number];
+
 /** A widget, as the cap sees it. */
 export interface Load {
   /** Milliseconds that its last step and picture took. */
@@ -9,7 +12,7 @@ export interface Load {
   refit(): void;
 }
 
-export const PINNED_CAPS = { low: 480 * 270, medium: 1024 * 576, high: 1920 * 1080 };
+const PINNED_CAPS = { low: 480 * 270, medium: 1024 * 576, high: 1920 * 1080 };
 const LADDER = [256, 320, 416, 512, 640, 768, 1024, 1280, 1600].map((width) => (width * width * 9) / 16);
 /** Milliseconds a frame. The gap between the two is the hysteresis. */
 const TOO_SLOW = 12;
@@ -18,13 +21,15 @@ const COMFORTABLE = 9.5;
 const LEAST_SHARE = 0.35;
 const WINDOW_MS = 250;
 
-export let autoCap = 768 * 432;
+let autoCap = 768 * 432;
 /** The share of a frame's allowance that each recent frame used. */
 let samples: number[] = [];
 let windowStart = 0;
 let calmWindows = 0;
 let patience = 3;
 let lastRise = -Infinity;
+
+export const capOf = (quality: Quality): number => (quality === 'auto' ? autoCap : PINNED_CAPS[quality]);
 
 /** Called after each frame, with the widgets that are running. */
 export function govern(loads: Load[], now: number): void {

@@ -1,6 +1,7 @@
 // A simulation's options, as the scene, the attributes and `configure` lay them over each other.
 import type { OptionDescription, Options } from '../core/index.js';
 import type { Palette } from './colors.js';
+import { clamp } from './layout.js';
 
 /** The entries of `next` that differ from those of `last`, with `null` for the ones that have gone. */
 function changes(last: Options, next: Options): Options {
@@ -35,6 +36,12 @@ export class Settings {
 
   get<Value>(key: string): Value {
     return (this.current[key] ?? this.#descriptions[key]?.default) as Value;
+  }
+
+  /** The nearest value that the option allows. */
+  clamp(key: string, value: number): number {
+    const { min = value, max = value } = this.#descriptions[key] ?? {};
+    return clamp(value, min, max);
   }
 
   /** Sends only what has changed, so one attribute's change leaves `configure`'s other keys alone. */

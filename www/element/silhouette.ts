@@ -22,7 +22,7 @@ function ownTransform({ rotate, scale, transform }: CSSStyleDeclaration): DOMMat
   return new DOMMatrix([a, b, c, d, 0, 0]);
 }
 
-export function inheritedTransform(element: Element | null): DOMMatrix {
+function inheritedTransform(element: Element | null): DOMMatrix {
   if (!element) return new DOMMatrix();
   return inheritedTransform(element.parentElement).multiply(ownTransform(getComputedStyle(element)));
 }

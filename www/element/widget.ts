@@ -1,18 +1,10 @@
 // The life of one element: waiting, running, failed, and back to waiting when it leaves the page.
 import type { Options, Scene } from '../core/index.js';
-import {
-  ATTRIBUTES,
-  type Attributes,
-  check,
-  declaredOptions,
-  findScene,
-  isOn,
-  sceneScript,
-  selectorOf,
-} from './attributes.js';
+import { ATTRIBUTES, type Attributes, check, declaredOptions, isOn, selectorOf } from './attributes.js';
 import { Palette } from './colors.js';
 import { launch, resume, warmUp } from './launch.js';
 import type { Owner, Player, Wishes } from './player.js';
+import { findScene, sceneScript } from './scene-source.js';
 import { Subscriptions } from './subscriptions.js';
 import { View } from './view.js';
 
@@ -155,7 +147,8 @@ export class Widget {
     while (this.#settle) await this.ready.catch(() => {});
     const attempt = this.#attempt;
     const player = await resume(this.#owner, this.palette, bytes, this.#declared(), this.#player);
-    if (attempt !== this.#attempt) return player.end();
+    // A restart that came later overtakes this. A load that came earlier does not.
+    if (attempt !== this.#attempt && !this.loaded) return player.end();
     this.#stop(true);
     this.loaded = true;
     player.grant(this.#wishes());

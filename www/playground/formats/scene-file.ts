@@ -5,7 +5,7 @@ import { decodeText, parseJson, placeOf } from './json.js';
 import { COLOR, type Rule } from './rules.js';
 import { sceneSchema } from './schema.js';
 
-export const MAX_FILE_BYTES = 32 * 2 ** 20;
+const MAX_FILE_BYTES = 32 * 2 ** 20;
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 /** Turns a CSS colour into hex, where there is a browser to ask. */

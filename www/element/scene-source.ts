@@ -1,0 +1,47 @@
+// Where an element's scene comes from.
+import type { Scene } from '../core/index.js';
+import { parseJson } from './attributes.js';
+
+/** Keeps a picture's colours exact, and comes to rest: with vorticity it would swirl for ever. */
+const PICTURE_SCENE: Scene = {
+  engine: 'ink',
+  options: { densityFade: 0, velocityFade: 1.2, vorticity: 0, bloom: 0, shading: 0 },
+};
+
+function decode(bytes: Uint8Array): string {
+  // Windows saves UTF-16. Its mark tells, or else the zero half of JSON's first character, which is ASCII.
+  const [first, second] = bytes;
+  const encoding = first === 0xff || second === 0 ? 'utf-16le' : first === 0xfe || first === 0 ? 'utf-16be' : 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error('it is not text in UTF-8 or UTF-16');
+  }
+}
+
+async function fetchText(src: string): Promise<string> {
+  try {
+    const response = await fetch(src);
+    if (!response.ok) throw new Error(`HTTP status ${response.status}`);
+    return decode(new Uint8Array(await response.arrayBuffer()));
+  } catch (cause) {
+    throw new Error(`Plash could not load ${src}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+export const sceneScript = (element: Element): string | undefined =>
+  element.querySelector(':scope>script[type="application/json"]')?.textContent;
+
+/** The scene, or its name: from `scene`, else `src`, else a script child. */
+export async function findScene(element: Element, stated: Scene | string | null): Promise<Scene | string> {
+  if (stated) return stated;
+  const src = element.getAttribute('src');
+  if (src) return parseJson(src, await fetchText(src));
+  // The parser may not have reached the children yet.
+  if (document.readyState === 'loading' && !element.nextSibling) {
+    await new Promise((resolve) => document.addEventListener('readystatechange', resolve, { once: true }));
+  }
+  const script = sceneScript(element);
+  if (script !== undefined) return parseJson('the scene script', script);
+  return element.getAttribute('picture') ? PICTURE_SCENE : 'ink';
+}
