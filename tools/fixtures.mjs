@@ -2,8 +2,8 @@
 // Every later release must open them, so files that exist are kept. `--force` is for a version that is not yet released.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { loadCore, loadFormats } from './lib/built.mjs';
 import { progress, root } from './lib/run.mjs';
-import { loadCore, loadFormats } from './pages/playground/built.mjs';
 
 const FOLDER = 'tests/fixtures/version-1';
 const SMALL = { width: 32, height: 24, seed: 7 };

@@ -1,7 +1,7 @@
 // When the element works, and how much. The clock in these pages is the test's own.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { PLAIN_INK, SIMPLE_WATER, tag, until, useElementPages } from '../support/element.mjs';
+import { moves, PLAIN_INK, SIMPLE_WATER, tag, until, useElementPages } from '../support/element.mjs';
 
 const open = useElementPages();
 
@@ -48,7 +48,6 @@ const assertIdle = async (page) => {
   await page.evaluate(() => waitFrames(4));
   assert.deepEqual(await page.evaluate(() => workDuring(10)), IDLE);
 };
-const assertBusy = (page) => until(page, async () => (await workDuring(4)).blits > 0);
 
 test('time and strokes are the same at 30, 60, 144 and 240 Hz', async (t) => {
   const results = {};
@@ -139,7 +138,7 @@ test('widgets share one budget, and take turns when they overrun it', async (t) 
 
 test('one animation frame serves every widget', async (t) => {
   const page = await open(t, '<plash-fluid quality="low" style="float:left;width:100px"></plash-fluid>'.repeat(5));
-  await assertBusy(page);
+  await moves(page);
   const { frames, measures } = await page.evaluate(() => workDuring(10));
   assert.ok(frames <= 11 && measures === 0, `${[frames, measures]}`);
 });
@@ -166,7 +165,7 @@ test('no work off screen, undisplayed, in a hidden tab or paused', async (t) => 
     await page.evaluate(() => waitFrames(3));
     assert.equal(await steps(), before);
     await page.evaluate(stop, false);
-    await assertBusy(page);
+    await moves(page);
   }
 });
 
@@ -180,7 +179,7 @@ for (const scene of [
     await assertIdle(page);
     await page.mouse.move(400, 100);
     await page.mouse.down();
-    await assertBusy(page);
+    await moves(page);
     await page.mouse.up();
     await until(page, async () => (await fluid.stats()).asleep);
     await assertIdle(page);

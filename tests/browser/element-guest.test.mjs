@@ -2,13 +2,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import axe from 'axe-core';
-import { PLAIN_INK, tag, until, useElementPages } from '../support/element.mjs';
+import { assertAccessible } from '../support/browser.mjs';
+import { moves, PLAIN_INK, tag, until, useElementPages } from '../support/element.mjs';
 
 const open = useElementPages();
 const guide = readFileSync(new URL('../../docs/embedding.md', import.meta.url), 'utf8');
 const ruleBeforeUpgrade = guide.match(/^:where\(plash-fluid[^}]*}/m)[0];
-const moves = (page) => until(page, async () => (await workDuring(4)).blits > 0);
 
 test('with the documented rule, starting moves nothing, sets no attribute and asks for nothing else', async (t) => {
   const body = `<style>${ruleBeforeUpgrade} main{max-width:500px;margin:auto}</style><main><h1>Above</h1>
@@ -104,6 +103,5 @@ test('it has a name when it matters and none as decoration, and axe finds nothin
     .getByRole('img', { name: /fluid|Ink/ })
     .evaluateAll((all) => all.map((each) => each.ariaLabel));
   assert.deepEqual(names, ['Interactive fluid simulation', 'Ink in water']);
-  await page.evaluate(axe.source);
-  assert.deepEqual(await page.evaluate(async () => (await axe.run()).violations.map(({ id }) => id)), []);
+  await assertAccessible(page);
 });

@@ -2,8 +2,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
-import axe from 'axe-core';
-import { useBrowser } from '../support/browser.mjs';
+import { assertAccessible, useBrowser } from '../support/browser.mjs';
 import { until } from '../support/element.mjs';
 
 const site = useBrowser();
@@ -51,12 +50,7 @@ for (const name of names) {
     assert.ok(moves < 500);
     await CHECKS[name]?.(page);
     await page.evaluate(() => document.querySelector('plash-fluid')?.pause());
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate(() => axe.run());
-    assert.deepEqual(
-      violations.map(({ id }) => id),
-      [],
-    );
+    await assertAccessible(page);
     assert.deepEqual(
       (await page.consoleMessages()).map((message) => message.text()).filter((text) => /Error/.test(text)),
       [],

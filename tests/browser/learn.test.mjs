@@ -4,10 +4,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import axe from 'axe-core';
 import { root } from '../../tools/lib/run.mjs';
 import { serveSite } from '../../tools/lib/server.mjs';
-import { useBrowser } from '../support/browser.mjs';
+import { assertAccessible, useBrowser } from '../support/browser.mjs';
 
 const PREFIX = '/some/folder';
 const site = useBrowser((request, response) => {
@@ -93,12 +92,7 @@ for (const [colorScheme, width] of [
       assert.ok(overflow <= 0, `the widget of ${id} overflows by ${overflow} px`);
     }
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
-    await page.evaluate(axe.source);
-    const violations = await page.evaluate(async () => (await axe.run({ resultTypes: ['violations'] })).violations);
-    assert.deepEqual(
-      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-      [],
-    );
+    await assertAccessible(page);
   });
 }
 

@@ -39,6 +39,25 @@ test('by script tag', (t) => assertRuns(t, 'script-tag.html'));
 
 test('from file://', (t) => assertRuns(t, pathToFileURL(join(project, 'script-tag.html')).href));
 
+test('in a worker, as a module and as a classic script', async (t) => {
+  const report =
+    "createSimulation({ engine: 'ink', width: 24, height: 24 }).then((sim) => postMessage(sim.renderImageData().width));";
+  writeFileSync(
+    join(project, 'module.js'),
+    `import { createSimulation } from './node_modules/plash/dist/core.js'; ${report}`,
+  );
+  writeFileSync(join(project, 'classic.js'), `importScripts('node_modules/plash/dist/plash.js'); Plash.${report}`);
+  const page = await site.open(t, 'script-tag.html');
+  const widthFrom = (type) =>
+    new Promise((resolve) => {
+      const worker = new Worker(`${type}.js`, { type });
+      worker.onmessage = worker.onerror = (event) => resolve(event.data ?? event.message);
+    });
+  for (const type of ['module', 'classic']) {
+    assert.equal(await page.evaluate(widthFrom, type), 24, type);
+  }
+});
+
 test('built by Vite, with no configuration', async (t) => {
   await vite.build({ root: project, base: './', logLevel: 'silent', build: { outDir: 'vite' } });
   await assertRuns(t, 'vite/index.html');

@@ -2,11 +2,10 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import axe from 'axe-core';
 import { loadSimulation } from '../../dist/core.js';
 import { writeLink } from '../../dist/site/formats.js';
 import { serveSite } from '../../tools/lib/server.mjs';
-import { useBrowser } from '../support/browser.mjs';
+import { assertAccessible, useBrowser } from '../support/browser.mjs';
 import { until } from '../support/element.mjs';
 import { DESK, SCREENS, STILL_INK, Visitor } from '../support/playground.mjs';
 
@@ -35,16 +34,6 @@ async function paste(visitor, html) {
   const page = await visitor.page.context().newPage();
   await page.goto(`${site.url}theirs/`);
   return page;
-}
-
-async function assertAccessible(page, label) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => axe.run({ resultTypes: ['violations'] }));
-  assert.deepEqual(
-    violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target)}`),
-    [],
-    label,
-  );
 }
 
 for (const [name, screen] of SCREENS) {

@@ -15,10 +15,7 @@ import { runIn, scratchFolder } from '../support/package.mjs';
 /** The blocks that are not run here, each by its page and a piece of its text. */
 const NOT_RUN = [
   ['README.md', 'npm start', 'the commands that serve the site and run these tests'],
-  ['docs/embedding.md', ':where(plash-fluid', 'element-guest.test.mjs applies this very rule'],
-  ['docs/embedding.md', '[dependencies]', 'a fragment of Cargo.toml'],
   ['docs/api.md', 'cargo run', '`cargo test` builds the example'],
-  ['docs/playground.md', 'rsync', 'it needs a host; playground-sharing.test.mjs serves dist/public'],
 ];
 
 const project = scratchFolder();
@@ -62,10 +59,19 @@ async function runHtml(t, html) {
     complaints.map((message) => message.text()),
     [],
   );
+  return page;
 }
 
 const RUNNERS = {
   html: runHtml,
+  /** The rule gives an element that is not yet defined the box that it will have. */
+  async css(t, code) {
+    const page = await site.open(t, null);
+    await page.setContent(`<!doctype html><style>${code}</style><plash-fluid paused></plash-fluid>`);
+    const before = await page.locator('plash-fluid').boundingBox();
+    await page.addScriptTag({ url: `${site.url}plash.js` });
+    assert.deepEqual(await page.locator('plash-fluid').boundingBox(), before);
+  },
   async json(_, code) {
     const simulation = await createSimulation(JSON.parse(code));
     simulation.step(0.5);
@@ -108,3 +114,13 @@ for (const block of blocks.filter((each) => !NOT_RUN.some((entry) => names(entry
     await RUNNERS[block.language](t, block.code);
   });
 }
+
+test("embedding.md's disc follows the pointer", async (t) => {
+  const page = await runHtml(t, blocks.find((block) => names(['docs/embedding.md', "edit('disc'"], block)).code);
+  await page.mouse.move(300, 80);
+  await until(page, async () => {
+    const fluid = document.querySelector('plash-fluid');
+    const { objects } = await fluid.getScene();
+    return Math.abs(objects.find(({ id }) => id === 'disc').x - fluid.toPicture(300, 80).x) < 0.001;
+  });
+});

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { createSimulation, describeOptions, loadSimulation, scenes } from '../../dist/core.js';
 
@@ -131,4 +132,18 @@ test('null puts an option back to its default, and speed scales time', async () 
     max: 10,
     restarts: false,
   });
+});
+
+test('setWasmSource takes each of its forms, and a load that failed is tried again', async () => {
+  const address = new URL('../../dist/plash.wasm', import.meta.url);
+  const bytes = readFileSync(address);
+  const forms = [address, address.href, bytes, new WebAssembly.Module(bytes), () => bytes, async () => bytes];
+  for (const [index, form] of forms.entries()) {
+    // A copy of the module has loaded nothing yet.
+    const copy = await import(`../../dist/core.js?${index}`);
+    copy.setWasmSource(new URL('missing.wasm', address));
+    await assert.rejects(copy.createSimulation('textbook'), /could not load .*missing\.wasm/);
+    copy.setWasmSource(form);
+    (await copy.createSimulation('textbook')).destroy();
+  }
 });

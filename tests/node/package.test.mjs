@@ -15,7 +15,9 @@ test('the tarball is prebuilt, and holds nothing else', () => {
   for (const file of ['index.js', 'core.js', 'inline.js', 'plash.js', 'plash.wasm']) {
     assert.ok(files.includes(`dist/${file}`), file);
   }
-  const strays = files.filter((file) => !/^(dist\/|package\.json$|README\.md$|LICENSE$)/.test(file));
+  const strays = files.filter(
+    (file) => !/^(dist\/([\w.]+|types\/.*\.d\.ts)|package\.json|README\.md|LICENSE)$/.test(file),
+  );
   assert.deepEqual(strays, []);
 });
 

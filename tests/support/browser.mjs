@@ -1,5 +1,7 @@
 // One Chromium and one server for a test file.
+import assert from 'node:assert/strict';
 import { after, before } from 'node:test';
+import axe from 'axe-core';
 import { launchChromium } from '../../tools/lib/chromium.mjs';
 import { listen, serveSite } from '../../tools/lib/server.mjs';
 
@@ -33,4 +35,14 @@ export function useBrowser(listener = serveSite) {
     server?.close();
   });
   return site;
+}
+
+export async function assertAccessible(page, label) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => axe.run({ resultTypes: ['violations'] }));
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target)}`),
+    [],
+    label,
+  );
 }

@@ -62,6 +62,9 @@ export async function until(page, condition, argument) {
   }
 }
 
+/** Waits until the page draws pictures. */
+export const moves = (page) => until(page, async () => (await workDuring(4)).blits > 0);
+
 /** A tag whose scene is a script child. */
 export const tag = (scene, attributes = '') =>
   `<plash-fluid ${attributes}><script type="application/json">${JSON.stringify(scene)}</script></plash-fluid>`;

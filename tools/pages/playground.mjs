@@ -2,9 +2,9 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { build } from 'esbuild';
+import { loadFormats } from '../lib/built.mjs';
 import { SHARED } from '../lib/bundle.mjs';
 import { root } from '../lib/run.mjs';
-import { loadFormats } from './playground/built.mjs';
 import { writeThumbnails } from './playground/thumbnails.mjs';
 
 const site = join(root, 'dist/site');

@@ -1,6 +1,6 @@
 // A collapsing column of water, beside Martin and Moyce's measurements of one.
 import { readFileSync } from 'node:fs';
-import { createSimulation } from 'plash/core';
+import { createSimulation } from '../../dist/core.js';
 
 /** In pixels. The column is twice as high as it is wide, as theirs was. */
 const [WIDTH, HEIGHT, COLUMN] = [500, 250, 100];

@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import jpeg from 'jpeg-js';
+import { loadCore } from '../../lib/built.mjs';
 import { progress, root } from '../../lib/run.mjs';
-import { loadCore } from './built.mjs';
 
 /** @typedef {import('../../../www/core/index.js').Simulation} Simulation */
 
