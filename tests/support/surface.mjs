@@ -131,13 +131,20 @@ async function* engineItems() {
       ['options', 'objects'].filter((key) => key in properties),
       where,
     );
-    yield* keyItems(`${engine} option`, await describeOptions(engine), where);
+    const options = await describeOptions(engine);
+    yield* keyItems(`${engine} option`, options, where);
+    for (const description of Object.values(options)) {
+      yield* group('option description key', Object.keys(description), CORE);
+      yield* group('option description type', [description.type], CORE);
+    }
     yield* objectItems(engine, objects, where);
 
     const simulation = await createSimulation({ engine, width: 16, height: 16 });
     const [fields, splat] = [() => simulation.field('?'), () => simulation.inject({ x: 0, y: 0, '?': 0 })];
     yield* group(`${engine} field`, allowedBy(fields), where);
     yield* group(`${engine} stats`, Object.keys(simulation.stats()), where);
+    yield* group('sample key', Object.keys(simulation.sample(0, 0)), CORE);
+    yield* group('field key', Object.keys(simulation.field(allowedBy(fields)[0])), CORE);
     yield* group('splat key', allowedBy(splat), CORE);
     yield* group('Simulation member', membersOf(Object.getPrototypeOf(simulation)), CORE);
     simulation.destroy();

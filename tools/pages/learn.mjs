@@ -16,7 +16,7 @@ function rustFunction(reference) {
   return text.replace(new RegExp(`^${indent}`, 'gm'), '');
 }
 
-export async function buildPage() {
+export async function buildLearn() {
   const quoted = readFileSync(join(root, 'learn.html'), 'utf8').matchAll(/data-rust="([^"]+)"/g);
   const functions = Object.fromEntries([...quoted].map(([, reference = '']) => [reference, rustFunction(reference)]));
   await build({

@@ -1,11 +1,11 @@
-// Builds the playground and the embed page into dist/site/, the scene schema, and the site as one folder.
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+// Builds the playground and the embed page into dist/site/, and the scene schema.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { build } from 'esbuild';
 import { loadFormats } from '../lib/built.mjs';
 import { SHARED } from '../lib/bundle.mjs';
 import { root } from '../lib/run.mjs';
-import { writeThumbnails } from './playground/thumbnails.mjs';
+import { writeThumbnails } from './thumbnails.mjs';
 
 const site = join(root, 'dist/site');
 const PACKAGE = /\/core\/index\.js$/;
@@ -46,26 +46,10 @@ async function bundle() {
   writeFileSync(join(site, 'library.js'), `globalThis.plashLibrary = ${JSON.stringify(library)};\n`);
 }
 
-/** Copies what the pages need into dist/public/, where each file keeps its path. */
-function assembleSite() {
-  /** @param {string} folder */
-  const filesIn = (folder) =>
-    readdirSync(join(root, folder), { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => relative(root, join(entry.parentPath, entry.name)).replaceAll(sep, '/'));
-  const unneeded = /\.ts$|^www\/(generated|playground)\/|^dist\/site\/formats\.js$/;
-  const pages = readdirSync(root).filter((file) => file.endsWith('.html'));
-  for (const file of [...pages, ...filesIn('www'), ...filesIn('dist')]) {
-    if (!unneeded.test(file) && !file.startsWith('dist/public/'))
-      cpSync(join(root, file), join(root, 'dist/public', file));
-  }
-}
-
-export async function buildPage() {
+export async function buildPlayground() {
   mkdirSync(site, { recursive: true });
   await bundle();
   const { sceneSchema } = await loadFormats();
   writeFileSync(join(root, 'dist/scene.schema.json'), `${JSON.stringify(await sceneSchema())}\n`);
   await writeThumbnails(join(site, 'thumbnails'));
-  assembleSite();
 }

@@ -91,7 +91,7 @@ export interface Stats {
 }
 
 export interface OptionDescription {
-  type: 'number' | 'integer' | 'numbers' | 'integers' | 'boolean' | 'choice' | 'color' | 'colors';
+  type: 'number' | 'integer' | 'integers' | 'boolean' | 'choice' | 'color' | 'colors';
   /** Absent where the default depends on the picture. */
   default?: OptionValue;
   min?: number;

@@ -17,7 +17,6 @@ function optionRule({ type, default: usual, min = 0, max = 0, choices = [], rest
   const rule = {
     number: number(min, max),
     integer: integer(min, max),
-    numbers: list(number(min, max), count, count),
     integers: list(integer(min, max), count, count),
     boolean: flag(),
     choice: choice(choices),

@@ -54,7 +54,7 @@ function numberControl({ name, description, set }: Binding): Control {
   return { parts: [slider, box], show };
 }
 
-function numbersControl({ name, description, set }: Binding): Control {
+function integersControl({ name, description, set }: Binding): Control {
   const boxes = (description.default as number[]).map((_, axis) =>
     numberBox(description, `${inWords(name)} ${'xyz'[axis] ?? axis + 1}`),
   );
@@ -145,8 +145,7 @@ function colorsControl({ name, set }: Binding): Control {
 export const CONTROLS: Record<OptionDescription['type'], (binding: Binding) => Control> = {
   number: numberControl,
   integer: numberControl,
-  numbers: numbersControl,
-  integers: numbersControl,
+  integers: integersControl,
   boolean: flagControl,
   choice: choiceControl,
   color: colorControl,

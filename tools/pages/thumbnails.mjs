@@ -3,10 +3,10 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import jpeg from 'jpeg-js';
-import { loadCore } from '../../lib/built.mjs';
-import { progress, root } from '../../lib/run.mjs';
+import { loadCore } from '../lib/built.mjs';
+import { progress, root } from '../lib/run.mjs';
 
-/** @typedef {import('../../../www/core/index.js').Simulation} Simulation */
+/** @typedef {import('../../www/core/index.js').Simulation} Simulation */
 
 const [WIDTH, HEIGHT] = [480, 270];
 const PAGE = [7, 8, 13];
@@ -67,7 +67,7 @@ function scribble(simulation) {
   }
 }
 
-/** @param {import('../../../www/core/index.js').Scene} scene */
+/** @param {import('../../www/core/index.js').Scene} scene */
 async function photograph(scene) {
   const { createSimulation } = await loadCore();
   const size = scene.width || scene.height ? {} : { width: WIDTH, height: HEIGHT };

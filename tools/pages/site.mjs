@@ -1,0 +1,26 @@
+// Builds the pages, and gathers the site in one folder.
+import { cpSync, readdirSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { root } from '../lib/run.mjs';
+import { buildLearn } from './learn.mjs';
+import { buildPlayground } from './playground.mjs';
+
+/** Copies what the pages need into dist/public/, where each file keeps its path. */
+function assembleSite() {
+  /** @param {string} folder */
+  const filesIn = (folder) =>
+    readdirSync(join(root, folder), { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => relative(root, join(entry.parentPath, entry.name)).replaceAll(sep, '/'));
+  const unneeded = /\.ts$|^www\/(generated|playground)\/|^dist\/site\/formats\.js$/;
+  const pages = readdirSync(root).filter((file) => file.endsWith('.html'));
+  for (const file of [...pages, ...filesIn('www'), ...filesIn('dist')]) {
+    if (!unneeded.test(file)) cpSync(join(root, file), join(root, 'dist/public', file));
+  }
+}
+
+export async function buildSite() {
+  await buildLearn();
+  await buildPlayground();
+  assembleSite();
+}
