@@ -51,9 +51,11 @@ async function tryElement() {
   };
 }
 
+/** The element comes from the one-file script and the hashes from the module, since each loads the wasm its own way. */
 const PAGE = `<!doctype html><title>Smoke test</title><body style="margin:0;--brand:tomato">
 <plash-fluid colors="var(--brand)" obstacles="h1" style="width:320px"></plash-fluid>
 <h1 style="position:absolute;top:0;margin:0;font:bold 160px/1 sans-serif">U</h1>
+<script src="/dist/plash.js"></script>
 <script>
   window.result = import('/dist/index.js').then(async (plash) => ({
     element: await (${tryElement})(),
