@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let jets = [([0.15, 0.46], 1.2, "#ff5c39".parse()?), ([0.85, 0.54], -1.2, "#2f9bff".parse()?)];
     for _ in 0..90 {
         for ([x, y], speed, color) in jets {
-            simulation.inject(&Splat { velocity: Some([speed, 0.0]), color: Some(color), ..Splat::at(x, y) })?;
+            simulation.inject(&Splat::at(x, y).velocity([speed, 0.0]).color(color))?;
         }
         simulation.step(1.0 / 60.0)?;
     }

@@ -44,6 +44,22 @@ impl Color {
         Value::Text(text)
     }
 
+    /// Lays it over a straight-alpha pixel, with `cover` from 0 to 255.
+    #[inline(never)]
+    pub(crate) fn over(self, pixel: u32, cover: u8) -> u32 {
+        let (front, mut below) = (u32::from(self.0[3]) * u32::from(cover), pixel.to_le_bytes());
+        if front == 0 {
+            return pixel;
+        }
+        let back = u32::from(below[3]) * (255 * 255 - front) / 255;
+        for (below, &above) in below.iter_mut().zip(&self.0) {
+            *below =
+                ((u32::from(above) * front + u32::from(*below) * back + (front + back) / 2) / (front + back)) as u8;
+        }
+        below[3] = ((front + back + 127) / 255) as u8;
+        u32::from_le_bytes(below)
+    }
+
     /// The four bytes as one pixel of an RGBA buffer.
     pub(crate) const fn pixel(self) -> u32 {
         u32::from_le_bytes(self.0)

@@ -79,12 +79,25 @@ pub(crate) struct Edit<'a> {
     pub patch: &'a Value,
 }
 
+impl<'a> Edit<'a> {
+    /// A change that states nothing of any one object.
+    pub const NONE: Self = Self { id: "", patch: &Value::Null };
+
+    /// What it states of the object with an id.
+    pub fn patch_of(self, id: Option<&str>) -> &'a Value {
+        if id == Some(self.id) { self.patch } else { &Value::Null }
+    }
+}
+
 /// The fluid at a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Sample {
+    /// 1 is full strength, or water.
     pub density: f32,
+    /// To the right, in heights per second.
     pub vx: f32,
+    /// Downward, in heights per second.
     pub vy: f32,
 }
 
@@ -92,8 +105,11 @@ pub struct Sample {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Field {
+    /// Cells in a row.
     pub width: usize,
+    /// Rows.
     pub height: usize,
+    /// A value for each cell, or four for `color`.
     pub data: FieldData,
 }
 
@@ -115,7 +131,9 @@ impl Field {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum FieldData {
+    /// Of `walls`, `water` and `color`.
     Bytes(Vec<u8>),
+    /// Of every other field.
     Floats(Vec<f32>),
 }
 

@@ -17,7 +17,11 @@ pub enum ErrorKind {
 
 /// A refused input. The call that returned it changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(Box<Refusal>);
+
+/// Boxed, so that a result is one word, which takes far less wasm to pass on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Refusal {
     kind: ErrorKind,
     message: String,
 }
@@ -26,7 +30,7 @@ impl Error {
     /// Takes the message in pieces, which costs far less wasm at each call than `format!` does.
     #[inline(never)]
     pub(crate) fn new(kind: ErrorKind, pieces: &[&str]) -> Self {
-        Self { kind, message: pieces.concat() }
+        Self(Box::new(Refusal { kind, message: pieces.concat() }))
     }
 
     pub(crate) fn of_type(pieces: &[&str]) -> Self {
@@ -53,18 +57,18 @@ impl Error {
 
     /// Which sort of mistake it was.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// Names the key, the value and what is allowed.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
+        formatter.write_str(&self.0.message)
     }
 }
 

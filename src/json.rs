@@ -1,8 +1,10 @@
 //! JSON for Rust callers. The wasm never calls this, so the linker leaves `serde_json` out of it.
 
+use crate::color::push_hex;
 use crate::error::Error;
 use crate::value::Value;
 use serde_json::Value as Json;
+use std::fmt;
 use std::str::FromStr;
 
 impl From<Json> for Value {
@@ -15,6 +17,31 @@ impl From<Json> for Value {
             Json::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
             Json::Object(entries) => Self::Map(entries.into_iter().map(|(key, value)| (key, value.into())).collect()),
         }
+    }
+}
+
+impl From<&Value> for Json {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            Value::Bool(flag) => (*flag).into(),
+            Value::Number(number) if *number == *number as i64 as f64 => (*number as i64).into(),
+            Value::Number(number) => (*number).into(),
+            Value::Text(text) => text.as_str().into(),
+            Value::Bytes(bytes) => {
+                let mut hex = String::new();
+                push_hex(&mut hex, bytes);
+                hex.into()
+            }
+            Value::List(items) => items.iter().map(Self::from).collect(),
+            Value::Map(entries) => entries.iter().map(|(key, value)| (key.as_str(), Self::from(value))).collect(),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&Json::from(self), formatter)
     }
 }
 

@@ -8,11 +8,13 @@
 //! use plash::{Simulation, Splat};
 //!
 //! let mut simulation = Simulation::new(&r#"{ "engine": "ink", "width": 160, "height": 90 }"#.parse()?)?;
-//! simulation.inject(&Splat { velocity: Some([1.0, 0.0]), ..Splat::at(0.5, 0.5) })?;
+//! simulation.inject(&Splat::at(0.5, 0.5).velocity([1.0, 0.0]))?;
 //! simulation.step(1.0 / 60.0)?;
 //! assert_eq!(simulation.render().len(), 160 * 90 * 4);
 //! # Ok::<(), plash::Error>(())
 //! ```
+
+#![warn(missing_docs)]
 
 mod color;
 mod engine;
@@ -22,6 +24,7 @@ mod ink;
 mod json;
 mod math;
 mod pressure;
+mod random;
 mod save;
 mod scene;
 mod simd;
@@ -29,7 +32,7 @@ mod simulation;
 mod splat;
 mod textbook;
 mod value;
-#[cfg(target_arch = "wasm32")]
+#[cfg(plash_exports)]
 mod wasm;
 mod water;
 mod water3d;

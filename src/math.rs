@@ -22,12 +22,26 @@ pub(crate) fn sine(radians: f32) -> f32 {
     folded * [110.0, 72.0, 42.0, 20.0, 6.0].iter().fold(1.0, |rest, divisor| 1.0 - folded * folded / divisor * rest)
 }
 
+/// Of an angle in degrees. Each is exactly 0 where it should be.
+pub(crate) fn sine_and_cosine(degrees: f32) -> (f32, f32) {
+    let degrees = degrees - (degrees / 360.0).round_ties_even() * 360.0;
+    (sine(degrees.to_radians()), sine((90.0 - degrees.abs()).to_radians()))
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
     fn sine_agrees_with_libm() {
         for angle in (-1300..1300).map(|step| step as f32 / 100.0) {
             assert!((super::sine(angle) - libm::sinf(angle)).abs() < 2e-6, "{angle}");
+        }
+    }
+
+    #[test]
+    fn right_angles_lean_to_neither_side() {
+        for quarter in -4..=4 {
+            let (sine, cosine) = super::sine_and_cosine(90.0 * quarter as f32);
+            assert_eq!(if quarter % 2 == 0 { sine } else { cosine }, 0.0, "{quarter}");
         }
     }
 }

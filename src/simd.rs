@@ -1,6 +1,6 @@
 //! What the kernels need beyond `wide`: runs of vectors, and shuffles that wasm does in one instruction.
 
-use wide::{f32x4, i16x8, u8x16, u32x4};
+use wide::{f32x4, i16x8, i32x4, u8x16, u32x4};
 
 /// `count` vectors from `start`. Runs cut to one count let a loop over them drop its bounds checks.
 #[inline(always)]
@@ -112,6 +112,13 @@ impl<'a, Item: bytemuck::Pod> Gather<'a, Item> {
 #[inline(always)]
 pub(crate) fn whole(vector: f32x4) -> u32x4 {
     bytemuck::cast::<_, u32x4>(vector + 8_388_608.0) & u32x4::splat(0x7f_ffff)
+}
+
+/// Rounds lanes of either sign, below 2²² in size, in the same way.
+#[inline(always)]
+pub(crate) fn rounded(vector: f32x4) -> i32x4 {
+    const SHIFT: f32x4 = f32x4::splat(12_582_912.0);
+    bytemuck::cast::<_, i32x4>(vector + SHIFT) - bytemuck::cast::<_, i32x4>(SHIFT)
 }
 
 #[inline(always)]

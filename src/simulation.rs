@@ -6,6 +6,7 @@ use crate::scene::{Limits, POSITION, Reader, Scene};
 use crate::splat::{Splat, Stroke};
 use crate::value::Value;
 use crate::{ink, save, textbook, water, water3d};
+use std::fmt;
 
 const KINDS: [&EngineKind; 4] = [&ink::KIND, &textbook::KIND, &water::KIND, &water3d::KIND];
 const STEP_SECONDS: Limits = Limits(0.0, 10.0);
@@ -177,11 +178,11 @@ impl Simulation {
 
     /// Replaces a field with as many values as it has. Bytes and floats are converted if they fit.
     pub fn set_field(&mut self, name: &str, data: &FieldData) -> Result<()> {
-        let data = conformed(name, data, &self.field(name)?.data)?;
+        let data = conformed(name, data, self.field(name)?.data)?;
         match self.engine.walls().filter(|_| name == "walls") {
             Some(walls) => {
                 let objects = self.scene.objects_with_walls(walls, data.bytes())?;
-                self.set_objects(objects, Edit { id: "", patch: &Value::Null })
+                self.set_objects(objects, Edit::NONE)
             }
             None => self.engine.set_field(name, &data),
         }
@@ -206,6 +207,14 @@ impl Simulation {
     }
 }
 
+impl fmt::Debug for Simulation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut summary = formatter.debug_struct("Simulation");
+        summary.field("engine", &self.scene.kind.name).field("size", &self.scene.size).field("time", &self.time);
+        summary.finish_non_exhaustive()
+    }
+}
+
 fn checked_point(x: f32, y: f32) -> Result<[f32; 2]> {
     POSITION.check("x", x.into())?;
     POSITION.check("y", y.into())?;
@@ -213,9 +222,9 @@ fn checked_point(x: f32, y: f32) -> Result<[f32; 2]> {
 }
 
 /// `data`, checked against the field's present contents and in their type.
-fn conformed(name: &str, data: &FieldData, present: &FieldData) -> Result<FieldData> {
+fn conformed(name: &str, data: &FieldData, mut present: FieldData) -> Result<FieldData> {
     let label = ["the data of the field \"", name, "\""].concat();
-    let [length, wanted] = [data, present].map(|data| data.bytes().len() + data.floats().len());
+    let [length, wanted] = [data, &present].map(|data| data.bytes().len() + data.floats().len());
     if length != wanted {
         return Err(Error::of_range(&[
             &label,
@@ -225,21 +234,25 @@ fn conformed(name: &str, data: &FieldData, present: &FieldData) -> Result<FieldD
             &count_text(length),
         ]));
     }
-    let values = data.bytes().iter().map(|&byte| f32::from(byte)).chain(data.floats().iter().copied());
     let is_bytes = matches!(present, FieldData::Bytes(_));
     let limits = match name {
         "walls" | "water" => Limits::UNIT,
         _ if is_bytes => Limits(0.0, 255.0),
         _ => FIELD_VALUE,
     };
-    let fits = |value: f32| (limits.0..=limits.1).contains(&value.into()) && !(is_bytes && value.fract() != 0.0);
-    if let Some((index, value)) = values.clone().enumerate().find(|&(_, value)| !fits(value)) {
-        let label = ["value ", &count_text(index), " in ", &label].concat();
-        (if is_bytes { Limits::check_whole } else { Limits::check })(limits, &label, value.into())?;
+    for index in 0..length {
+        let value = match data {
+            FieldData::Bytes(bytes) => bytes[index].into(),
+            FieldData::Floats(floats) => floats[index],
+        };
+        if !limits.allow(value.into(), is_bytes) {
+            let label = ["value ", &count_text(index), " in ", &label].concat();
+            (if is_bytes { Limits::check_whole } else { Limits::check })(limits, &label, value.into())?;
+        }
+        match &mut present {
+            FieldData::Bytes(bytes) => bytes[index] = value as u8,
+            FieldData::Floats(floats) => floats[index] = value,
+        }
     }
-    Ok(if is_bytes {
-        FieldData::Bytes(values.map(|value| value as u8).collect())
-    } else {
-        FieldData::Floats(values.collect())
-    })
+    Ok(present)
 }

@@ -8,27 +8,48 @@ use crate::scene::{Limits, POSITION, VELOCITY};
 pub(crate) const RADIUS: Limits = Limits(0.0, 100.0);
 pub(crate) const AMOUNT: Limits = Limits(0.0, 1.0);
 
-/// What [`Simulation::inject`](crate::Simulation::inject) adds. Start from [`Splat::at`].
+/// What [`Simulation::inject`](crate::Simulation::inject) adds. Start from [`Splat::at`], and chain the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
 pub struct Splat {
-    pub x: f32,
-    pub y: f32,
-    /// Where the disc is swept from.
-    pub from: Option<[f32; 2]>,
-    /// In picture heights. `None` takes the option `brushRadius`.
-    pub radius: Option<f32>,
-    /// From 0 to 1.
-    pub amount: f32,
-    /// In heights per second. `None` leaves the motion alone.
-    pub velocity: Option<[f32; 2]>,
-    /// `None` takes the next of the option `colors`.
-    pub color: Option<Color>,
+    pub(crate) x: f32,
+    pub(crate) y: f32,
+    pub(crate) from: Option<[f32; 2]>,
+    pub(crate) radius: Option<f32>,
+    pub(crate) amount: f32,
+    pub(crate) velocity: Option<[f32; 2]>,
+    pub(crate) color: Option<Color>,
 }
 
 impl Splat {
-    /// A full-strength splat of the default size and colour.
+    /// A full-strength disc of the option `brushRadius`, in the next of `colors`, that leaves the motion alone.
     pub fn at(x: f32, y: f32) -> Self {
         Self { x, y, from: None, radius: None, amount: 1.0, velocity: None, color: None }
+    }
+
+    /// Sweeps the disc from another point.
+    pub fn swept_from(self, point: [f32; 2]) -> Self {
+        Self { from: Some(point), ..self }
+    }
+
+    /// In picture heights.
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius: Some(radius), ..self }
+    }
+
+    /// How much fluid it adds, from 0 to 1.
+    pub fn amount(self, amount: f32) -> Self {
+        Self { amount, ..self }
+    }
+
+    /// What the motion blends toward, in heights per second.
+    pub fn velocity(self, velocity: [f32; 2]) -> Self {
+        Self { velocity: Some(velocity), ..self }
+    }
+
+    /// The colour of the fluid that it adds.
+    pub fn color(self, color: Color) -> Self {
+        Self { color: Some(color), ..self }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -7,17 +7,25 @@ pub(crate) const MAX_DEPTH: usize = 16;
 /// How many values one input may hold.
 pub(crate) const MAX_VALUES: usize = 1_000_000;
 
-/// JSON, with byte strings added. Parse one from text, or convert a `serde_json::Value`.
+/// JSON, with byte strings added. It parses from and displays as JSON text, and converts both ways with
+/// `serde_json::Value`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
+    /// As a key's value, the same as leaving the key out.
     #[default]
     Null,
+    /// True or false.
     Bool(bool),
+    /// Any number, whole or not.
     Number(f64),
+    /// A string.
     Text(String),
+    /// The `data` of a mask or a picture, unpacked. JSON holds it as hex.
     Bytes(Vec<u8>),
+    /// An array.
     List(Vec<Value>),
+    /// An object, in the order of its keys.
     Map(Vec<(String, Value)>),
 }
 

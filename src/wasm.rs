@@ -13,6 +13,10 @@ use web_sys::ImageData;
 
 type Outcome<T> = Result<T, Error>;
 
+/// It is far smaller than the standard one.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
         match error.kind() {

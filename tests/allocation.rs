@@ -31,7 +31,7 @@ fn a_steady_frame_allocates_nothing() {
         let mut allocations_in = |frames: usize| {
             let before = ALLOCATIONS.get();
             for _ in 0..frames {
-                simulation.inject(&Splat { amount: 0.0, velocity: Some([1.0, 0.0]), ..Splat::at(0.5, 0.5) }).unwrap();
+                simulation.inject(&Splat::at(0.5, 0.5).amount(0.0).velocity([1.0, 0.0])).unwrap();
                 simulation.step(1.0 / 60.0).unwrap();
                 simulation.render();
             }

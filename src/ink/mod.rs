@@ -15,7 +15,7 @@ use crate::engine::{Edit, Engine, EngineKind, Field, FieldData, Sample};
 use crate::error::Result;
 use crate::geometry::Size;
 use crate::math::clamp;
-use crate::scene::{CommonOptions, Limits, Reader, Scene, Walls};
+use crate::scene::{CommonOptions, Limits, Progress, Reader, Scene, Shape, Walls, read_options};
 use crate::splat::Stroke;
 use crate::value::Value;
 use dye::Dye;
@@ -55,7 +55,7 @@ struct Ink {
 
 impl Ink {
     fn new(scene: &Scene) -> Result<Self> {
-        let options = Options::from_value(&scene.options)?;
+        let options = read_options(&scene.options, Options::read)?;
         let objects = Objects::read(&scene.objects, scene.size, scene.seed)?;
         let grid = Grid::new(scene.size, options.resolution);
         let mut ink = Self {
@@ -77,7 +77,7 @@ impl Ink {
 
     /// Brings everything in line with the objects' layers and edges. `shift` is how far a wall has just moved.
     fn build_walls(&mut self, shift: [f32; 2]) {
-        let dirty = self.walls.set(self.objects.layers.clone());
+        let dirty = self.walls.set(self.objects.layers());
         self.flow.set_bounds(self.objects.edges, &self.walls, dirty);
         if dirty.area() > 0 {
             self.dye.set_walls(&self.walls, dirty, self.dye.size.to_pixels(shift));
@@ -109,7 +109,7 @@ impl Ink {
         let size = self.dye.size;
         let mut any = false;
         for (wall, moved) in
-            self.objects.layers.iter().zip(&mut self.objects.moves).filter(|(_, moved)| **moved != [0.0; 2])
+            self.objects.walls.iter().zip(&mut self.objects.moves).filter(|(_, moved)| **moved != [0.0; 2])
         {
             let pixels = size.to_pixels(std::mem::take(moved));
             let velocity =
@@ -120,21 +120,11 @@ impl Ink {
         any
     }
 
-    fn open_due_gates(&mut self) {
-        let mut any = false;
-        for (wall, timer) in self.objects.layers.iter_mut().zip(&mut self.objects.gates) {
-            if timer.is_some_and(|due| self.time >= f64::from(due)) {
-                (wall.erase, *timer, any) = (true, Some(f32::INFINITY), true);
-            }
-        }
-        if any {
-            self.build_walls([0.0; 2]);
-        }
-    }
-
     fn advance(&mut self, seconds: f64) {
         let dt = seconds as f32;
-        self.open_due_gates();
+        if self.objects.gates.iter_mut().flatten().fold(false, |opened, gate| gate.run_timer(seconds) | opened) {
+            self.build_walls([0.0; 2]);
+        }
         let options = &self.options;
         for source in &self.objects.sources {
             source.stir(&mut self.flow, options.buoyancy != 0.0, self.time, dt);
@@ -174,7 +164,7 @@ impl Engine for Ink {
     }
 
     fn configure(&mut self, options: &Value) -> Result<()> {
-        self.options = Options::from_value(options)?;
+        self.options = read_options(options, Options::read)?;
         let grid = Grid::new(self.dye.size, self.options.resolution);
         if grid != self.flow.grid {
             self.regrid(grid);
@@ -225,14 +215,11 @@ impl Engine for Ink {
     }
 
     fn press(&mut self, point: [f32; 2]) -> bool {
-        let (size, Objects { layers, gates, .. }) = (self.dye.size, &mut self.objects);
-        let slack = size.height as f32 / 50.0;
-        let pressed = layers
-            .iter_mut()
-            .zip(gates)
-            .rfind(|(wall, timer)| timer.is_some() && wall.shape.is_near(point, slack, size));
-        let Some((wall, timer)) = pressed else { return false };
-        (wall.erase, *timer) = (!wall.erase, Some(f32::INFINITY));
+        let Objects { walls, gates, .. } = &mut self.objects;
+        let shape_of = |index: usize| gates[index].map(|_| &walls[index].shape);
+        let pressed = Shape::pressed(walls.len(), &shape_of, point, self.dye.size);
+        let Some(gate) = pressed.and_then(|index| gates[index].as_mut()) else { return false };
+        gate.press();
         self.build_walls([0.0; 2]);
         true
     }
@@ -248,7 +235,7 @@ impl Engine for Ink {
 
     fn resize(&mut self, size: Size) -> Result<()> {
         let mut objects = Objects::read(&self.stated_objects, size, self.seed)?;
-        objects.follow(&self.objects, Edit { id: "", patch: &Value::Null });
+        objects.follow(&self.objects, Edit::NONE);
         self.objects = objects;
         let grid = Grid::new(size, self.options.resolution);
         let old = std::mem::replace(&mut self.dye, Dye::new(size, grid.cells));
@@ -296,7 +283,7 @@ impl Engine for Ink {
     fn asleep(&self) -> bool {
         let ink_changes = !self.dye.is_empty() && (self.options.density_fade > 0.0 || self.options.diffusion > 0.0);
         let objects_act = self.objects.sources.iter().any(|source| source.is_running(self.time))
-            || self.objects.gates.iter().any(|timer| timer.is_some_and(f32::is_finite))
+            || self.objects.gates.iter().flatten().any(Progress::has_timer)
             || self.objects.moves.iter().any(|&moved| moved != [0.0; 2]);
         !(ink_changes || objects_act || self.is_unsettled || self.flow.is_lively())
     }

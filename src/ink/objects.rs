@@ -6,16 +6,16 @@ use super::source::Source;
 use crate::engine::Edit;
 use crate::error::Result;
 use crate::geometry::{Rect, Size};
-use crate::scene::{Bitmap, Coverage, Limits, Reader, Shape, Wall, read_objects};
+use crate::scene::{Bitmap, Coverage, Limits, Progress, Reader, Shape, Wall, read_objects};
 use crate::value::Value;
 
 #[derive(Default)]
 pub(super) struct Objects {
-    /// Walls and gates, in order. An open gate is a layer that erases.
-    pub layers: Vec<Wall>,
-    /// For each layer, the time at which it opens by itself. `None` for a wall, and infinity for a gate with no timer.
-    pub gates: Vec<Option<f32>>,
-    /// For each layer, how far it has been moved since the last step, in fractions of the picture.
+    /// Walls and gates, in order.
+    pub walls: Vec<Wall>,
+    /// For each of them: `None`, unless it is a gate.
+    pub gates: Vec<Option<Progress>>,
+    /// For each of them, how far it has been moved since the last step, in fractions of the picture.
     pub moves: Vec<[f32; 2]>,
     pub sources: Vec<Source>,
     /// With the share of the ink that each takes per second.
@@ -55,11 +55,8 @@ impl Objects {
             0 => objects.add_layer(Wall::read(reader, id), None),
             1 => {
                 let (shape, color) = (Shape::read(reader), reader.optional_color("color"));
-                let wall = Wall { id: id.map(String::from), shape, erase: reader.flag("open", false), color };
-                objects.add_layer(
-                    wall,
-                    Some(reader.optional_number("opensAfter", Limits(0.0, 1e6)).unwrap_or(f32::INFINITY)),
-                );
+                let wall = Wall { id: id.map(String::from), shape, erase: false, color };
+                objects.add_layer(wall, Some(Progress::read_gate(reader, false)));
             }
             2 => objects.sources.push(Source::read(reader, size, objects.sources.len(), seed)),
             3 => {
@@ -74,10 +71,19 @@ impl Objects {
         Ok(objects)
     }
 
-    fn add_layer(&mut self, wall: Wall, gate: Option<f32>) {
-        self.layers.push(wall);
+    fn add_layer(&mut self, wall: Wall, gate: Option<Progress>) {
+        self.walls.push(wall);
         self.gates.push(gate);
         self.moves.push([0.0; 2]);
+    }
+
+    /// The walls as they stand. An open gate is a layer that erases.
+    pub fn layers(&self) -> Vec<Wall> {
+        let mut layers = self.walls.clone();
+        for (layer, gate) in layers.iter_mut().zip(&self.gates) {
+            layer.erase |= gate.is_some_and(|gate| gate.on);
+        }
+        layers
     }
 
     /// Keeps what has happened to the gates and walls of `old` since the scene was read, except where an edit says
@@ -85,26 +91,19 @@ impl Objects {
     pub fn follow(&mut self, old: &Self, edit: Edit) -> [f32; 2] {
         let mut shift = [0.0; 2];
         let mut unmatched = 0;
-        for (index, wall) in self.layers.iter_mut().enumerate() {
+        for (index, wall) in self.walls.iter().enumerate() {
             // An edit keeps the order of the layers, so one walk through both lists pairs them.
-            let Some(skipped) = old.layers[unmatched..].iter().position(|before| before.id == wall.id) else {
+            let Some(skipped) = old.walls[unmatched..].iter().position(|before| before.id == wall.id) else {
                 continue;
             };
             let before = unmatched + skipped;
             unmatched = before + 1;
-            let is_edited = wall.id.as_deref() == Some(edit.id);
-            let states = |key: &str| is_edited && edit.patch.get(key).is_some();
-            if self.gates[index].is_some() && old.gates[before].is_some() {
-                if !states("open") {
-                    wall.erase = old.layers[before].erase;
-                }
-                if !states("opensAfter") {
-                    self.gates[index] = old.gates[before];
-                }
+            if let (Some(gate), Some(old)) = (&mut self.gates[index], old.gates[before]) {
+                gate.inherit(old, edit.patch_of(wall.id.as_deref()));
             }
             self.moves[index] = old.moves[before];
-            if is_edited && !wall.erase {
-                let ([low, high], [old_low, old_high]) = (wall.shape.extent(), old.layers[before].shape.extent());
+            if wall.id.as_deref() == Some(edit.id) && !wall.erase && !self.gates[index].is_some_and(|gate| gate.on) {
+                let ([low, high], [old_low, old_high]) = (wall.shape.extent(), old.walls[before].shape.extent());
                 let moved = [0, 1].map(|axis| low[axis] - old_low[axis]);
                 // A wall that grows, as one being drawn does, has not moved.
                 if (0..2).all(|axis| (high[axis] - old_high[axis] - moved[axis]).abs() < 1e-4) {
@@ -127,25 +126,14 @@ impl Objects {
         }
     }
 
-    /// Four numbers for each layer: whether it erases, whether its timer has run, and its move.
     pub fn save(&self, state: &mut Value) {
-        let mut numbers = Vec::new();
-        for ((wall, gate), [x, y]) in self.layers.iter().zip(&self.gates).zip(&self.moves) {
-            numbers.extend_from_slice(&[wall.erase.into(), f32::from(*gate == Some(f32::INFINITY)), *x, *y]);
-        }
-        state.set_array("layers", &numbers);
+        Progress::save_all(state, &mut self.gates.iter().flatten());
+        state.set_array("moves", &self.moves);
     }
 
     pub fn restore(&mut self, state: &mut Reader) {
-        let mut numbers = vec![0.0; 4 * self.layers.len()];
-        state.floats_into("layers", &mut numbers, 1e3);
-        for (index, &[erases, timer_has_run, x, y]) in numbers.as_chunks().0.iter().enumerate() {
-            if let Some(timer) = &mut self.gates[index] {
-                self.layers[index].erase = erases != 0.0;
-                *timer = if timer_has_run != 0.0 { f32::INFINITY } else { *timer };
-            }
-            self.moves[index] = [x, y];
-        }
+        Progress::restore_all(state, &mut self.gates.iter_mut().flatten());
+        state.floats_into("moves", self.moves.as_flattened_mut(), 1e3);
     }
 }
 

@@ -1,9 +1,7 @@
 //! The options of ink.
 
 use crate::color::Color;
-use crate::error::Result;
 use crate::scene::{CommonOptions, Limits, Reader};
-use crate::value::Value;
 
 const COLORS: [Color; 6] = [
     Color::opaque(0xff1f6b),
@@ -65,11 +63,5 @@ impl Options {
             view_range: reader.optional_number("viewRange", Limits(0.001, 10_000.0)),
             arrows: reader.flag("arrows", false),
         }
-    }
-
-    pub fn from_value(value: &Value) -> Result<Self> {
-        let mut reader = Reader::new("options", value);
-        let options = Self::read(&mut reader);
-        reader.finish().map(|()| options)
     }
 }

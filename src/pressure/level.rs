@@ -230,7 +230,6 @@ impl Level {
         let [west, east, north, south] = self.neighbours(color, run.start);
         let offset = (1 - color) * self.half;
         let source = quads(&self.source, own, count);
-
         let (west_weight, north_weight) = (quads(&self.east, west, count), quads(&self.south, north, count));
         let (west, east, north, south) = (
             quads(other, west - offset, count),

@@ -3,14 +3,16 @@
 mod common;
 mod mask;
 mod objects;
+mod progress;
 mod reader;
 mod runs;
 mod shape;
 mod walls;
 
-pub(crate) use common::CommonOptions;
+pub(crate) use common::{CommonOptions, RuleOptions, read_options};
 pub(crate) use mask::Bitmap;
 pub(crate) use objects::{Sides, read_objects};
+pub(crate) use progress::Progress;
 pub(crate) use reader::{Limits, Reader};
 pub(crate) use shape::{Coverage, Shape};
 pub(crate) use walls::{Wall, Walls};

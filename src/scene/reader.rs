@@ -1,5 +1,6 @@
 //! Reads a map key by key. The code that reads a key is the one place that states its default and its range.
 
+use super::VELOCITY;
 use crate::color::{COLOR_FORMS, Color};
 use crate::error::{Error, ErrorKind, Result, count_text, nearest, number_text};
 use crate::value::Value;
@@ -15,6 +16,10 @@ impl Limits {
     /// Every whole number that a double holds exactly.
     pub const COUNT: Self = Self(0.0, 9e15);
 
+    pub fn allow(self, number: f64, whole: bool) -> bool {
+        (self.0..=self.1).contains(&number) && !(whole && number.fract() != 0.0)
+    }
+
     pub fn check(self, name: &str, number: f64) -> Result<()> {
         self.accept(&Value::Number(number), false, "", name).map(drop)
     }
@@ -26,9 +31,7 @@ impl Limits {
     #[inline(never)]
     fn accept(self, value: &Value, whole: bool, prefix: &str, key: &str) -> Result<f64> {
         let kind = match *value {
-            Value::Number(number) if (self.0..=self.1).contains(&number) && !(whole && number.fract() != 0.0) => {
-                return Ok(number);
-            }
+            Value::Number(number) if self.allow(number, whole) => return Ok(number),
             Value::Number(_) => ErrorKind::Range,
             _ => ErrorKind::Type,
         };
@@ -186,6 +189,13 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     pub fn optional_integer(&mut self, key: &'static str, limits: Limits) -> Option<u32> {
         self.any_number(key, None, limits, true).map(|number| number as u32)
+    }
+
+    /// The keys `vx` and `vy`. With one of them, the other is 0.
+    #[inline(never)]
+    pub fn velocity(&mut self) -> Option<[f32; 2]> {
+        let (vx, vy) = (self.optional_number("vx", VELOCITY), self.optional_number("vy", VELOCITY));
+        vx.or(vy).map(|_| [vx.unwrap_or(0.0), vy.unwrap_or(0.0)])
     }
 
     /// A list of as many numbers as `default` has.

@@ -10,6 +10,8 @@ const LENGTH: Limits = Limits(0.0, 1000.0);
 const MAX_POINTS: usize = 4096;
 /// Half the width, in pixels, that anything thinner is drawn with, so that it has no holes.
 const THINNEST: f32 = 0.501;
+/// How far from a gate a press still works it, in picture heights: a finger is blunt.
+const PRESS_REACH: f32 = 0.02;
 
 type Point = [f32; 2];
 
@@ -225,10 +227,20 @@ impl Shape {
         coverage
     }
 
-    /// Whether a point, in fractions, lies on the shape or within `slack` pixels of it.
-    pub fn is_near(&self, point: Point, slack: f32, size: Size) -> bool {
+    /// The last of `count` shapes that a press at a point works. One right under it comes before one that is merely near.
+    #[inline(never)]
+    pub fn pressed<'a>(
+        count: usize,
+        shape_of: &dyn Fn(usize) -> Option<&'a Self>,
+        point: Point,
+        size: Size,
+    ) -> Option<usize> {
         let point = size.to_pixels(point);
-        self.coverage(size, size.rect().around(point, point, slack)).data.iter().any(|&cover| cover >= Coverage::INSIDE)
+        [1.0, (PRESS_REACH * size.height as f32).max(3.0)].into_iter().find_map(|reach| {
+            let near = size.rect().around(point, point, reach);
+            let is_near = |shape: &Self| shape.coverage(size, near).data.iter().any(|&cover| cover >= Coverage::INSIDE);
+            (0..count).rfind(|&index| shape_of(index).is_some_and(is_near))
+        })
     }
 
     fn segments(&self, size: Size) -> Vec<Segment> {

@@ -13,7 +13,7 @@ use crate::engine::{Edit, Engine, EngineKind, Field, FieldData, Sample};
 use crate::error::Result;
 use crate::geometry::{Segment, Size};
 use crate::math::clamp;
-use crate::scene::{CommonOptions, Limits, Reader, Scene};
+use crate::scene::{CommonOptions, Limits, Reader, Scene, read_options};
 use crate::splat::Stroke;
 use crate::value::Value;
 use fluid::Fluid;
@@ -46,7 +46,7 @@ struct Textbook {
 
 impl Textbook {
     fn create(scene: &Scene) -> Result<Box<dyn Engine>> {
-        let options = Options::checked(&scene.options)?;
+        let options = read_options(&scene.options, Options::read)?;
         let sources = Source::read_all(&scene.objects)?;
         let (fluid, picture) = (Fluid::new(options.size), Picture::new(scene.size, options.size));
         let mut engine = Self { options, fluid, sources, picture, time: 0.0, last_dt: 0.0 };
@@ -82,7 +82,7 @@ impl Engine for Textbook {
     }
 
     fn configure(&mut self, options: &Value) -> Result<()> {
-        self.options = Options::checked(options)?;
+        self.options = read_options(options, Options::read)?;
         self.fluid.set_walls(self.options.boundary);
         Ok(())
     }

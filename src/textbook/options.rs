@@ -1,9 +1,7 @@
 //! The options of the `textbook` engine.
 
 use crate::color::Color;
-use crate::error::Result;
 use crate::scene::{CommonOptions, Limits, Reader};
-use crate::value::Value;
 
 const SPREAD: Limits = Limits(0.0, 10.0);
 const FADE: Limits = Limits(0.0, 100.0);
@@ -39,11 +37,5 @@ impl Options {
             boundary: reader.flag("boundary", true),
             arrows: reader.flag("arrows", true),
         }
-    }
-
-    pub fn checked(options: &Value) -> Result<Self> {
-        let mut reader = Reader::new("options", options);
-        let options = Self::read(&mut reader);
-        reader.finish().map(|()| options)
     }
 }

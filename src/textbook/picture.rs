@@ -4,7 +4,7 @@ use super::fluid::Fluid;
 use super::options::Options;
 use crate::color::Color;
 use crate::geometry::{Segment, Size};
-use crate::math::{clamp, lerp};
+use crate::math::clamp;
 
 const ARROW_COLOR: Color = Color::opaque(0xffb84d);
 /// In pixels. Smaller cells have no room for an outline or an arrow.
@@ -46,17 +46,18 @@ impl Picture {
         let roomy = self.cell >= ROOMY_CELL;
         // Outlines are as solid as the background, so an empty box on a transparent one leaves the page clear.
         let outline_share = 0.3 * f32::from(common.background.0[3]) / 255.0;
-        let outline = over(common.wall_color, outline_share, common.background);
-        self.pixels.fill(common.background.pixel());
+        let background = common.background.pixel();
+        let outline = over(common.wall_color, outline_share, background);
+        self.pixels.fill(background);
         for j in 0..n + 2 {
             for i in 0..n + 2 {
                 let in_ring = i == 0 || j == 0 || i > n || j > n;
                 // The square root keeps thin smoke visible.
                 let brightness = clamp(fluid.density[(i, j)], 0.0, 1.0).sqrt();
                 let color = if in_ring {
-                    over(common.colors[0], 0.3 * brightness, over(common.wall_color, 1.0, common.background))
+                    over(common.colors[0], 0.3 * brightness, over(common.wall_color, 1.0, background))
                 } else {
-                    over(common.colors[0], brightness, common.background)
+                    over(common.colors[0], brightness, background)
                 };
                 self.fill_cell(i, j, color, if roomy { outline } else { color });
                 let (u, v) = (fluid.u[(i, j)], fluid.v[(i, j)]);
@@ -68,15 +69,15 @@ impl Picture {
         &self.pixels
     }
 
-    fn fill_cell(&mut self, i: usize, j: usize, color: Color, outline: Color) {
+    fn fill_cell(&mut self, i: usize, j: usize, color: u32, outline: u32) {
         let [left, top] = self.to_pixels(i as f32, j as f32);
         let [right, bottom] = self.to_pixels(i as f32 + 1.0, j as f32 + 1.0);
         let rect = self.size.rect().around([left.round(), top.round()], [right.round(), bottom.round()], 0.0);
         for y in rect.rows() {
             let row = &mut self.pixels[y * self.size.width..][rect.columns()];
-            row.fill(if y == rect.top { outline } else { color }.pixel());
+            row.fill(if y == rect.top { outline } else { color });
             if let Some(first) = row.first_mut() {
-                *first = outline.pixel();
+                *first = outline;
             }
         }
     }
@@ -102,20 +103,14 @@ impl Picture {
                 let cover = reach - line.distance_squared(column as f32 + 0.5, row as f32 + 0.5).sqrt();
                 if cover * strength > 0.0 {
                     let pixel = &mut self.pixels[row * self.size.width + column];
-                    *pixel = over(ARROW_COLOR, cover.min(1.0) * strength, Color(pixel.to_le_bytes())).pixel();
+                    *pixel = over(ARROW_COLOR, cover.min(1.0) * strength, *pixel);
                 }
             }
         }
     }
 }
 
-/// A `share` of `top` laid over `bottom`, in straight alpha.
-fn over(Color(top): Color, share: f32, Color(bottom): Color) -> Color {
-    let top_alpha = f32::from(top[3]) * share;
-    let alpha = top_alpha + f32::from(bottom[3]) * (1.0 - top_alpha / 255.0);
-    if alpha < 0.5 {
-        return Color::TRANSPARENT;
-    }
-    let mix = |channel: usize| (lerp(bottom[channel].into(), top[channel].into(), top_alpha / alpha) + 0.5) as u8;
-    Color([mix(0), mix(1), mix(2), (alpha + 0.5) as u8])
+/// A `share` of a colour, from 0 to 1, laid over a pixel.
+fn over(color: Color, share: f32, pixel: u32) -> u32 {
+    color.over(pixel, (share * 255.0 + 0.5) as u8)
 }

@@ -2,7 +2,7 @@
 
 use super::picture::Picture;
 use crate::error::Result;
-use crate::scene::{Coverage, Limits, Shape, VELOCITY, read_objects};
+use crate::scene::{Coverage, Limits, Shape, read_objects};
 use crate::value::Value;
 
 pub(super) struct Source {
@@ -23,8 +23,7 @@ impl Source {
         read_objects(objects, &["source"], &mut |reader, _, _| {
             let shape = Shape::read(reader);
             let rate = reader.number("rate", 1.0, Limits(0.0, 1000.0));
-            let (vx, vy) = (reader.optional_number("vx", VELOCITY), reader.optional_number("vy", VELOCITY));
-            let velocity = vx.or(vy).map(|_| [vx.unwrap_or(0.0), vy.unwrap_or(0.0)]);
+            let velocity = reader.velocity();
             let pulse = reader.number("pulse", 0.0, Limits(0.0, 3600.0));
             if reader.flag("on", true) {
                 sources.push(Self { rate, velocity, pulse, shape, cells: Vec::new() });

@@ -17,7 +17,7 @@ const FLASHING_TICKS: u32 = 64;
 
 impl Water {
     pub(super) fn tick_rate(&self) -> f64 {
-        if self.options.pressure { flow::TICK_RATE } else { self.options.tick_rate }.into()
+        if self.options.pressure { flow::TICK_RATE } else { self.options.rule.tick_rate }.into()
     }
 
     /// Runs the whole ticks in `seconds` and carries the remainder. Returns how many it ran.

@@ -18,17 +18,18 @@ use crate::engine::{Edit, Engine, EngineKind, Field, FieldData, Sample};
 use crate::error::Result;
 use crate::geometry::{Rect, Size};
 use crate::math::lerp;
-use crate::scene::{CommonOptions, Reader, Scene, Walls};
+use crate::scene::{CommonOptions, Reader, Scene, Shape, Walls, read_options};
 use crate::splat::Stroke;
 use crate::value::Value;
 use clock::Activity;
 use flow::Flow;
 use grid::Grid;
-use objects::{Objects, Role};
+use objects::{Device, Objects, Role};
 use options::Options;
 use particles::{Motion, Particles};
 use picture::Picture;
 use seating::Seating;
+use std::mem::discriminant;
 use table::RuleTable;
 
 pub(crate) const KIND: EngineKind = EngineKind {
@@ -39,9 +40,6 @@ pub(crate) const KIND: EngineKind = EngineKind {
     fields: &["walls", "water"],
     create: |scene| Ok(Box::new(Water::new(scene)?)),
 };
-
-/// How far from a gate a press still works it, in picture heights: a finger is blunt.
-const PRESS_REACH: f32 = 0.02;
 
 struct Water {
     options: Options,
@@ -59,7 +57,6 @@ struct Water {
     remainder: f64,
     /// The part of a step by which trails are yet to dim.
     trail_due: f64,
-
     /// Where the test for rest starts. It changes no result.
     restless_row: usize,
     /// The places of a splat.
@@ -68,7 +65,8 @@ struct Water {
 
 impl Water {
     fn new(scene: &Scene) -> Result<Self> {
-        let (options, particles) = (Options::parse(&scene.options)?, Particles::new(scene.size, scene.seed));
+        let (options, particles) =
+            (read_options(&scene.options, Options::read)?, Particles::new(scene.size, scene.seed));
         let mut water = Self {
             rule: RuleTable::new(particles.grid.stride, &options),
             options,
@@ -82,11 +80,10 @@ impl Water {
             activity: Activity::Moving,
             remainder: 0.0,
             trail_due: 0.0,
-
             restless_row: 0,
             splashed: Vec::new(),
         };
-        water.install(Objects::parse(&scene.objects, scene.size)?, None);
+        water.install(Objects::read(&scene.objects, scene.size)?, None);
         water.choose_method();
         Ok(water)
     }
@@ -142,7 +139,7 @@ impl Water {
                 let (first, places) = (particles.len(), particles.grid.places_under(&pool.shape));
                 particles.add_all(&places, self.objects.color_of(index, &self.options), [0.0; 2]);
                 if shuffle {
-                    particles::shuffle(&mut particles.places[first..], &mut particles.random);
+                    crate::random::shuffle(&mut particles.places[first..], &mut particles.random);
                 }
             }
         }
@@ -154,7 +151,7 @@ impl Water {
         let mut layers = self.objects.walls.clone();
         for gate in &self.objects.devices {
             if let Role::Gate { layer, .. } = gate.role {
-                layers[layer].erase = gate.on;
+                layers[layer].erase = gate.progress.on;
             }
         }
         let dirty = self.walls.set(layers);
@@ -177,7 +174,7 @@ impl Engine for Water {
     }
 
     fn configure(&mut self, options: &Value) -> Result<()> {
-        let old = std::mem::replace(&mut self.options, Options::parse(options)?);
+        let old = std::mem::replace(&mut self.options, read_options(options, Options::read)?);
         let colors = &self.options.common.colors;
         // Water that took its colour from the list follows it, as when a page changes its theme.
         if old.common.colors != *colors {
@@ -197,13 +194,14 @@ impl Engine for Water {
     }
 
     fn set_objects(&mut self, objects: &[Value], edit: Edit) -> Result<()> {
-        let mut objects = Objects::parse(objects, self.size())?;
+        let mut objects = Objects::read(objects, self.size())?;
         // Objects without an id can be neither added nor removed, so they pair off in order.
         let mut unnamed = self.objects.devices.iter().filter(|old| old.id.is_none());
         for device in &mut objects.devices {
             let named = |id| self.objects.devices.iter().find(|old| old.id.as_ref() == Some(id));
-            if let Some(old) = device.id.as_ref().map_or_else(|| unnamed.next(), named) {
-                device.inherit(old, if device.id.as_deref() == Some(edit.id) { edit.patch } else { &Value::Null });
+            let old = device.id.as_ref().map_or_else(|| unnamed.next(), named);
+            if let Some(old) = old.filter(|old| discriminant(&old.role) == discriminant(&device.role)) {
+                device.progress.inherit(old.progress, edit.patch_of(device.id.as_deref()));
             }
         }
         self.install(objects, Some(edit.id));
@@ -245,16 +243,13 @@ impl Engine for Water {
 
     fn press(&mut self, point: [f32; 2]) -> bool {
         let size = self.size();
-        // A gate right under the point comes before one that is merely near.
-        for reach in [1.0, (PRESS_REACH * size.height as f32).max(3.0)] {
-            let mut gates = self.objects.devices.iter_mut().filter(|device| matches!(device.role, Role::Gate { .. }));
-            if let Some(gate) = gates.rfind(|gate| gate.shape.is_near(point, reach, size)) {
-                (gate.on, gate.pending) = (!gate.on, false);
-                self.build_walls();
-                return true;
-            }
-        }
-        false
+        let is_gate = |device: &Device| matches!(device.role, Role::Gate { .. });
+        let devices = &mut self.objects.devices;
+        let shape_of = |index: usize| Some(&devices[index]).filter(|device| is_gate(device)).map(|gate| &gate.shape);
+        let Some(gate) = Shape::pressed(devices.len(), &shape_of, point, size) else { return false };
+        devices[gate].progress.press();
+        self.build_walls();
+        true
     }
 
     fn render(&mut self) -> &[u32] {

@@ -3,10 +3,9 @@
 use crate::color::Color;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Size;
-use crate::scene::{Limits, Reader, Shape, Sides, VELOCITY, Wall, read_objects};
+use crate::scene::{Limits, Progress, Reader, Shape, Sides, Wall, read_objects};
 use crate::value::Value;
 
-pub(super) const MOST_STACKED: f64 = 16_777_216.0;
 /// Taps and drains keep lists of their pixels.
 const MOST_PLUMBED_PIXELS: u64 = 1 << 25;
 
@@ -14,8 +13,6 @@ pub(super) enum Role {
     /// `layer` is its index among the walls.
     Gate {
         layer: usize,
-        opens_after: Option<f32>,
-        opens_when_relaxed: bool,
     },
     /// `recycles` if a drain feeds it, in which case it makes no water of its own.
     Source {
@@ -40,12 +37,7 @@ pub(super) struct Device {
     pub color: Option<Color>,
     /// The device that it names: a source's gate, or a drain's source.
     pub link: Option<usize>,
-    /// Whether a gate is open, or a source or a drain turned on.
-    pub on: bool,
-    /// Whether a gate is yet to open by itself, or a fill is yet to relax.
-    pub pending: bool,
-    /// A gate's age in seconds, the particles that a source owes, or those still stacked on a fill's point.
-    pub tally: f64,
+    pub progress: Progress,
     /// The pixels of a source, shuffled, or of a drain, in rising order.
     pub places: Vec<u32>,
 }
@@ -60,7 +52,7 @@ pub(super) struct Objects {
 }
 
 impl Objects {
-    pub fn parse(values: &[Value], size: Size) -> Result<Self> {
+    pub fn read(values: &[Value], size: Size) -> Result<Self> {
         let mut objects = Self::default();
         let mut links = Vec::new();
         let types = ["wall", "edge", "gate", "source", "drain", "fill", "pool"];
@@ -123,54 +115,23 @@ impl Device {
             Shape::read(reader)
         };
         let color = if sort == "drain" { None } else { reader.optional_color("color") };
-        let (mut on, mut pending, mut tally) = (true, false, 0.0);
-        let role = match sort {
+        let (role, progress) = match sort {
             "gate" => {
-                on = reader.flag("open", false);
-                let opens_after = reader.optional_number("opensAfter", Limits(0.0, 1e6));
-                let opens_when_relaxed = reader.flag("opensWhenRelaxed", false);
-                pending = !on && (opens_after.is_some() || opens_when_relaxed);
-                walls.push(Wall { id: id.map(String::from), shape: shape.clone(), erase: on, color });
-                Role::Gate { layer: walls.len() - 1, opens_after, opens_when_relaxed }
+                walls.push(Wall { id: id.map(String::from), shape: shape.clone(), erase: false, color });
+                (Role::Gate { layer: walls.len() - 1 }, Progress::read_gate(reader, true))
             }
             "source" => {
-                on = reader.flag("on", true);
                 let rate = reader.number("rate", 600.0, Limits(0.0, 1e7));
-                let velocity = [reader.number("vx", 0.0, VELOCITY), reader.number("vy", 0.0, VELOCITY)];
-                Role::Source { rate, velocity, recycles: false }
+                let velocity = reader.velocity().unwrap_or_default();
+                (Role::Source { rate, velocity, recycles: false }, Progress::read_switch(reader, "on", true))
             }
-            "drain" => {
-                on = reader.flag("on", true);
-                Role::Drain
-            }
+            "drain" => (Role::Drain, Progress::read_switch(reader, "on", true)),
             "fill" => {
-                let count = reader.integer("count", 10_000, Limits(0.0, MOST_STACKED));
-                (pending, tally) = (true, count.into());
-                Role::Fill { fast_forward: reader.integer("fastForward", 1, Limits(1.0, 1000.0)) }
+                let (progress, fast_forward) = Progress::read_fill(reader);
+                (Role::Fill { fast_forward }, progress)
             }
-            _ => Role::Pool { shuffle: reader.flag("shuffle", false) },
+            _ => (Role::Pool { shuffle: reader.flag("shuffle", false) }, Progress::default()),
         };
-        Self { id: id.map(String::from), role, shape, color, link: None, on, pending, tally, places: Vec::new() }
-    }
-
-    /// Goes on from where the same object had got to, but for what `patch` states afresh.
-    pub fn inherit(&mut self, old: &Self, patch: &Value) {
-        let states = |key| patch.get(key).is_some();
-        match (&self.role, &old.role) {
-            (Role::Gate { .. }, Role::Gate { .. }) => {
-                if !states("open") {
-                    self.on = old.on;
-                }
-                if states("opensAfter") || states("opensWhenRelaxed") {
-                    return;
-                }
-                (self.pending, self.tally) = (old.pending && !self.on, old.tally);
-            }
-            (Role::Fill { .. }, Role::Fill { .. }) if states("count") => {}
-            (Role::Fill { .. }, Role::Fill { .. }) | (Role::Source { .. }, Role::Source { .. }) => {
-                (self.pending, self.tally) = (old.pending, old.tally);
-            }
-            _ => {}
-        }
+        Self { id: id.map(String::from), role, shape, color, link: None, progress, places: Vec::new() }
     }
 }

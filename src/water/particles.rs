@@ -2,6 +2,7 @@
 
 use super::grid::{Grid, WATER};
 use crate::geometry::Size;
+use crate::random::pick;
 use oorandom::Rand32;
 use wide::f32x4;
 
@@ -139,17 +140,4 @@ fn motion_at(place: u32, [vx, vy]: [f32; 2]) -> Motion {
     let mixed = place.wrapping_mul(0x9e37_79b9);
     let [.., across, down] = (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b).to_le_bytes();
     Motion::new([(f32::from(across) - 127.5) / 320.0, (f32::from(down) - 127.5) / 320.0, vx, vy])
-}
-
-/// A whole number below `count`.
-#[inline(never)]
-pub(super) fn pick(random: &mut Rand32, count: usize) -> usize {
-    ((u64::from(random.rand_u32()) * count as u64) >> 32) as usize
-}
-
-#[inline(never)]
-pub(super) fn shuffle(places: &mut [u32], random: &mut Rand32) {
-    for index in 1..places.len() {
-        places.swap(index, pick(random, index + 1));
-    }
 }

@@ -32,16 +32,18 @@ impl Picture {
         let stale = std::mem::take(&mut self.stale);
         for y in stale.rows() {
             for index in y * size.width + stale.left..y * size.width + stale.right {
-                let wall =
-                    if walls.is_solid(index) { walls.color(index, options.common.wall_color).pixel() } else { 0 };
-                self.pixels[index] = over(wall, self.background);
+                self.pixels[index] = match walls.is_solid(index) {
+                    true => walls.color(index, options.common.wall_color).over(self.background, 255),
+                    false => self.background,
+                };
             }
         }
     }
 
     #[inline(always)]
     pub fn plot(&mut self, index: usize, color: u32) {
-        self.pixels[index] = if color >> 24 == 255 { color } else { over(color, self.background) };
+        self.pixels[index] =
+            if color >> 24 == 255 { color } else { Color(color.to_le_bytes()).over(self.background, 255) };
         self.wet.push(index as u32);
     }
 
@@ -56,13 +58,13 @@ impl Picture {
 
 fn tint_of(state: u8, options: &Options) -> Color {
     if state & FLASH != 0 {
-        options.flash_color
+        options.rule.flash_color
     } else if state & FALLING == FREE_FALL {
-        options.fall_color
+        options.rule.fall_color
     } else if state & (LEFTWARD | RIGHTWARD) != 0 {
-        options.slide_color
+        options.rule.slide_color
     } else {
-        let Color([red, green, blue, alpha]) = options.slide_color;
+        let Color([red, green, blue, alpha]) = options.rule.slide_color;
         Color([red, green, blue, (u32::from(alpha) * u32::from(state & TRAIL) / u32::from(TRAIL)) as u8])
     }
 }
@@ -96,15 +98,4 @@ impl Tint {
         let green = ((pixel & 0xff00) * self.kept + self.green) & 0xff_0000;
         (red_and_blue | green) >> 8 | pixel & 0xff00_0000
     }
-}
-
-/// One straight-alpha colour laid over another.
-#[inline(never)]
-fn over(top: u32, bottom: u32) -> u32 {
-    let top_alpha = top >> 24;
-    if top_alpha == 0 {
-        return bottom;
-    }
-    let alpha = top_alpha + (bottom >> 24) * (255 - top_alpha) / 255;
-    Tint::new(top, top_alpha * 255 / alpha).over(bottom) & 0xff_ffff | alpha << 24
 }

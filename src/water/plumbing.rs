@@ -4,8 +4,9 @@ use super::flow;
 use super::grid::DRAIN;
 use super::objects::{Device, Objects, Role};
 use super::options::Options;
-use super::particles::{Particles, pick, shuffle};
+use super::particles::Particles;
 use super::table::RuleTable;
+use crate::random::{pick, shuffle};
 use oorandom::Rand32;
 
 /// The particle visits that fast-forwarding may add to a simulated second: a few milliseconds in each frame.
@@ -21,10 +22,10 @@ impl Device {
     pub fn push(&self) -> f32 {
         let Role::Source { rate, .. } = self.role else { return 0.0 };
         let due = f64::from(rate / flow::TICK_RATE);
-        if self.tally < 1.0 || self.tally >= (STALLING_TICKS - 1.0) * due.max(1.0) {
+        if self.progress.tally < 1.0 || self.progress.tally >= (STALLING_TICKS - 1.0) * due.max(1.0) {
             return 0.0;
         }
-        ((self.tally / BACKLOG_TICKS).min(due.max(1.0)) as f32 * 2.0 / self.places.len() as f32).min(0.5)
+        ((self.progress.tally / BACKLOG_TICKS).min(due.max(1.0)) as f32 * 2.0 / self.places.len() as f32).min(0.5)
     }
 }
 
@@ -45,7 +46,7 @@ impl Objects {
                     device.places = grid.places_under(&device.shape);
                     shuffle(&mut device.places, &mut random);
                 }
-                Role::Drain if device.on => {
+                Role::Drain if device.progress.on => {
                     device.places = grid.places_under(&device.shape);
                     device.places.iter().for_each(|&place| grid.pixels[place as usize] |= DRAIN);
                 }
@@ -78,13 +79,13 @@ impl Objects {
         let count = particles.len();
         for index in 0..self.devices.len() {
             let device = &self.devices[index];
-            if !matches!(device.role, Role::Fill { .. }) || device.tally < 1.0 {
+            if !matches!(device.role, Role::Fill { .. }) || device.progress.tally < 1.0 {
                 continue;
             }
             let (x, y) = particles.grid.size.pixel_at(device.shape.extent()[0]);
             let (point, color) = (particles.grid.place(x, y), self.color_of(index, options));
-            while self.devices[index].tally >= 1.0 && particles.grid.is_free(point) {
-                self.devices[index].tally -= 1.0;
+            while self.devices[index].progress.tally >= 1.0 && particles.grid.is_free(point) {
+                self.devices[index].progress.tally -= 1.0;
                 // With pressure, it needs a start to be out of the next one's way.
                 particles.add(point, color, [0.0, 1.0]);
                 rule.tick(particles, particles.len() - 1);
@@ -96,13 +97,13 @@ impl Objects {
     /// How many particles are still stacked.
     pub fn stacked(&self) -> f64 {
         let fills = self.devices.iter().filter(|device| matches!(device.role, Role::Fill { .. }));
-        fills.fold(0.0, |sum, fill| sum + fill.tally)
+        fills.fold(0.0, |sum, fill| sum + fill.progress.tally)
     }
 
     /// How many ticks the fills want run in the place of one.
     pub fn fast_forward(&self) -> u32 {
         self.devices.iter().fold(1, |most, device| match device.role {
-            Role::Fill { fast_forward } if device.pending => fast_forward.max(most),
+            Role::Fill { fast_forward } if device.progress.pending => fast_forward.max(most),
             _ => most,
         })
     }
@@ -115,7 +116,7 @@ impl Objects {
 
     pub fn stop_hurrying(&mut self) {
         for device in &mut self.devices {
-            device.pending &= !matches!(device.role, Role::Fill { .. });
+            device.progress.pending &= !matches!(device.role, Role::Fill { .. });
         }
     }
 
@@ -138,13 +139,13 @@ impl Objects {
         for index in 0..self.devices.len() {
             let tap = &self.devices[index];
             let Role::Source { rate, velocity, recycles } = tap.role else { continue };
-            if !tap.on || rate == 0.0 || tap.link.is_some_and(|gate| !self.devices[gate].on) {
-                self.devices[index].tally = 0.0;
+            if !tap.progress.on || rate == 0.0 || tap.link.is_some_and(|gate| !self.devices[gate].progress.on) {
+                self.devices[index].progress.tally = 0.0;
                 continue;
             }
             let (color, velocity) = (self.color_of(index, options), flow::in_pixels(velocity, particles.grid.size));
             let due = f64::from(rate) * seconds;
-            let (mut owed, mut has_room) = (tap.tally + due, false);
+            let (mut owed, mut has_room) = (tap.progress.tally + due, false);
             let (before, after) = tap.places.split_at(pick(&mut particles.random, tap.places.len()));
             let mut supply = draining.iter();
             for place in after.iter().chain(before).map(|&place| place as usize) {
@@ -173,7 +174,8 @@ impl Objects {
             let has_supply = !recycles || self.next_pumped(&mut supply, particles, index).is_some();
             let most = if has_room { BACKLOG_TICKS * due.max(5.0) } else { STALLING_TICKS * due.max(1.0) };
             let owed = owed.max(0.0);
-            self.devices[index].tally = if options.pressure && has_supply { owed.min(most) } else { owed.fract() };
+            self.devices[index].progress.tally =
+                if options.pressure && has_supply { owed.min(most) } else { owed.fract() };
             busy |= has_room || self.devices[index].push() > 0.0;
         }
         draining.clear();
@@ -199,26 +201,15 @@ impl Objects {
 
     /// Ages the gates, and opens those whose time has come. Says whether any opened.
     pub fn run_timers(&mut self, seconds: f64) -> bool {
-        let mut opened = false;
-        for gate in self.devices.iter_mut().filter(|device| device.pending) {
-            if let Role::Gate { opens_after: Some(delay), .. } = gate.role {
-                gate.tally += seconds;
-                if gate.tally as f32 >= delay {
-                    (gate.on, gate.pending, opened) = (true, false, true);
-                }
-            }
-        }
-        opened
+        self.devices.iter_mut().fold(false, |opened, device| device.progress.run_timer(seconds) | opened)
     }
 
     pub fn has_timer(&self) -> bool {
-        self.devices.iter().any(|gate| gate.pending && matches!(gate.role, Role::Gate { opens_after: Some(_), .. }))
+        self.devices.iter().any(|device| device.progress.has_timer())
     }
 
     /// Opens the first gate that waits for the water to relax, so that a row of them opens in turn.
     pub fn open_relaxed_gate(&mut self) -> bool {
-        let mut gates = self.devices.iter_mut();
-        let gate = gates.find(|gate| gate.pending && matches!(gate.role, Role::Gate { opens_when_relaxed: true, .. }));
-        gate.map(|gate| (gate.on, gate.pending) = (true, false)).is_some()
+        self.devices.iter_mut().any(|device| device.progress.relax())
     }
 }

@@ -3,22 +3,19 @@
 use super::Water;
 use super::clock::Activity;
 use super::flow::TOP_SPEED;
-use super::objects::MOST_STACKED;
 use crate::error::ErrorKind;
-use crate::scene::{Limits, Reader};
+use crate::random;
+use crate::scene::{Limits, Progress, Reader};
 use crate::value::Value;
-use oorandom::Rand32;
 
 impl Water {
     pub(super) fn write_state(&self, state: &mut Value) {
         let particles = &self.particles;
-        let devices = self.objects.devices.iter();
-        let devices: Vec<[f64; 3]> = devices.map(|it| [it.on.into(), it.pending.into(), it.tally]).collect();
-        state.set_array("devices", &devices);
+        Progress::save_all(state, &mut self.objects.devices.iter().map(|device| &device.progress));
         state.set_array("places", &particles.places);
         state.set_array("states", &particles.states);
         state.set_array("colors", &particles.colors);
-        state.set_array("random", &[particles.random.state().0]);
+        random::save(&particles.random, state);
         if let (Some(flow), Some(motions)) = (&self.flow, &particles.motions) {
             state.set_array("motions", motions);
             state.set_array("pressure", flow.pressure());
@@ -28,20 +25,12 @@ impl Water {
         state.set_number("lost", particles.lost);
         state.set_number("remainder", self.remainder);
         state.set_number("trailDue", self.trail_due);
-
         state.set_number("activity", (self.activity as u8).into());
     }
 
     pub(super) fn read_state(&mut self, state: &mut Reader) {
         self.remove_water();
-        let mut devices = vec![[0.0_f64; 3]; self.objects.devices.len()];
-        state.array_into("devices", &mut devices);
-        for (device, [on, pending, tally]) in self.objects.devices.iter_mut().zip(devices) {
-            if !(0.0..=MOST_STACKED).contains(&tally) {
-                return state.reject(ErrorKind::Range, "devices", "counts from 0 to 16777216");
-            }
-            (device.on, device.pending, device.tally) = (on != 0.0, pending != 0.0, tally);
-        }
+        Progress::restore_all(state, &mut self.objects.devices.iter_mut().map(|device| &mut device.progress));
         self.build_walls();
 
         let particles = &mut self.particles;
@@ -63,9 +52,7 @@ impl Water {
             flow.unsorted = state.integer("unsorted", 0, Limits(0.0, 1e6));
             flow.calm = state.integer("calm", 0, Limits(0.0, 1e6));
         }
-        let mut random = [0];
-        state.array_into("random", &mut random);
-        particles.random = Rand32::from_state((random[0], particles.random.state().1));
+        random::restore(&mut particles.random, state);
         particles.lost = state.required_double("lost", Limits::COUNT);
         self.remainder = state.required_double("remainder", Limits(-0.001, 1.0));
         self.trail_due = state.required_double("trailDue", Limits::UNIT);

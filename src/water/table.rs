@@ -27,12 +27,12 @@ impl RuleTable {
     pub fn new(stride: usize, options: &Options) -> Self {
         let decision = |case: usize| {
             let is_free = |shift: usize| (case >> shift) as u8 & BLOCKED == 0;
-            let state = decide([is_free(6), is_free(3), is_free(0)], (case >> 9) as u8, options.try_other_side);
+            let state = decide([is_free(6), is_free(3), is_free(0)], (case >> 9) as u8, options.rule.try_other_side);
             let has = |bits: u8| i32::from(state & bits != 0);
             let step = has(FALLING) * stride as i32 + has(RIGHTWARD) - has(LEFTWARD);
             step << 8 | i32::from(state)
         };
-        let spread = ((options.spread * 32_768.0 + 0.5) as i32 - 1) as i16;
+        let spread = ((options.rule.spread * 32_768.0 + 0.5) as i32 - 1) as i16;
         Self { decisions: (0..CASES).map(decision).collect(), stride, spread }
     }
 

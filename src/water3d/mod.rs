@@ -14,7 +14,7 @@ mod world;
 use crate::engine::{Edit, Engine, EngineKind, Field, FieldData, Sample};
 use crate::error::{Error, Result};
 use crate::geometry::Size;
-use crate::scene::{CommonOptions, Reader, Scene};
+use crate::scene::{CommonOptions, Reader, Scene, read_options};
 use crate::splat::Stroke;
 use crate::value::Value;
 use grid::{FALLS, Region, Voxel, WATER, is_wall, is_water};
@@ -48,7 +48,7 @@ struct Water3d {
 
 impl Water3d {
     fn create(scene: &Scene) -> Result<Box<dyn Engine>> {
-        let options = Options::parse(&scene.options)?;
+        let options = read_options(&scene.options, Options::read)?;
         let objects = Object::read_all(&scene.objects, options.size)?;
         let mut world = World::new(&options, scene.seed);
         world.objects = objects;
@@ -74,7 +74,7 @@ impl Engine for Water3d {
     }
 
     fn configure(&mut self, options: &Value) -> Result<()> {
-        self.options = Options::parse(options)?;
+        self.options = read_options(options, Options::read)?;
         Ok(())
     }
 
@@ -84,7 +84,9 @@ impl Engine for Water3d {
         let is_edited = |object: &Object| object.id.as_deref() == Some(edit.id);
         let kept = self.world.objects.iter().filter(|old| !(is_edited(old) && matches!(edit.patch, Value::Null)));
         for (object, old) in objects.iter_mut().zip(kept) {
-            object.inherit(old, if is_edited(old) { edit.patch } else { &Value::Null });
+            if object.role == old.role {
+                object.progress.inherit(old.progress, edit.patch_of(old.id.as_deref()));
+            }
         }
         self.world.objects = objects;
         self.world.rebuild();
@@ -93,16 +95,16 @@ impl Engine for Water3d {
 
     fn step(&mut self, seconds: f64) -> u32 {
         // The small addition keeps rounding from losing a tick when a frame is a whole number of them.
-        let due = self.owed_ticks + seconds * f64::from(self.options.tick_rate) + 1e-9;
+        let due = self.owed_ticks + seconds * f64::from(self.options.rule.tick_rate) + 1e-9;
         self.owed_ticks = due.fract();
-        let first_shown = (due as u32).saturating_sub((LONGEST_FRAME * self.options.tick_rate) as u32 + 1);
+        let first_shown = (due as u32).saturating_sub((LONGEST_FRAME * self.options.rule.tick_rate) as u32 + 1);
         let mut ticks = 0;
         for tick in 0..due as u32 {
             if self.world.is_asleep() {
                 break;
             }
             ticks += self.world.tick(&self.options, tick <= first_shown);
-            self.ripple_time += 1.0 / f64::from(self.options.tick_rate);
+            self.ripple_time += 1.0 / f64::from(self.options.rule.tick_rate);
         }
         ticks
     }
@@ -125,8 +127,11 @@ impl Engine for Water3d {
             let cell = self.world.water.grid.get(voxel);
             if is_water(cell) {
                 let falls = f32::from(u8::from(cell & FALLS != 0));
-                sample =
-                    Sample { density: 1.0, vx: 0.0, vy: falls * self.options.tick_rate / camera.voxels_per_height() };
+                sample = Sample {
+                    density: 1.0,
+                    vx: 0.0,
+                    vy: falls * self.options.rule.tick_rate / camera.voxels_per_height(),
+                };
             }
             is_water(cell) || self.world.scenery.is_opaque(cell)
         });

@@ -4,11 +4,10 @@ use super::grid::{Region, Voxel};
 use super::options::read_voxel;
 use crate::color::Color;
 use crate::error::{Error, ErrorKind, Result};
-use crate::scene::{Limits, Reader, read_objects};
+use crate::scene::{Limits, Progress, Reader, read_objects};
 use crate::value::Value;
 
 const COORDINATE: Limits = Limits(-1000.0, 1000.0);
-pub(super) const MOST_STACKED: f64 = 16_777_216.0;
 const MAX_OBJECTS: usize = 256;
 /// Voxel visits to lay out every object once: about a second's work.
 const MAX_VOLUME: u32 = 1 << 27;
@@ -35,23 +34,11 @@ pub(super) struct Object {
     pub thickness: i32,
     pub lid: bool,
     pub color: Option<Color>,
-    /// A source's particles per second, a fill's ticks for each one of the clock, or a gate's `opensAfter`.
+    /// A source's particles per second, or a fill's ticks for each one of the clock.
     pub pace: f32,
-    pub opens_when_relaxed: bool,
     /// The gate that must be open for a source to run.
     pub gate: Option<usize>,
     pub progress: Progress,
-}
-
-/// What changes as the scene runs.
-#[derive(Clone, Copy)]
-pub(super) struct Progress {
-    /// Whether a wall erases, a gate is open, or a source or a drain is turned on.
-    pub on: bool,
-    /// Whether a gate is yet to open by itself, a fill to relax, or a pool to be poured.
-    pub pending: bool,
-    /// A gate's age in seconds, the particles that a source owes, or those still stacked on a fill's point.
-    pub tally: f64,
 }
 
 impl Object {
@@ -85,10 +72,9 @@ impl Object {
             thickness: 0,
             lid: false,
             color: None,
-            pace: f32::INFINITY,
-            opens_when_relaxed: false,
+            pace: 0.0,
             gate: None,
-            progress: Progress { on: true, pending: matches!(role, Role::Fill | Role::Pool), tally: 0.0 },
+            progress: Progress::default(),
         };
         let progress = &mut object.progress;
         match role {
@@ -97,26 +83,24 @@ impl Object {
                     object.thickness = reader.integer("thickness", 1, Limits(1.0, 256.0)) as i32;
                     object.lid = reader.flag("lid", false);
                 }
-                progress.on = reader.flag("erase", false);
+                *progress = Progress::read_switch(reader, "erase", false);
                 object.color = reader.optional_color("color");
             }
             Role::Gate => {
-                progress.on = reader.flag("open", false);
-                object.pace = reader.optional_number("opensAfter", Limits(0.0, 1e6)).unwrap_or(f32::INFINITY);
-                object.opens_when_relaxed = reader.flag("opensWhenRelaxed", false);
-                progress.pending = !progress.on && (object.opens_when_relaxed || object.pace.is_finite());
+                *progress = Progress::read_gate(reader, true);
                 object.color = Some(reader.color("color", Color::opaque(0xf2a93b)));
             }
             Role::Source => {
-                progress.on = reader.flag("on", true);
+                *progress = Progress::read_switch(reader, "on", true);
                 object.pace = reader.number("rate", 600.0, Limits(0.0, 1e6));
             }
-            Role::Drain => progress.on = reader.flag("on", true),
+            Role::Drain => *progress = Progress::read_switch(reader, "on", true),
             Role::Fill => {
-                progress.tally = reader.integer("count", 10_000, Limits(0.0, MOST_STACKED)).into();
-                object.pace = reader.integer("fastForward", 1, Limits(1.0, 1000.0)) as f32;
+                let fast_forward;
+                (*progress, fast_forward) = Progress::read_fill(reader);
+                object.pace = fast_forward as f32;
             }
-            Role::Pool => {}
+            Role::Pool => progress.pending = true,
         }
         object
     }
@@ -138,20 +122,6 @@ impl Object {
             (slabs[2 * axis], slabs[2 * axis + 1]) = (Some(near), Some(far));
         }
         slabs
-    }
-
-    /// Goes on from where the same object had got to, but for what `patch` states afresh.
-    pub fn inherit(&mut self, old: &Self, patch: &Value) {
-        let states = |key| patch.get(key).is_some();
-        if self.role != old.role || ["count", "open", "erase", "on"].into_iter().any(states) {
-            return;
-        }
-        if states("opensAfter") || states("opensWhenRelaxed") {
-            self.progress.on = old.progress.on;
-            self.progress.pending = self.opens_when_relaxed || self.pace.is_finite();
-        } else {
-            self.progress = old.progress;
-        }
     }
 }
 

@@ -87,8 +87,7 @@ impl World {
             });
         }
         let Some(gate) = found else { return false };
-        let progress = &mut self.objects[gate].progress;
-        (progress.on, progress.pending) = (!progress.on, false);
+        self.objects[gate].progress.press();
         self.rebuild();
         true
     }

@@ -41,7 +41,7 @@ impl Tick<'_> {
     fn visit<const VOXELS: bool>(self, particles: &mut Vec<u32>) -> bool {
         let Self { grid, options, kept_flash, .. } = self;
         let mut random = *self.random;
-        let spread_below = (options.spread * 65536.0) as u32;
+        let spread_below = (options.rule.spread * 65536.0) as u32;
         let [_, layer, row] = grid.strides;
         let (mut place, mut drained, mut any_fell) = (0, Drained::default(), false);
         loop {
@@ -71,7 +71,7 @@ impl Tick<'_> {
             } else {
                 next |= if in_free_fall { FLASH } else { 0 };
                 let free = |side| usize::from(meets::<VOXELS>(grid, index, Move::sideways(side)) < TAKEN) << side;
-                let free_sides = if options.try_other_side { free(0) | free(1) | free(2) | free(3) } else { 15 };
+                let free_sides = if options.rule.try_other_side { free(0) | free(1) | free(2) | free(3) } else { 15 };
                 if free_sides != 0 {
                     let pick = ((random.rand_u32() >> 8) * 12) >> 24;
                     slide = Some((PICKS[free_sides][pick as usize].into(), SLID));

@@ -1,6 +1,7 @@
 //! The particles: their list, the grid that they lie in, and the ways in which they come to be there.
 
 use super::grid::{DRAIN, Grid, Move, Region, TAKEN, Voxel, WATER};
+use crate::random::pick;
 use oorandom::Rand32;
 
 /// About a second's search for free places, after which displaced particles are lost.
@@ -49,7 +50,7 @@ impl Water {
             if is_free && wanted(voxel, &mut self.random) && self.add(voxel, state) {
                 // A list in the order of the scan would make the water drift.
                 let last = self.particles.len() - 1;
-                let other = layer_start + self.below((last + 1 - layer_start) as i32) as usize;
+                let other = layer_start + pick(&mut self.random, last + 1 - layer_start);
                 self.particles.swap(other, last);
             }
         });
@@ -59,7 +60,7 @@ impl Water {
     pub fn add_somewhere_in(&mut self, region: Region) {
         let mut voxel = region.low;
         for (axis, coordinate) in voxel.iter_mut().enumerate() {
-            *coordinate += self.below((region.length(axis) + 1 - self.grid.side).max(1));
+            *coordinate += pick(&mut self.random, (region.length(axis) + 1 - self.grid.side).max(1) as usize) as i32;
         }
         self.add(voxel, WATER | 1);
     }
@@ -69,7 +70,7 @@ impl Water {
         if !self.grid.has_room(point, TAKEN) {
             return;
         }
-        let (first, turn) = (self.below(4) as u32, 1 + 2 * self.below(2) as u32);
+        let (first, turn) = (pick(&mut self.random, 4) as u32, 1 + 2 * pick(&mut self.random, 2) as u32);
         for leaver in 0..5 {
             let step = if leaver == 0 { Move::DOWN } else { Move::sideways(first + leaver * turn) };
             let mut voxel = point;
@@ -113,11 +114,5 @@ impl Water {
             self.lost += f64::from(u8::from(!seated));
         }
         self.calm = 0;
-    }
-
-    /// A random whole number from 0 to `count` - 1.
-    #[inline(never)]
-    fn below(&mut self, count: i32) -> i32 {
-        ((u64::from(self.random.rand_u32()) * count as u64) >> 32) as i32
     }
 }

@@ -91,7 +91,7 @@ impl World {
 
     /// One tick of the clock, and those that a fill adds. Returns how many that made.
     pub fn tick(&mut self, options: &Options, clears_flashes: bool) -> u32 {
-        let seconds = 1.0 / f64::from(options.tick_rate);
+        let seconds = 1.0 / f64::from(options.rule.tick_rate);
         let (mut ticks, mut any_tap) = (1, false);
         for index in 0..self.objects.len() {
             if self.is_pouring(&self.objects[index]) {
@@ -140,16 +140,10 @@ impl World {
 
     fn work_gates(&mut self, seconds: f64) {
         let (relaxed, mut opened) = (self.is_relaxed(), false);
-        for Object { role, progress, pace, opens_when_relaxed, .. } in &mut self.objects {
-            if *role == Role::Fill {
-                progress.pending &= !relaxed;
-            } else if progress.pending {
-                progress.tally += seconds;
-                // One gate at a time, so that a cascade relaxes between them.
-                if progress.tally >= f64::from(*pace) || *opens_when_relaxed && relaxed && !opened {
-                    (progress.on, progress.pending, progress.tally, opened) = (true, false, 0.0, true);
-                }
-            }
+        for Object { role, progress, .. } in &mut self.objects {
+            progress.pending &= !(relaxed && *role == Role::Fill);
+            // One gate at a time, so that a cascade relaxes between them.
+            opened |= progress.run_timer(seconds) || relaxed && !opened && progress.relax();
         }
         if opened {
             self.rebuild();

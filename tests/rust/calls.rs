@@ -108,17 +108,23 @@ fn option(random: &mut Rand32, engine: &str) -> Value {
     Value::Map(vec![(name, value)])
 }
 
+fn splat(random: &mut Rand32) -> Splat {
+    let mut splat = Splat::at(place(random), place(random)).amount(pick(random, &[0.0, 0.3, 1.0]));
+    if random.rand_float() < 0.5 {
+        splat = splat.swept_from([place(random), place(random)]);
+    }
+    if let Some(radius) = pick(random, &[None, Some(0.0), Some(0.2), Some(0.2), Some(100.0), Some(f32::NAN)]) {
+        splat = splat.radius(radius);
+    }
+    let velocity = pick(random, &[None, Some([0.0; 2]), Some([1.0, -2.0]), Some([-10_000.0, 10_000.0])]);
+    velocity.map_or(splat, |velocity| splat.velocity(velocity))
+}
+
 fn call(simulation: &mut Simulation, engine: &str, random: &mut Rand32) -> Result<(), Error> {
     let id = pick(random, &["a", "b", "c"]);
     match random.rand_range(0..16) {
         0..5 => simulation.step(pick(random, &[0.0, 1e-12, 0.004, 1.0 / 60.0, 1.0 / 60.0, 0.1, -1.0])),
-        5..8 => simulation.inject(&Splat {
-            from: Some([place(random), place(random)]).filter(|from| from[0] < 0.5),
-            radius: pick(random, &[None, Some(0.0), Some(0.2), Some(0.2), Some(100.0), Some(f32::NAN)]),
-            amount: pick(random, &[0.0, 0.3, 1.0]),
-            velocity: pick(random, &[None, Some([0.0; 2]), Some([1.0, -2.0]), Some([-10_000.0, 10_000.0])]),
-            ..Splat::at(place(random), place(random))
-        }),
+        5..8 => simulation.inject(&splat(random)),
         8 => simulation.edit(id, &Value::Null),
         9..12 => simulation.edit(id, &object(random, engine).into()),
         12 => simulation.configure(&option(random, engine)),
@@ -184,7 +190,7 @@ fn exercise(loaded: Result<Simulation, Error>) {
         Ok(simulation) if simulation.width() * simulation.height() > 100_000 => {}
         Ok(mut simulation) => {
             look(&mut simulation);
-            simulation.inject(&Splat { velocity: Some([1.0, 1.0]), ..Splat::at(0.5, 0.5) }).unwrap();
+            simulation.inject(&Splat::at(0.5, 0.5).velocity([1.0, 1.0])).unwrap();
             (0..3).for_each(|_| simulation.step(1.0 / 60.0).unwrap());
             simulation.resize(20, 30).unwrap();
             look(&mut simulation);

@@ -4,14 +4,12 @@
 //! the fade folded into their weights.
 
 use super::{Dye, FULL, Pixel, ledger, to_pixel};
-
 use crate::ink::flow::Flow;
 use crate::ink::upsample::Nodes;
 use crate::math::clamp;
 use crate::scene::Walls;
 use crate::simd::{Gather, LANES, Place, clamp_lanes, load, quads, splat_8, splat_16, whole, zip_high_16, zip_low_16};
 use bytemuck::cast;
-
 use wide::{f32x4, i16x8, i32x4, u8x16};
 
 /// The weights of a blend add up to this, less the fade.

@@ -1,7 +1,7 @@
 //! What the four edges of the picture do to the flow.
 
 use super::grid::{CENTRES, GHOSTS, Grid};
-use crate::scene::{Reader, Sides, VELOCITY};
+use crate::scene::{Reader, Sides};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(in crate::ink) enum Mode {
@@ -50,7 +50,7 @@ impl Edges {
         let edge = Edge {
             mode: [Mode::Closed, Mode::Open, Mode::Sticky, Mode::Inflow]
                 [reader.choice("mode", &["closed", "open", "sticky", "inflow"])],
-            velocity: [reader.number("vx", 0.0, VELOCITY), reader.number("vy", 0.0, VELOCITY)],
+            velocity: reader.velocity().unwrap_or_default(),
             parabolic: reader.choice("profile", &["uniform", "parabolic"]) == 1,
         };
         for (slot, _) in self.0.as_flattened_mut().iter_mut().zip(sides.0).filter(|(_, chosen)| *chosen) {

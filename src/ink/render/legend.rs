@@ -1,6 +1,5 @@
 //! The key to a view's colours, drawn in the picture's bottom left corner.
 
-use super::overlay::over;
 use super::ramp::Ramp;
 use crate::color::Color;
 use crate::geometry::Size;
@@ -47,7 +46,7 @@ pub(super) fn draw(frame: &mut [u32], size: Size, ramp: &Ramp, [title, low, high
                 Color([10, 12, 20, 215])
             };
             let pixel = &mut frame[(top + row) * size.width + MARGIN * dot + column];
-            *pixel = over(*pixel, color, 255);
+            *pixel = color.over(*pixel, 255);
         }
     }
 }

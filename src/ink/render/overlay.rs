@@ -8,20 +8,6 @@ use crate::scene::{Coverage, Walls};
 
 const ARROW_ROWS: f32 = 24.0;
 
-/// Lays a colour over a straight-alpha pixel, with `cover` from 0 to 255.
-#[inline(never)]
-pub(super) fn over(pixel: u32, Color(color): Color, cover: u8) -> u32 {
-    let mut below = pixel.to_le_bytes();
-    let front = u32::from(color[3]) * u32::from(cover);
-    let back = u32::from(below[3]) * (255 * 255 - front) / 255;
-    for channel in 0..3 {
-        let sum = u32::from(color[channel]) * front + u32::from(below[channel]) * back;
-        below[channel] = (sum + (front + back) / 2).checked_div(front + back).unwrap_or(0) as u8;
-    }
-    below[3] = ((front + back + 127) / 255) as u8;
-    u32::from_le_bytes(below)
-}
-
 pub(super) fn draw_walls(frame: &mut [u32], size: Size, walls: &Walls, default: Color) {
     let visible = walls.layers().iter().filter(|wall| !wall.erase && wall.color.unwrap_or(default).0[3] > 0);
     let rect = visible.fold(Rect::default(), |rect, wall| rect.union(wall.shape.bounds(size, size.rect())));
@@ -40,7 +26,7 @@ pub(super) fn draw_walls(frame: &mut [u32], size: Size, walls: &Walls, default: 
                 let beside = [pixel + 1, pixel + size.width, pixel.wrapping_sub(1), pixel.wrapping_sub(size.width)];
                 let is_free = |other: &usize| walls.coverage.get(*other).is_some_and(|&cover| cover < Coverage::INSIDE);
                 let behind = beside.into_iter().find(is_free).filter(|_| (Coverage::INSIDE..255).contains(&cover));
-                frame[pixel] = over(frame[behind.unwrap_or(pixel)], color, cover);
+                frame[pixel] = color.over(frame[behind.unwrap_or(pixel)], cover);
             }
             pixel += 1;
         }
@@ -77,7 +63,7 @@ pub(super) fn draw_arrows(frame: &mut [u32], size: Size, flow: &Flow, walls: &Wa
                     [(Color([0, 0, 0, 110]), 2.0), (Color([255; 4]), 1.1)].into_iter().filter(|_| nearest < 4.0)
                 {
                     let pixel = &mut frame[y * size.width + x];
-                    *pixel = over(*pixel, color, (clamp(width - nearest.sqrt(), 0.0, 1.0) * 255.0) as u8);
+                    *pixel = color.over(*pixel, (clamp(width - nearest.sqrt(), 0.0, 1.0) * 255.0) as u8);
                 }
             }
         }

@@ -148,7 +148,6 @@ pub(super) fn find(
 fn friction(current: &Current, cells: &Cells, water: &Gathered, cell: usize, forces: &Forces) -> f32 {
     if cells.clearance[cell] > 1 {
         let is_body = current.kind == Kind::Fluid && current.kept_in_flight == 1.0;
-
         return if is_body { current.spin() * EDDY_LOSS } else { 0.0 };
     }
     let downward = zip_low_32(forces.gravity, forces.gravity) * OUTWARD;

@@ -17,6 +17,7 @@ use super::particles::Particles;
 use super::picture::Picture;
 use super::seating::Seating;
 use crate::geometry::{Rect, Size};
+use crate::math::sine_and_cosine;
 use cells::Cells;
 use currents::Current;
 use gather::Gathered;
@@ -59,7 +60,7 @@ struct Forces {
 impl Forces {
     fn new(options: &Options, grid: &Grid) -> Self {
         let strength = options.gravity * grid.size.height as f32 / (TICK_RATE * TICK_RATE);
-        let (x, y) = libm::sincosf(options.gravity_angle.to_radians());
+        let (x, y) = sine_and_cosine(options.gravity_angle);
         let (along, step) = if x.abs() > y.abs() { (x, 1) } else { (y, grid.stride as isize) };
         let has_weight = f32::from(strength > 0.0);
         let slow = (strength * 8.0).sqrt().max(0.1);

@@ -88,7 +88,7 @@ impl Shader {
         for (step, tint) in self.tints.iter_mut().enumerate() {
             *tint = tint_at(step as f32 / 255.0, options);
         }
-        let (rim, flash) = (Tint::of(options.fall_color), options.flash_color.pixel());
+        let (rim, flash) = (Tint::of(options.rule.fall_color), options.rule.flash_color.pixel());
         let (stride, width, pixels) = (grid.stride, grid.size.width, &grid.pixels[..]);
         let (places, colors, foams) =
             (&particles.places[..count], &particles.colors[..count], &particles.states[..count]);
@@ -140,7 +140,7 @@ fn shaded(depth: f32, beside: f32, open: f32, sky: f32) -> f32 {
 /// What is laid over water at a depth in picture heights.
 #[inline(never)]
 fn tint_at(depth: f32, options: &Options) -> Tint {
-    let slide = options.slide_color.pixel();
+    let slide = options.rule.slide_color.pixel();
     let (tint, strength) = if depth < SHALLOWS {
         (slide, (slide >> 24) as f32 * (1.0 - depth / SHALLOWS) * (1.0 - depth / SHALLOWS))
     } else {

@@ -9,10 +9,11 @@ use super::currents::{Current, Kind, VELOCITY_LANES};
 use super::gather::offset;
 use super::{FOAM_FADE, Forces};
 use crate::math::clamp;
+use crate::simd::rounded;
 use crate::water::grid::{BLOCKED, DRAIN, Grid, WALL, WATER};
 use crate::water::particles::{GONE, Motion, Particles};
 use crate::water::seating::Seating;
-use wide::{f32x4, i32x4};
+use wide::f32x4;
 
 /// In pixels per tick.
 pub(in crate::water) const TOP_SPEED: f32 = 12.0;
@@ -22,8 +23,6 @@ const LEASH: f32 = 1.5;
 const RESTLESS: f32 = 0.7;
 /// What a drop keeps of its speed along a wall that it hits.
 const GLIDE: f32 = 0.98;
-/// Adding this rounds a float to a whole number, and leaves that number in its low bits.
-const ROUNDER: f32x4 = f32x4::new([12_582_912.0; 4]);
 /// Taken off any new foam, so that gentle water makes none.
 const FOAM_ONSET: i32 = 80;
 /// With more foam than this, a particle in flight is spray, and keeps to no stream.
@@ -94,9 +93,7 @@ impl Travel {
                 let [x, y, ..] = offset(spots, footing, motion).to_array();
                 let next = current.centre + current.across * f32x4::splat(x) + current.down * f32x4::splat(y);
                 // Foam is made where a particle runs into slower water.
-                let slip = whole_numbers(
-                    (own.abs() - next.abs()).fast_max(f32x4::ZERO) * f32x4::splat(current.foam_gain) + ROUNDER,
-                );
+                let slip = rounded((own.abs() - next.abs()).fast_max(f32x4::ZERO) * current.foam_gain).to_array();
                 foam = foam.max((slip[0] + slip[1] - FOAM_ONSET).min(255));
                 next + motion * f32x4::splat(current.kept) * VELOCITY_LANES
             } else if current.kind == Kind::Skin && !grid.is_free(place.wrapping_add_signed(forces.below)) {
@@ -113,9 +110,9 @@ impl Travel {
 
             let motion = next + f32x4::new([across, down, 0.0, 0.0]);
             let distance = motion.abs() * (f32x4::ONE - VELOCITY_LANES);
-            let rounded = (motion & distance.simd_gt(f32x4::splat(RESTLESS))) + ROUNDER;
-            motions[index] = motion - (rounded - ROUNDER);
-            let [steps_x, steps_y, ..] = whole_numbers(rounded);
+            let steps = rounded(motion & distance.simd_gt(f32x4::splat(RESTLESS)));
+            motions[index] = motion - f32x4::from_i32x4(steps);
+            let [steps_x, steps_y, ..] = steps.to_array();
             let mut to = (place as i32 + steps_x + steps_y * stride) as usize;
             if distance.simd_gt(f32x4::splat(current.room) + f32x4::HALF).any() {
                 to = walk(grid, place, [steps_x, steps_y], &mut motions[index], is_held);
@@ -175,12 +172,6 @@ impl Travel {
         }
         has_left
     }
-}
-
-/// Of floats to which [`ROUNDER`] has been added.
-#[inline(always)]
-fn whole_numbers(rounded: f32x4) -> [i32; 4] {
-    (bytemuck::cast::<_, i32x4>(rounded) - bytemuck::cast::<_, i32x4>(ROUNDER)).to_array()
 }
 
 /// The simple rule, for the bumps on calm water that are too small for the cells to feel: a particle on top goes to a

@@ -1,9 +1,10 @@
 //! A perspective camera that orbits the middle of the grid, and frames all of it at a zoom of 1.
 
-use super::super::grid::Voxel;
-use super::super::options::Options;
 use super::lanes;
 use crate::geometry::Size;
+use crate::math::sine_and_cosine;
+use crate::water3d::grid::Voxel;
+use crate::water3d::options::Options;
 use wide::f32x4;
 
 /// From the eye to the middle of the grid, in the grid's half-diagonals. Nothing is ever behind the eye.
@@ -28,7 +29,7 @@ pub(super) fn dot(first: Vector, second: Vector) -> f32 {
     (x + y) + (z + w)
 }
 
-pub(in super::super) struct Camera {
+pub(in crate::water3d) struct Camera {
     pub(super) eye: Vector,
     pub(super) right: Vector,
     pub(super) down: Vector,
@@ -46,8 +47,7 @@ pub(in super::super) struct Camera {
 impl Camera {
     #[inline(never)]
     pub fn new(options: &Options, size: Size) -> Self {
-        let (yaw, pitch) = (options.yaw.to_radians(), options.pitch.to_radians());
-        let (sin_yaw, cos_yaw, sin, cos) = (libm::sinf(yaw), libm::cosf(yaw), libm::sinf(pitch), libm::cosf(pitch));
+        let ((sin_yaw, cos_yaw), (sin, cos)) = (sine_and_cosine(options.yaw), sine_and_cosine(options.pitch));
         let right = vector(cos_yaw, 0.0, sin_yaw);
         let forward = vector(-sin_yaw * cos, sin, cos_yaw * cos);
         let down = vector(sin_yaw * sin, cos, -cos_yaw * sin);

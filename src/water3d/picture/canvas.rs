@@ -4,9 +4,10 @@
 //! where it shows through whatever was translucent. That is how glass is seen both before and behind water.
 
 use super::lanes;
-use super::pixels::{Paint, Ramp, faded, mostly_opaque, over, over_or_under, paint_of, rounded, straight};
+use super::pixels::{Paint, Ramp, faded, mostly_opaque, over, over_or_under, paint_of, straight};
 use crate::color::Color;
 use crate::geometry::Size;
+use crate::simd::rounded;
 use bytemuck::cast;
 use wide::{f32x4, u32x4};
 

@@ -1,9 +1,9 @@
 //! Falling voxels, drawn as streaks that run together into a stream.
 
-use super::super::grid::{FALLS, FLASH, WALL, WATER, is_water};
 use super::camera::corner;
 use super::canvas::Vertex;
 use super::{Painter, lanes, lit, mix};
+use crate::water3d::grid::{FALLS, FLASH, WALL, WATER, is_water};
 use wide::u8x16;
 
 impl Painter<'_> {

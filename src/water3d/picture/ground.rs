@@ -1,12 +1,13 @@
 //! The plate that the scene stands on, with soft shadows that tie each thing to its place.
 
-use super::super::grid::{Region, Voxel};
 use super::camera::{Vector, corner, dot, vector};
 use super::canvas::Vertex;
-use super::pixels::{Paint, rounded};
+use super::pixels::Paint;
 use super::sheet::Sheet;
 use super::{Painter, lanes, lit, mix};
 use crate::math::clamp;
+use crate::simd::rounded;
+use crate::water3d::grid::{Region, Voxel};
 use wide::f32x4;
 
 /// Samples along the longer side of the grid, at most.

@@ -119,9 +119,9 @@ impl Palette {
         let white = f32x4::splat(255.0);
         Self {
             rest,
-            slide: laid_over(options.slide_color),
-            fall: laid_over(options.fall_color),
-            flash: laid_over(options.flash_color),
+            slide: laid_over(options.rule.slide_color),
+            fall: laid_over(options.rule.fall_color),
+            flash: laid_over(options.rule.flash_color),
             // Light that has crossed half as much water keeps the square root of each channel. Red goes first.
             shallow: ((rest * rest.to_array()[3]).sqrt() * lanes(0.7, 1.0, 1.0, 1.0)).fast_max(rest),
             deep: lit(rest * (rest / 255.0).sqrt().sqrt(), 0.72),

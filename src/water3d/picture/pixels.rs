@@ -2,6 +2,7 @@
 
 use super::lanes;
 use crate::color::Color;
+use crate::simd::rounded;
 use bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8, u32x4};
 
@@ -11,13 +12,6 @@ pub(super) type Paint = f32x4;
 #[inline(never)]
 pub(super) fn paint_of(Color([red, green, blue, alpha]): Color) -> Paint {
     lanes(red.into(), green.into(), blue.into(), 255.0) * (f32::from(alpha) / 255.0)
-}
-
-/// Rounds lanes below 2²² in size by pushing their fractions off the end, which beats wasm's checked conversion.
-#[inline(always)]
-pub(super) fn rounded(values: f32x4) -> i32x4 {
-    const SHIFT: f32x4 = f32x4::splat(12_582_912.0);
-    cast::<_, i32x4>(values + SHIFT) - cast::<_, i32x4>(SHIFT)
 }
 
 /// A paint in fixed point, for stepping across a face.

@@ -1,13 +1,13 @@
 //! Standing water. Its voxels would look like noise, so each floor's depths are smoothed into a lit surface.
 
-use super::super::grid::{FALLS, FLASH, Grid, SLID, WALL, WATER};
 use super::camera::{Vector, corner, dot, vector};
 use super::canvas::Vertex;
-use super::pixels::rounded;
 use super::scenery::Floor;
 use super::sheet::Sheet;
 use super::{Painter, lanes, lit, mix};
 use crate::math::clamp;
+use crate::simd::rounded;
+use crate::water3d::grid::{FALLS, FLASH, Grid, SLID, WALL, WATER};
 use bytemuck::cast;
 use wide::{f32x4, i32x4, u8x16};
 

@@ -2,8 +2,8 @@
 //!
 //! Walls are made of boxes, so only the planes that bound those boxes need looking at.
 
-use super::super::grid::{CUT, Grid, Region, WALL, is_wall};
 use crate::color::Color;
+use crate::water3d::grid::{CUT, Grid, Region, WALL, is_wall};
 
 /// More faces or edges than this are left undrawn, so that no scene takes seconds to draw.
 const MOST_PIECES: usize = 1 << 15;
@@ -29,7 +29,7 @@ pub(super) struct Floor {
 }
 
 #[derive(Default)]
-pub(in super::super) struct Scenery {
+pub(in crate::water3d) struct Scenery {
     /// The colours of materials 2 and up. Material 1 is glass.
     colors: Vec<Color>,
     /// For each axis, the places of the planes, in rising order.

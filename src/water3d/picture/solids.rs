@@ -1,11 +1,11 @@
 //! Things with flat faces: walls of glass or of colour, the outlines of gates and drains, and cuboids.
 
-use super::super::grid::{Move, Region, WALL, is_water};
 use super::camera::{corner, dot};
 use super::canvas::Vertex;
 use super::pixels::{Paint, paint_of};
 use super::scenery::{Piece, Scenery};
 use super::{Painter, lanes, lit, mix};
+use crate::water3d::grid::{Move, Region, WALL, is_water};
 
 impl Painter<'_> {
     /// Draws either the opaque walls or the others.

@@ -30,7 +30,7 @@ impl Painter<'_> {
                 }
                 let [depth, foam, sliding, _] = f32x4::transpose([corners[0], corners[1], corners[2], corners[3]]);
                 let [slope_x, slope_z, ..] = f32x4::transpose([corners[4], corners[5], corners[6], corners[7]]);
-                let (depth, z) = (depth, (near + row as i32 - 1) as f32);
+                let z = (near + row as i32 - 1) as f32;
                 let point = [f32x4::new(x), f32x4::splat(bottom) - depth, f32x4::splat(z)];
                 let slope = rippled([slope_x, slope_z], point, &phases);
                 let (shares, shine) = self.light_on(point, slope, depth, [foam, sliding]);

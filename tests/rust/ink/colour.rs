@@ -59,7 +59,7 @@ fn stirring_keeps_the_total_density() {
             let (speed, angle) = (2.0 * 60.0 / 72.0, frame as f32 * 0.06 + seed as f32);
             let (sine, cosine) = (libm::sinf(angle), libm::cosf(angle));
             let stir = jet(0.5 + 0.17 * cosine, 0.5 + 0.3 * sine, 0.08, [-sine * speed, cosine * speed]);
-            simulation.inject(&Splat { amount: 0.0, ..stir }).unwrap();
+            simulation.inject(&stir.amount(0.0)).unwrap();
             simulation.step(FRAME).unwrap();
             let drift = total(&simulation) / before - 1.0;
             assert!(drift.abs() < 0.05, "seed {seed}, frame {frame}: {drift}");
@@ -102,7 +102,7 @@ fn diffusion_spreads_at_its_rate_and_loses_nothing() {
 #[test]
 fn a_swept_splat_is_unbroken_and_splats_take_the_colours_in_turn() {
     let mut simulation = plain([200, 100], json!({ "colors": ["#f00", "#00f"] }), json!([]));
-    simulation.inject(&Splat { from: Some([0.1, 0.255]), ..Splat::at(0.9, 0.255) }).unwrap();
+    simulation.inject(&Splat::at(0.9, 0.255).swept_from([0.1, 0.255])).unwrap();
     simulation.inject(&Splat::at(0.5025, 0.755)).unwrap();
     simulation.inject(&Splat::at(-3.0, 7.0)).unwrap();
     assert!((20..180).all(|x| pixel(&mut simulation, x, 25) == [255, 0, 0, 255]));

@@ -19,11 +19,11 @@ fn plain([width, height]: [usize; 2], options: Json, objects: Json) -> Simulatio
 }
 
 fn blob(x: f32, y: f32, radius: f32, color: &str) -> Splat {
-    Splat { radius: Some(radius), color: color.parse().ok(), ..Splat::at(x, y) }
+    Splat::at(x, y).radius(radius).color(color.parse().unwrap())
 }
 
 fn jet(x: f32, y: f32, radius: f32, velocity: [f32; 2]) -> Splat {
-    Splat { radius: Some(radius), velocity: Some(velocity), ..Splat::at(x, y) }
+    Splat::at(x, y).radius(radius).velocity(velocity)
 }
 
 fn total(simulation: &Simulation) -> f64 {

@@ -58,7 +58,7 @@ fn a_picture_is_still_until_stirred_and_then_draws_itself_again() {
     assert!(simulation.stats().asleep);
     assert_eq!([8, 17, 46].map(|x| pixel(&mut simulation, x, 16)), [[0; 4], [255, 0, 0, 255], [0, 0, 255, 255]]);
     let before = pixel(&mut simulation, 32, 16);
-    simulation.inject(&Splat { amount: 0.0, ..jet(0.5, 0.5, 0.3, [2.0, 0.0]) }).unwrap();
+    simulation.inject(&jet(0.5, 0.5, 0.3, [2.0, 0.0]).amount(0.0)).unwrap();
     run(&mut simulation, 15);
     assert_ne!(pixel(&mut simulation, 32, 16), before);
     simulation.step(10.0).unwrap();

@@ -47,7 +47,7 @@ proptest! {
         simulation.set_field("density", &FieldData::Floats(inked.iter().map(|&inked| inked.into()).collect())).unwrap();
         for frame in 0..20 {
             let push = jet(0.5, frame as f32 / 20.0, 0.6, [speed, speed * (frame % 3 - 1) as f32]);
-            simulation.inject(&Splat { amount: 0.0, ..push }).unwrap();
+            simulation.inject(&push.amount(0.0)).unwrap();
             simulation.step(1.0 / 30.0).unwrap();
             prop_assert!(floats(&simulation, "density").iter().zip(&inked).all(|(&density, &inked)| inked || density == 0.0));
         }

@@ -125,14 +125,14 @@ fn projection_removes_divergence() {
 fn a_click_fills_the_cell_under_it_and_a_drag_moves_its_path() {
     for (width, x) in [(180, 0.26), (360, 0.38)] {
         let mut simulation = start(json!({ "engine": "textbook", "width": width, "height": 180 }));
-        simulation.inject(&Splat { radius: Some(0.0), amount: 0.5, ..Splat::at(x, 0.61) }).unwrap();
+        simulation.inject(&Splat::at(x, 0.61).radius(0.0).amount(0.5)).unwrap();
         let density = floats(&simulation, "density");
         assert_eq!((density[ix(4, 10)], density.iter().sum::<f32>()), (0.5, 0.5));
         assert_eq!(simulation.sample(x, 0.61).unwrap().density, 0.5);
         assert_eq!(peak(floats(&simulation, "u").into_iter()), 0.0);
     }
     let mut simulation = only(json!({}));
-    simulation.inject(&Splat { from: Some([-1.0, 0.52]), velocity: Some([2.0, 0.0]), ..Splat::at(2.0, 0.52) }).unwrap();
+    simulation.inject(&Splat::at(2.0, 0.52).swept_from([-1.0, 0.52]).velocity([2.0, 0.0])).unwrap();
     let u = floats(&simulation, "u");
     assert!((1..=16).all(|i| u[ix(i, 9)] == 2.0));
     assert_eq!(u.iter().sum::<f32>(), 32.0, "nothing goes into the ring");
@@ -190,7 +190,7 @@ fn extremes_take_one_step_and_stay_finite() {
         let mut simulation = start(
             json!({ "engine": "textbook", "width": side, "height": side, "options": options, "objects": objects }),
         );
-        simulation.inject(&Splat { radius: Some(100.0), velocity: Some([1e4, -1e4]), ..Splat::at(0.3, 0.6) }).unwrap();
+        simulation.inject(&Splat::at(0.3, 0.6).radius(100.0).velocity([1e4, -1e4])).unwrap();
         for dt in [10.0, 0.0, FRAME, 10.0] {
             simulation.step(dt).unwrap();
         }

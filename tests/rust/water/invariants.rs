@@ -58,7 +58,7 @@ proptest! {
         });
         let regions = regions(&simulation);
         for (x, y, radius, velocity) in splats {
-            simulation.inject(&Splat { radius: Some(radius), velocity: Some(velocity), ..Splat::at(x, y) }).unwrap();
+            simulation.inject(&Splat::at(x, y).radius(radius).velocity(velocity)).unwrap();
             let before = census(&simulation, &regions);
             prop_assert!(!before.contains(&usize::MAX), "water in a wall");
             for _ in 0..6 {
@@ -124,7 +124,7 @@ fn a_resize_keeps_water_in_its_vessel() {
 fn still_water_sleeps_and_any_disturbance_wakes_it() {
     let stage = Stage(40, 40);
     let disturbances: [fn(&mut Simulation); 7] = [
-        |it| it.inject(&Splat { radius: Some(0.1), ..Splat::at(0.5, 0.2) }).unwrap(),
+        |it| it.inject(&Splat::at(0.5, 0.2).radius(0.1)).unwrap(),
         |it| edit(it, "gate", json!({ "open": true })),
         |it| assert!(it.press(0.5, 0.76).unwrap()),
         |it| edit(it, "tap", json!({ "type": "source", "x": 0.5, "y": 0.1 })),
@@ -151,7 +151,7 @@ fn a_splat_fills_its_share_of_the_free_pixels_along_its_path() {
     let stage = Stage(100, 100);
     for (amount, expected) in [(1.0, 1316.0), (0.5, 658.0), (0.0, 0.0)] {
         let mut simulation = stage.with(false, &[stage.wall([45, 0, 55, 100])]);
-        let splat = Splat { from: Some([0.2, 0.5]), radius: Some(0.1), amount, ..Splat::at(0.8, 0.5) };
+        let splat = Splat::at(0.8, 0.5).swept_from([0.2, 0.5]).radius(0.1).amount(amount);
         simulation.inject(&splat).unwrap();
         assert!((wet(&simulation).len() as f64 - expected).abs() <= expected * 0.06, "amount {amount}");
     }
@@ -161,7 +161,7 @@ fn a_splat_fills_its_share_of_the_free_pixels_along_its_path() {
 fn water_follows_the_option_colors_unless_it_has_its_own() {
     let stage = Stage(20, 20);
     let mut simulation = stage.with(false, &[stage.pool([0, 15, 20, 20])]);
-    simulation.inject(&Splat { color: Some(Color([9, 8, 7, 255])), ..Splat::at(0.525, 0.225) }).unwrap();
+    simulation.inject(&Splat::at(0.525, 0.225).color(Color([9, 8, 7, 255]))).unwrap();
     assert_eq!(pixel(&mut simulation, (0, 0)), [0; 4]);
     configure(&mut simulation, json!({ "colors": ["#336699"], "background": "#fff" }));
     let shown = [(3, 17), (10, 4), (0, 0)].map(|point| pixel(&mut simulation, point));

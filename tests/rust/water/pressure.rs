@@ -20,7 +20,7 @@ fn range(values: &[usize]) -> usize {
 }
 
 fn stir(simulation: &mut Simulation, x: f32, y: f32, velocity: [f32; 2]) {
-    simulation.inject(&Splat { amount: 0.0, radius: Some(0.15), velocity: Some(velocity), ..Splat::at(x, y) }).unwrap();
+    simulation.inject(&Splat::at(x, y).amount(0.0).radius(0.15).velocity(velocity)).unwrap();
 }
 
 #[test]
@@ -182,8 +182,7 @@ fn poured_water_has_the_hands_velocity_and_keeps_its_colour() {
     let stage = Stage(200, 200);
     let mut simulation = stage.start(1, options, &[stage.pool([0, 180, 200, 200])]);
     let red = [255, 0, 0, 255];
-    let splat =
-        Splat { radius: Some(0.05), velocity: Some([1.0, -0.5]), color: Some(Color(red)), ..Splat::at(0.2, 0.4) };
+    let splat = Splat::at(0.2, 0.4).radius(0.05).velocity([1.0, -0.5]).color(Color(red));
     simulation.inject(&splat).unwrap();
     let poured = count(&simulation, |_, y| y < 170);
     run(&mut simulation, 30);
@@ -201,7 +200,7 @@ fn water_is_bright_at_its_surface_darker_with_depth_and_foams_when_churned() {
     assert!(greens.windows(2).all(|pair| pair[0] > pair[1] + 15), "{greens:?}");
     let foam = |simulation: &mut Simulation| simulation.render().chunks(4).filter(|pixel| pixel[0] > 180).count();
     assert_eq!(foam(&mut simulation), 0);
-    simulation.inject(&Splat { radius: Some(0.08), velocity: Some([0.0, 4.0]), ..Splat::at(0.5, 0.1) }).unwrap();
+    simulation.inject(&Splat::at(0.5, 0.1).radius(0.08).velocity([0.0, 4.0])).unwrap();
     run(&mut simulation, 8);
     assert!(foam(&mut simulation) > 30);
     settle(&mut simulation, 20);

@@ -189,7 +189,7 @@ fn water_splits_evenly_however_it_was_placed() {
             });
             let mut simulation = stage.simple(seed, &objects);
             match way {
-                "pour" => simulation.inject(&Splat { radius: Some(0.22), ..Splat::at(0.5, 0.25) }).unwrap(),
+                "pour" => simulation.inject(&Splat::at(0.5, 0.25).radius(0.22)).unwrap(),
                 "field" => set_pixels(&mut simulation, "water", |x, y| (40..81).contains(&x) && (5..45).contains(&y)),
                 _ => {}
             }

@@ -27,7 +27,7 @@ fn a_loaded_save_continues_to_the_same_bytes_whether_or_not_it_is_drawn() {
             broken.render();
             for simulation in [&mut unbroken, &mut broken] {
                 if round == 20 {
-                    simulation.inject(&Splat { velocity: Some([2.0, -1.0]), ..Splat::at(0.5, 0.8) }).unwrap();
+                    simulation.inject(&Splat::at(0.5, 0.8).velocity([2.0, -1.0])).unwrap();
                 }
                 simulation.step(0.0713).unwrap();
             }
@@ -46,7 +46,7 @@ fn impossible_state_is_refused() {
         ("places", 0, u32::MAX.to_le_bytes()),
         ("places", 0, (2 * 92 - 1_u32).to_le_bytes()),
         ("places", 0, in_the_gate.to_le_bytes()),
-        ("devices", 5, [255; 4]),
+        ("progress", 5, [255; 4]),
         ("motions", 2, f32::NAN.to_le_bytes()),
         ("motions", 0, 1e9_f32.to_le_bytes()),
         ("pressure", 300, f32::INFINITY.to_le_bytes()),

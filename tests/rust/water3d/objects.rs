@@ -135,7 +135,7 @@ fn extremes_neither_panic_nor_hang() {
         for (width, height, zoom, pitch) in [(1, 1, 0.5, 5), (3, 700, 4.0, 85), (701, 2, 4.0, 5), (64, 64, 1.0, 45)] {
             tank.configure(json!({ "zoom": zoom, "pitch": pitch, "yaw": -360, "floorColor": "#123" }));
             tank.simulation.resize(width, height).unwrap();
-            let splat = Splat { radius: Some(100.0), from: Some([-1000.0, 1000.0]), ..Splat::at(0.5, 0.5) };
+            let splat = Splat::at(0.5, 0.5).radius(100.0).swept_from([-1000.0, 1000.0]);
             tank.simulation.inject(&splat).unwrap();
             tank.simulation.step(1.0).unwrap();
             assert_eq!(tank.simulation.render().len(), width * height * 4);

@@ -117,7 +117,7 @@ fn water_lands_where_the_pointer_points() {
         tank.configure(json!({ "yaw": yaw, "pitch": pitch, "zoom": zoom }));
         let [x, y] = middle_of(&mut tank, is_red);
         assert_eq!(tank.simulation.sample(x, y).unwrap().density, 0.0);
-        tank.simulation.inject(&Splat { amount: 0.0, ..Splat::at(x, y) }).unwrap();
+        tank.simulation.inject(&Splat::at(x, y).amount(0.0)).unwrap();
         tank.simulation.inject(&Splat::at(x, 1.2)).unwrap();
         assert_eq!(tank.figure("particles"), 0);
         tank.simulation.inject(&Splat::at(x, y)).unwrap();

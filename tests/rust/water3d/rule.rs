@@ -50,7 +50,7 @@ proptest! {
         objects.push(object("pool", [2, 0, 1], [14, 7, 12]));
         let mut tank = Tank::new([16, 18, 13], side, seed, objects.into());
         tank.configure(json!({ "tryOtherSide": try_other_side }));
-        tank.simulation.inject(&Splat { amount: 0.5, radius: Some(0.1), ..Splat::at(0.5, 0.6) }).unwrap();
+        tank.simulation.inject(&Splat::at(0.5, 0.6).amount(0.5).radius(0.1)).unwrap();
         let total = |tank: &Tank| tank.figure("particles") + tank.figure("drained") + tank.figure("lost");
         let at_first = total(&tank);
         tank.tick(7);
