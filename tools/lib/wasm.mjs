@@ -10,6 +10,8 @@ import { WASM_TARGET } from './setup.mjs';
 const target = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
 const bound = join(target, 'bindings');
 const generated = join(root, 'www/generated');
+// Kernels stay functions of their own, so that V8 gives each all the registers. Neighbours by name compress best.
+const OPTIMISATIONS = '-Oz -Oz -ocimfs 0 --reorder-functions-by-name --strip-debug --strip-producers'.split(' ');
 
 function compile() {
   progress('compiling the Rust core to wasm');
@@ -45,13 +47,14 @@ export function createBindings(): Pick<typeof wasm, 'Core' | 'describe_options'>
   );
 }
 
-/** With PLASH_PROFILE=1 the wasm keeps its function names and skips wasm-opt. */
+/** With PLASH_PROFILE=1 the wasm keeps its function names and its panics' messages, and skips wasm-opt. */
 export async function buildWasm() {
   const compiled = compile();
   const profiling = Boolean(process.env.PLASH_PROFILE);
   const hash = createHash('sha256')
     .update(readFileSync(compiled))
-    .update(readFileSync(new URL(import.meta.url)));
+    .update(readFileSync(new URL(import.meta.url)))
+    .update(readFileSync(new URL('shrink.mjs', import.meta.url)));
   const stamp = `${hash.digest('hex')} ${profiling}`;
   const [stampFile, unoptimised, optimised] = [
     join(bound, 'stamp'),
@@ -65,7 +68,9 @@ export async function buildWasm() {
       copyFileSync(unoptimised, optimised);
     } else {
       progress('optimising the wasm');
-      runPackage('binaryen/bin/wasm-opt', ['-O2', '--strip-debug', '--strip-producers', unoptimised, '-o', optimised]);
+      const { withoutCheckMessages } = await import('./shrink.mjs');
+      writeFileSync(optimised, withoutCheckMessages(readFileSync(unoptimised)));
+      runPackage('binaryen/bin/wasm-opt', [...OPTIMISATIONS, optimised, '-o', optimised]);
     }
     writeFileSync(stampFile, stamp);
   }
