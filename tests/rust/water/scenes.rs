@@ -49,7 +49,7 @@ fn the_hourglass_runs_through_and_spills_nothing() {
     let all = wet(&simulation).len();
     assert_eq!(count(&simulation, |_, y| y < 180), all);
     settle(&mut simulation, 90);
-    assert_eq!(count(&simulation, |x, y| (180..340).contains(&y) && (148..332).contains(&x)), all);
+    assert_eq!(count(&simulation, |x, y| (180..340).contains(&y) && (88..272).contains(&x)), all);
 }
 
 #[test]
@@ -66,6 +66,31 @@ fn water_recirculates_in_a_wide_picture_and_in_a_tall_one() {
         }
         simulation.resize(height, width).unwrap();
         assert_eq!(wet(&simulation).len(), all);
+    }
+}
+
+#[test]
+fn water_leaves_its_top_basin_only_by_the_lip_in_a_low_picture() {
+    let mut scene = built_in("water");
+    (scene["width"], scene["height"]) = (700.into(), 200.into());
+    let mut simulation = start(scene);
+    for _ in 0..5 {
+        run(&mut simulation, 60);
+        assert_eq!(count(&simulation, |x, y| x < 100 && (85..130).contains(&y)), 0, "it spills behind");
+        assert!(count(&simulation, |x, y| x < 200 && y < 8) < 200, "it is full to the ceiling");
+    }
+}
+
+#[test]
+fn the_pumps_of_the_fountain_keep_its_towers_high_without_filling_them() {
+    let mut simulation = start(built_in("fountain"));
+    for _ in 0..6 {
+        run(&mut simulation, 60);
+        for tower in [0..30, 610..640] {
+            let [top, middle] =
+                [0..10, 110..120].map(|rows| count(&simulation, |x, y| tower.contains(&x) && rows.contains(&y)));
+            assert!(top < 30 && middle > 270, "{top} and {middle} of 300 pixels");
+        }
     }
 }
 
@@ -92,7 +117,7 @@ fn the_u_tube_levels_and_the_dam_break_crosses_the_picture() {
     let all = wet(&simulation).len();
     settle(&mut simulation, 20);
     let [left, right] =
-        [230..275, 365..410].map(|arm| wet(&simulation).into_iter().find(|(x, _)| arm.contains(x)).unwrap().1);
+        [90..135, 225..270].map(|arm| wet(&simulation).into_iter().find(|(x, _)| arm.contains(x)).unwrap().1);
     assert!(left.abs_diff(right) <= 1 && count(&simulation, |_, y| y < 335) * 100 > all * 99);
 
     let mut simulation = start(built_in("dam-break"));
