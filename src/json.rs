@@ -54,3 +54,14 @@ impl FromStr for Value {
             .map_err(|cause| Error::of_type(&["not JSON: ", &cause.to_string()]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_prints_as_the_json_that_it_was_read_from() {
+        let text = r#"{"z":[1,-2.5,null,true],"a":{"id":"say \"hi\"\n"}}"#;
+        assert_eq!(text.parse::<Value>().unwrap().to_string(), text);
+    }
+}

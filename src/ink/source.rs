@@ -5,8 +5,8 @@ use super::flow::Flow;
 use super::footprint::Footprint;
 use crate::color::Color;
 use crate::geometry::{Segment, Size};
-use crate::math::lerp;
-use crate::scene::{Coverage, Limits, Reader, Shape, VELOCITY, Walls};
+use crate::math::{lerp, sine, sine_and_cosine};
+use crate::scene::{Coverage, Limits, Reader, Shape, Walls};
 use std::f32::consts::TAU;
 
 const SECONDS: Limits = Limits(0.0, 1e9);
@@ -22,7 +22,7 @@ pub(super) struct Source {
     heat: f32,
     /// How far a circle roams from its place, in fractions of the picture.
     wander: f32,
-    /// How far its jet swings to either side, in radians.
+    /// How far its jet swings to either side, in degrees.
     sway: f32,
     /// Roughly how many times a second it wanders or sways to and fro.
     tempo: f32,
@@ -47,7 +47,7 @@ enum Outline {
 /// The sine of `time × rate + phase` turns, as exact after an hour as at the start.
 #[inline(never)]
 fn wave(time: f64, rate: f32, phase: f32) -> f32 {
-    crate::math::sine((time * f64::from(rate) + f64::from(phase)).fract() as f32 * TAU)
+    sine((time * f64::from(rate) + f64::from(phase)).fract() as f32 * TAU)
 }
 
 impl Source {
@@ -59,17 +59,17 @@ impl Source {
             Shape::Line { points, radius } if points.len() == 1 => Outline::Disc(points[0], radius * scale),
             shape => Outline::Shape(shape.coverage(size, size.rect())),
         };
-        let (vx, vy) = (reader.optional_number("vx", VELOCITY), reader.optional_number("vy", VELOCITY));
+        let velocity = reader.velocity();
         let mut random = oorandom::Rand32::new(u64::from(seed) << 16 | number as u64);
         Self {
             outline,
             on: reader.flag("on", true),
             rate: reader.number("rate", 10.0, Limits(0.0, 1e6)),
-            velocity: vx.or(vy).map(|_| [vx.unwrap_or(0.0), vy.unwrap_or(0.0)]),
+            velocity,
             color: reader.optional_color("color"),
             heat: reader.number("heat", 1.0, Limits(-1.0, 1.0)),
             wander: reader.number("wander", 0.0, Limits::UNIT),
-            sway: reader.number("sway", 0.0, Limits(0.0, 360.0)).to_radians(),
+            sway: reader.number("sway", 0.0, Limits(0.0, 360.0)),
             tempo: reader.number("tempo", 0.2, Limits(0.0, 100.0)),
             pulse: reader.number("pulse", 0.0, SECONDS),
             cycle: reader.number("cycle", 0.0, SECONDS),
@@ -108,12 +108,7 @@ impl Source {
             return None;
         }
         let mut velocity = self.velocity.map(|[x, y]| {
-            let angle = self.sway * self.meander(2, time);
-            let (sine, cosine) = if angle == 0.0 {
-                (0.0, 1.0)
-            } else {
-                (crate::math::sine(angle), crate::math::sine(angle + TAU / 4.0))
-            };
+            let (sine, cosine) = sine_and_cosine(self.sway * self.meander(2, time));
             [x * cosine - y * sine, x * sine + y * cosine]
         });
         let footprint = match &self.outline {

@@ -1,6 +1,7 @@
 //! The tests of the crate's public interface, as one program because each would link for seconds.
 
 mod calls;
+mod gates;
 mod ink;
 mod support;
 mod textbook;

@@ -13,7 +13,11 @@ function* itemsOf(name, module, crate) {
   const [type] = find(read(`${module}.rs`), `${COMMENT}^pub ((struct|enum) ${name}\\b(?:.*;$| \\{$([^]*?)^\\}))`);
   assert.ok(type, `${name} is no struct or enum of src/${module}.rs, and only those are understood here`);
   const [, above, declaration, kind, body = ''] = type;
-  yield { line: `${kind} ${declaration.match(/^\w+ (.*?)(;| \{)$/m)[1]}`, hasComment: above.includes('///') };
+  // A tuple's fields count only if they are public.
+  yield {
+    line: `${kind} ${declaration.match(/^\w+ (.*?)(\((?!pub ).*)?(;| \{)$/m)[1]}`,
+    hasComment: above.includes('///'),
+  };
 
   // The type's own comment may speak for its fields and its variants.
   const parts = find(body, kind === 'enum' ? '^    ([A-Z].*),$' : '^    pub (.*),$');

@@ -1,5 +1,5 @@
 // Takes the messages of failed bounds checks out of the wasm. The checks stay, and trap.
-// No input should reach one, and with the source places that they name they are a twelfth of the download.
+// No input should reach one, and with the source places that they name they weigh 10 KB gzipped.
 import binaryen from 'binaryen';
 
 const REPORTERS = /::(panic_bounds_check|slice_index_fail|len_mismatch_fail|panic_const_\w+)$/;
@@ -26,13 +26,15 @@ export function withoutCheckMessages(wasm) {
   const module = binaryen.readBinary(wasm);
   const reporters = Array.from({ length: module.getNumFunctions() }, (_, index) => module.getFunctionByIndex(index));
   for (const reporter of reporters.filter((it) => REPORTERS.test(binaryen.getFunctionInfo(it).name))) {
+    // @ts-expect-error: binaryen's types put this on the module.
     binaryen.Function.setBody(reporter, module.unreachable());
   }
   binaryen.setDebugInfo(true);
   const bytes = Buffer.from(module.emitBinary());
+  // @ts-expect-error: binaryen's types still have this under its old name.
   const { offset, data } = module.getDataSegmentInfo(module.getDataSegmentByIndex(0));
   const start = bytes.indexOf(new Uint8Array(data));
-  blankLocations(bytes.subarray(start, start + data.byteLength), offset ?? 0);
+  blankLocations(bytes.subarray(start, start + data.byteLength), offset);
   module.dispose();
   return bytes;
 }
