@@ -61,12 +61,15 @@ pub(super) struct Level {
 
 impl Level {
     pub fn new(size: Size) -> Self {
-        let stride = (size.width + 1) | 1;
-        // A blank row above and below, and slack for whole vectors.
-        let half = (stride * (size.height + 2) / 2 + 12).next_multiple_of(4);
-        let mut level = Self { size, stride, half, ..Self::default() };
-        level.clear();
+        let mut level = Self::default();
+        level.reshape(size);
         level
+    }
+
+    pub fn reshape(&mut self, size: Size) {
+        (self.size, self.stride) = (size, (size.width + 1) | 1);
+        // A blank row above and below, and slack for whole vectors.
+        self.half = (self.stride * (size.height + 2) / 2 + 12).next_multiple_of(4);
     }
 
     pub fn clear(&mut self) {

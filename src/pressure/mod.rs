@@ -50,6 +50,14 @@ impl Poisson {
         Self { pitch, levels, coarsener, regions, labels: Vec::new() }
     }
 
+    /// Makes the next system this many rows high, and no higher than at first. A low one is quicker to set.
+    pub fn set_height(&mut self, mut height: usize) {
+        for level in &mut self.levels {
+            level.reshape(Size { height, ..level.size });
+            height = height.div_ceil(2);
+        }
+    }
+
     /// Sets the weights of each cell's eastern and southern faces, and its anchor. Faces that lead off the grid are
     /// ignored. It must be called before the first solve.
     pub fn set_system(&mut self, east: &[f32], south: &[f32], anchor: &[f32]) {

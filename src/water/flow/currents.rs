@@ -17,7 +17,7 @@ const DRAG: f32 = 0.005;
 const COHESION: f32 = 0.7;
 /// The most particles that a cell of such a stream and its four neighbours hold.
 const THIN: f32 = 60.0;
-pub(super) const VELOCITY_LANES: f32x4 = f32x4::new([0.0, 0.0, 1.0, 1.0]);
+const VELOCITY_LANES: f32x4 = f32x4::new([0.0, 0.0, 1.0, 1.0]);
 /// The foam, out of 255, that losing the speed `slow` makes.
 const FOAM_GAIN: f32 = 170.0;
 /// What an eddy loses in a tick, for each pixel per tick by which it shears a cell. Real eddies break up in the third
@@ -52,8 +52,8 @@ pub(super) struct Current {
     pub kept: f32,
     /// The foam that a particle gets for the speed that it loses.
     pub foam_gain: f32,
-    /// How many pixels a particle can go each way with no wall to look out for.
-    pub room: f32,
+    /// How far a particle can go each way with no wall to look out for. Below 0 on a calm surface.
+    pub free_run: f32,
     pub kind: Kind,
     /// Whether the cell has air in it or beside it, and whether it is slow as well.
     pub is_surface: bool,
@@ -97,8 +97,6 @@ pub(super) fn find(
         let is_fluid =
             cells.open[cell].simd_gt(f32x4::ZERO) & around(neighbours, &water.fill).simd_ge(f32x4::splat(FLUID));
         let fluid_sides = is_fluid.to_bitmask();
-        // A cell's pixels can lie a little outside it, but only in cells that have no clearance.
-        current.room = f32::from(cells.clearance[cell].saturating_sub(1)) * SIDE as f32;
         if water.fill[cell] >= FLUID {
             // The faces say how each velocity changes along itself. How it changes sideways comes from the neighbours.
             let mut centres = [current.centre; 4];
@@ -125,9 +123,13 @@ pub(super) fn find(
         let is_slow = current.centre.abs().simd_lt(f32x4::splat(forces.slow)).all();
         current.is_surface = is_surface;
         current.is_calm_surface = is_surface && is_slow && current.kind != Kind::Air;
+        // A cell's pixels can lie a little outside it, but only in cells that have no clearance.
+        let room = f32::from(cells.clearance[cell].saturating_sub(1)) * SIDE as f32;
+        current.free_run = if current.is_calm_surface { -1.0 } else { room + 0.5 };
         // Air is mixed in at the surface and by eddies, but not by a wall under water, nor by a jolt to the whole body.
         let is_churned = is_surface || cells.clearance[cell] > 1 && current.spin() > 0.25 * forces.slow;
-        current.foam_gain = if is_churned { FOAM_GAIN / forces.slow.max(0.3) } else { 0.0 };
+        current.foam_gain =
+            if is_churned && current.kind == Kind::Fluid { FOAM_GAIN / forces.slow.max(0.3) } else { 0.0 };
         let (cohesion, stream) = cohesion(cells, water, cell, forces);
         (current.flight, current.kept_in_flight) = (gravity + stream * f32x4::splat(cohesion), 1.0 - cohesion);
         current.kept -= cohesion;

@@ -1,8 +1,9 @@
 //! From the particles to the cells: how full each is, and how fast its water crosses each of its faces.
 
 use super::cells::{Cells, NO_CELL, SIDE};
-use crate::simd::{evens_32, odds_32, zip_high_32};
+use crate::simd::{clamp_lanes, evens_32, low_half, odds_32, zip_high_32, zip_low_32};
 use crate::water::particles::{Motion, Particles};
+use bytemuck::cast;
 use wide::f32x4;
 
 /// What a cell's particles give to its left, right, top and bottom face.
@@ -12,10 +13,25 @@ struct Sums {
     weight: f32x4,
 }
 
+/// Where a particle is among the cells.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Footing {
+    /// Where it truly is from its cell's centre, in cells.
+    pub offset: [f32; 2],
+    /// What `Cells::owners` holds for its place.
+    pub owner: u32,
+}
+
+impl Footing {
+    #[inline(always)]
+    pub fn cell(&self) -> usize {
+        self.owner as usize >> 8
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Gathered {
-    /// For each particle, what `Cells::owners` holds for its place.
-    pub footings: Vec<u32>,
+    pub footings: Vec<Footing>,
     /// The cells that hold any water, in rising order.
     pub wet: Vec<u32>,
     /// For each cell: its particles, the share of its pixels that they fill, and their sums.
@@ -28,27 +44,17 @@ impl Gathered {
     /// A particle gives only to its own cell's faces, so nothing is felt through a wall, however thin.
     #[inline(never)]
     pub fn gather(&mut self, cells: &Cells, particles: &Particles) {
-        let (area, count) = (cells.size.area(), particles.len());
+        let area = cells.size.area();
         self.counts.resize(area.next_multiple_of(8), 0);
         self.fill.resize(area, 0.0);
         self.sums.resize(area, Sums::default());
-        self.footings.resize(count, 0);
+        self.find_footings(cells, particles);
         let (counts, sums) = (&mut self.counts[..area], &mut self.sums[..area]);
         for &cell in &self.wet {
             (counts[cell as usize], self.fill[cell as usize], sums[cell as usize]) = (0, 0.0, Sums::default());
         }
-        let motions = &particles.motions.as_deref().unwrap_or_default()[..count];
-        let (places, footings, owners) = (&particles.places[..count], &mut self.footings[..count], &cells.owners[..]);
-        let spots = &*cells.spots;
-        for index in 0..count {
-            let (footing, motion) = (owners[places[index] as usize], motions[index]);
-            let [x, y, ..] = offset(spots, footing, motion).to_array();
-            let weight = f32x4::HALF + f32x4::new([-1.0, 1.0, -1.0, 1.0]) * f32x4::new([x, x, y, y]);
-            let (sums, count) = (&mut sums[footing as usize >> 8], &mut counts[footing as usize >> 8]);
-            sums.momentum += weight * zip_high_32(motion, motion);
-            sums.weight += weight;
-            (*count, footings[index]) = (count.wrapping_add(1), footing);
-        }
+        let motions = particles.motions.as_deref().unwrap_or_default();
+        add_up(&self.footings, motions, counts, sums);
         (counts[NO_CELL], sums[NO_CELL]) = (0, Sums::default());
 
         self.wet.clear();
@@ -59,6 +65,21 @@ impl Gathered {
                     self.fill[cell] = f32::from(count) / f32::from(cells.capacity[cell]);
                 }
             }
+        }
+    }
+
+    #[inline(never)]
+    pub fn find_footings(&mut self, cells: &Cells, particles: &Particles) {
+        self.footings.resize(particles.len(), Footing::default());
+        let (footings, motions) = (&mut self.footings[..], particles.motions.as_deref().unwrap_or_default());
+        let (places, motions, spots) = (&particles.places[..footings.len()], &motions[..footings.len()], &*cells.spots);
+        let (owners, Some(last)) = (&cells.owners[..], cells.owners.len().checked_sub(1)) else { return };
+        for index in 0..footings.len() {
+            let owner = owners[(places[index] as usize).min(last)];
+            let offset = spots[usize::from(owner as u8)] + motions[index] * f32x4::splat(1.0 / SIDE as f32);
+            // Never quite on a face, so that each face has some weight.
+            let offset = clamp_lanes(offset, f32x4::splat(-0.48), f32x4::splat(0.48));
+            footings[index] = Footing { offset: cast(cast::<_, [u64; 2]>(offset)[0]), owner };
         }
     }
 
@@ -79,13 +100,18 @@ impl Gathered {
     }
 }
 
-/// In its first two lanes, where a particle truly is from its cell's centre, in cells.
-#[inline(always)]
-pub(super) fn offset(spots: &[f32x4; 256], footing: u32, motion: Motion) -> f32x4 {
-    // Never quite on a face, so that each face has some weight.
-    let (limit, offset) =
-        (f32x4::splat(0.48), spots[usize::from(footing as u8)] + motion * f32x4::splat(1.0 / SIDE as f32));
-    offset.fast_max(f32x4::splat(-0.48)).fast_min(limit)
+#[inline(never)]
+fn add_up(footings: &[Footing], motions: &[Motion], counts: &mut [u8], sums: &mut [Sums]) {
+    let (motions, counts) = (&motions[..footings.len()], &mut counts[..sums.len()]);
+    let Some(last) = sums.len().checked_sub(1) else { return };
+    for index in 0..footings.len() {
+        let (cell, motion) = (footings[index].cell().min(last), motions[index]);
+        let offset: f32x4 = cast(low_half(cast(footings[index].offset)));
+        let weight = f32x4::HALF + f32x4::new([-1.0, 1.0, -1.0, 1.0]) * zip_low_32(offset, offset);
+        sums[cell].momentum += weight * zip_high_32(motion, motion);
+        sums[cell].weight += weight;
+        counts[cell] = counts[cell].wrapping_add(1);
+    }
 }
 
 /// Each neighbour's value for the face that it shares with the cell.

@@ -1,6 +1,8 @@
 //! Water with pressure: FLIP on a grid of 4×4-pixel cells, under the same particles, still one to a pixel.
 
+mod aim;
 mod apertures;
+mod arrive;
 mod cells;
 mod currents;
 mod gather;
@@ -8,7 +10,7 @@ mod level;
 mod project;
 mod shade;
 mod sort;
-mod travel;
+mod walk;
 
 use super::grid::{DRAIN, Grid, WATER};
 use super::objects::Objects;
@@ -18,6 +20,7 @@ use super::picture::Picture;
 use super::seating::Seating;
 use crate::geometry::{Rect, Size};
 use crate::math::sine_and_cosine;
+use arrive::Arrivals;
 use cells::Cells;
 use currents::Current;
 use gather::Gathered;
@@ -25,12 +28,12 @@ use level::Leveller;
 use project::{FLUID, Projection};
 use shade::Shader;
 use sort::Sorter;
-pub(super) use travel::TOP_SPEED;
-use travel::Travel;
 use wide::f32x4;
 
 /// Ticks in a second.
 pub(super) const TICK_RATE: f32 = 120.0;
+/// In pixels per tick.
+pub(super) const TOP_SPEED: f32 = 12.0;
 /// What a particle's foam, out of 255, loses in a tick.
 const FOAM_FADE: u8 = 2;
 /// Ticks between sorts of the list.
@@ -86,7 +89,7 @@ pub(super) struct Flow {
     water: Gathered,
     projection: Projection,
     currents: Vec<Current>,
-    travel: Travel,
+    arrivals: Arrivals,
     leveller: Leveller,
     shader: Shader,
 }
@@ -103,7 +106,7 @@ impl Flow {
             water: Gathered::default(),
             projection: Projection::new(&cells),
             currents: vec![Current::default(); cells.size.area()],
-            travel: Travel::new(),
+            arrivals: Arrivals::new(),
             leveller: Leveller::default(),
             shader: Shader::default(),
             cells,
@@ -180,15 +183,13 @@ impl Flow {
     fn surge(&mut self, particles: &mut Particles, seating: &mut Seating, forces: &Forces) {
         self.unsorted = (self.unsorted + 1) % SORT_PERIOD;
         if self.unsorted == 0 {
-            self.sorter.sort(particles, &mut self.water);
+            self.sorter.sort(particles, &self.water);
+            self.water.find_footings(&self.cells, particles);
         }
         self.projection.project(&self.cells, &self.water, forces);
         currents::find(&mut self.currents, &self.cells, &self.water, &self.projection, forces);
-        let mut motions = particles.motions.take().unwrap_or_default();
-        let speeds =
-            self.travel.aim(particles, &mut motions, (&self.cells, &self.water.footings, &self.currents), forces);
-        let has_left = self.travel.arrive(particles, &mut motions, seating);
-        particles.motions = Some(motions);
+        let speeds = aim::aim(particles, (&self.water.footings, &self.currents), forces, &mut self.arrivals.steps);
+        let has_left = self.arrivals.arrive(particles, seating);
         seating.seat_all(particles);
         if has_left {
             particles.sweep();

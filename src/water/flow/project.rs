@@ -47,12 +47,10 @@ pub(super) struct Projection {
 impl Projection {
     pub fn new(cells: &Cells) -> Self {
         let zeros = vec![0.0; cells.size.area()];
-        Self {
-            fluid: Vec::new(),
-            solver: Poisson::new(cells.size, cells.size.width),
-            system: std::array::from_fn(|_| zeros.clone()),
-            pressure: zeros,
-        }
+        let mut solver = Poisson::new(cells.size, cells.size.width);
+        // It takes all its memory now, and none when the water rises.
+        solver.set_system(&zeros, &zeros, &zeros);
+        Self { fluid: Vec::new(), solver, system: std::array::from_fn(|_| zeros.clone()), pressure: zeros }
     }
 
     /// Makes room in a fluid cell for `pixels` more in the next tick.
@@ -97,9 +95,16 @@ impl Projection {
             let nearness = if is_parting { joined.bitselect(nearness, f32x4::splat(WALL_NEARNESS)) } else { nearness };
             self.fluid.push(Faces { cell, before, after, drift: f32x4::ZERO, nearness });
         }
-        self.solver.set_system(east, south, anchor);
-        self.solver.solve(source, &mut self.pressure, TOLERANCE, MOST_ITERATIONS);
-        self.solver.solve(holes, suction, DRIFT_TOLERANCE, MOST_ITERATIONS);
+        // Water mostly lies in a few of the rows.
+        let (width, ends) = (cells.size.width, [self.fluid.first(), self.fluid.last()]);
+        let [top, bottom] = ends.map(|faces| faces.map_or(0, |faces| faces.cell / width));
+        let (start, end) = (top * width, (bottom + 1) * width);
+        self.pressure[..start].fill(0.0);
+        self.pressure[end..].fill(0.0);
+        self.solver.set_height(bottom + 1 - top);
+        self.solver.set_system(&east[start..], &south[start..], &anchor[start..]);
+        self.solver.solve(&source[start..], &mut self.pressure[start..], TOLERANCE, MOST_ITERATIONS);
+        self.solver.solve(&holes[start..], &mut suction[start..], DRIFT_TOLERANCE, MOST_ITERATIONS);
 
         for faces in &mut self.fluid {
             let (cell, neighbours) = (faces.cell, cells.neighbours(faces.cell));

@@ -94,7 +94,7 @@ impl Shader {
             (&particles.places[..count], &particles.colors[..count], &particles.states[..count]);
         let (footings, ramps, tints) = (&water.footings[..count], &self.ramps[..], &self.tints[..256]);
         for index in 0..count {
-            let (place, footing) = (places[index] as usize, footings[index] as usize);
+            let (place, footing) = (places[index] as usize, footings[index].owner as usize);
             let ramp = ramps[footing >> 8];
             let step = (ramp.start + ramp.slope * ((footing & 255) / SPAN) as i32) >> 8;
             let mut color = tints[step.clamp(0, 255) as usize].over(colors[index]);

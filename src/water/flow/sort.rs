@@ -13,7 +13,7 @@ pub(super) struct Sorter {
 
 impl Sorter {
     #[inline(never)]
-    pub fn sort(&mut self, particles: &mut Particles, water: &mut Gathered) {
+    pub fn sort(&mut self, particles: &mut Particles, water: &Gathered) {
         self.starts.resize(water.counts.len(), 0);
         let mut next = 0;
         for &cell in water.wet.iter().rev() {
@@ -23,13 +23,12 @@ impl Sorter {
         // Those that no cell owns come last.
         self.starts[super::cells::NO_CELL] = next;
         self.indices.clear();
-        for &footing in &water.footings {
-            self.indices.push(self.starts[footing as usize >> 8]);
-            self.starts[footing as usize >> 8] += 1;
+        for footing in &water.footings {
+            self.indices.push(self.starts[footing.cell()]);
+            self.starts[footing.cell()] += 1;
         }
         self.arrange::<4>(bytemuck::cast_slice_mut(&mut particles.places));
         self.arrange::<4>(bytemuck::cast_slice_mut(&mut particles.colors));
-        self.arrange::<4>(bytemuck::cast_slice_mut(&mut water.footings));
         self.arrange::<1>(&mut particles.states);
         self.arrange::<16>(bytemuck::cast_slice_mut(particles.motions.as_deref_mut().unwrap_or_default()));
     }
