@@ -53,6 +53,12 @@ shuffle!(zip_low_16, u16, 8, i16x8_shuffle, [0, 8, 1, 9, 2, 10, 3, 11]);
 shuffle!(zip_high_16, u16, 8, i16x8_shuffle, [4, 12, 5, 13, 6, 14, 7, 15]);
 shuffle!(zip_low_64, u64, 2, i64x2_shuffle, [0, 2]);
 shuffle!(zip_high_64, u64, 2, i64x2_shuffle, [1, 3]);
+shuffle!(halves, u16, 8, i16x8_shuffle, [0, 9, 2, 11, 4, 13, 6, 15]);
+
+#[inline(always)]
+pub(crate) fn spread<const LANE: usize>(vector: i32x4) -> i32x4 {
+    i32x4::splat(vector.to_array()[LANE])
+}
 
 /// Rows to columns.
 #[inline(always)]
@@ -75,7 +81,7 @@ pub(crate) struct Gather<'a, Item> {
     last: u32x4,
 }
 
-/// An index that [`Gather::clamp`] has made safe for the gather that it came from.
+/// Where a read is, as [`Gather::clamp`] has made it safe for the gather that it came from.
 #[derive(Clone, Copy, Default)]
 #[repr(transparent)]
 pub(crate) struct Place(u32);
@@ -90,9 +96,16 @@ impl<'a, Item: bytemuck::Pod> Gather<'a, Item> {
         Self { items, stride, last: u32x4::splat(items[reach..].len() as u32) }
     }
 
+    /// The place of the first item. Where an address fits a lane, a place is one, which spares each read a sum.
+    #[inline(always)]
+    fn origin(&self) -> usize {
+        if usize::BITS == 32 { self.items.as_ptr().addr() } else { 0 }
+    }
+
     #[inline(always)]
     pub fn clamp(&self, indices: u32x4) -> [Place; 4] {
-        let [first, second, third, fourth] = indices.min(self.last).to_array();
+        let offsets = indices.min(self.last) << size_of::<Item>().ilog2();
+        let [first, second, third, fourth] = (offsets + u32x4::splat(self.origin() as u32)).to_array();
         [Place(first), Place(second), Place(third), Place(fourth)]
     }
 
@@ -102,9 +115,10 @@ impl<'a, Item: bytemuck::Pod> Gather<'a, Item> {
     /// `place` came from this gather's `clamp`.
     #[inline(always)]
     pub unsafe fn read<const ROW: usize, Vector: bytemuck::Pod>(&self, place: Place) -> Vector {
-        const { assert!(ROW < Self::ROWS && size_of::<Vector>() == 16) };
+        const { assert!(ROW < Self::ROWS && size_of::<Vector>() == 16 && size_of::<Item>().is_power_of_two()) };
+        let offset = (place.0 as usize).wrapping_sub(self.origin());
         // SAFETY: `new` left room for this reach beyond the last place that `clamp` gives, and any bits are a `Vector`.
-        unsafe { self.items.as_ptr().add(place.0 as usize + ROW * self.stride).cast::<Vector>().read_unaligned() }
+        unsafe { self.items.as_ptr().byte_add(offset).add(ROW * self.stride).cast::<Vector>().read_unaligned() }
     }
 }
 

@@ -8,8 +8,11 @@ use crate::ink::flow::Flow;
 use crate::ink::upsample::Nodes;
 use crate::math::clamp;
 use crate::scene::Walls;
-use crate::simd::{Gather, LANES, Place, clamp_lanes, load, quads, splat_8, splat_16, whole, zip_high_16, zip_low_16};
+use crate::simd::{
+    Gather, LANES, Place, clamp_lanes, halves, load, quads, splat_8, splat_16, spread, whole, zip_high_16, zip_low_16,
+};
 use bytemuck::cast;
+use std::ops::Range;
 use wide::{f32x4, i16x8, i32x4, u8x16};
 
 /// The weights of a blend add up to this, less the fade.
@@ -69,61 +72,58 @@ impl Dye {
 
         let reach = flow.peak * dt * grid.spacing(0).max(grid.spacing(1)) + 1.0;
         let mut work = self.size.rect().around_rect(self.occupied, reach);
-        work.left &= !3;
+        work.left &= !7;
         let first = grid.index(0, 0);
         let channels = [&flow.drift[0][first..], &flow.drift[1][first..]];
         let nodes = Nodes { channels, scales: [0, 1].map(|axis| -dt * grid.spacing(axis)), stride: grid.stride };
-        let count = work.width().div_ceil(4);
+        let count = 2 * work.width().div_ceil(8);
         let is_counting = self.ledger.step(kept) && is_closed;
         let mut counted = 0.0;
         self.upsampler.restart();
-        let delay = (reach as usize + 2).min(work.rows().len());
-        let mut waiting = std::mem::take(&mut self.waiting);
-        for y in work.top..work.bottom + delay {
-            let row = &mut waiting[(y - work.top) % delay * 4 * count..][..4 * count];
-            if y >= work.top + delay {
-                let start = self.index(work.left, y - delay);
-                self.pixels[start..][..work.width()].copy_from_slice(&row[..work.width()]);
-            }
-            if y >= work.bottom {
-                continue;
-            }
+        // In rows: farther than any trace goes.
+        let rise = (reach as usize).min(self.size.height) + 2;
+        let distance = rise * self.pitch;
+        self.pixels.make_room(distance, self.index(0, work.top)..self.index(0, work.bottom));
+        for y in work.rows() {
             let (down, is_new) = self.upsampler.seek(y, work.left..work.left + 4 * count, nodes);
-            let start = self.index(work.left, y);
-
-            let (source, taps) = (Gather::new(&self.pixels, self.pitch), &mut self.taps[..count]);
+            let start = self.pixels.origin + self.index(work.left, y) - distance;
+            let (above, below) = self.pixels.memory.split_at_mut(start - work.left - 1 + self.pitch);
+            let (source, taps) = (Gather::new(below, self.pitch), &mut self.taps[..count]);
             if is_new {
                 find_totals(&self.upsampler.rows, work.left, pass, taps);
             }
-            let upcoming = &self.pixels[start + (reach as usize + 2).min(self.size.height - y) * self.pitch..];
-            find_taps((&source, upcoming), &self.upsampler.rows, down, [work.left, y], pass, taps);
-            // SAFETY: the taps are from the line above.
+            let upcoming = &below[(rise + rise.min(self.size.height - y)) * self.pitch + work.left..];
+            find_taps((&source, upcoming), &self.upsampler.rows, down, [work.left, y, rise], pass, taps);
+            let row = &mut above[start..][..4 * count];
+            // SAFETY: the taps are from the lines above.
             unsafe { blend_row(&source, taps, pass.rounding, row) };
             row[work.width()..].fill([0; 4]);
-            self.mend_near_walls(walls, &mut row[..work.width()], [work.left, y], down, reach, pass);
+            self.mend_near_walls(walls, (work.columns(), y), down, (reach, distance), pass);
             if is_counting {
-                counted += ledger::count(row);
+                counted += ledger::count(&self.pixels.memory[start..][..4 * count]);
             }
         }
+        for y in work.bottom.saturating_sub(rise).max(work.top)..work.bottom {
+            let start = self.index(0, y);
+            self.pixels[start..][work.columns()].fill([0; 4]);
+        }
+        self.pixels.origin -= distance;
         if is_counting {
             self.ledger.settle(counted);
         }
-        self.waiting = waiting;
         self.shrink_to_ink(work);
     }
 
-    /// Redoes the pixels of a stretch of a row whose trace could have met a wall.
+    /// Redoes the pixels of a stretch of a row whose trace could have met a wall. The new row is `distance` before it.
     #[inline(never)]
     fn mend_near_walls(
-        &self,
+        &mut self,
         walls: &Walls,
-        row: &mut [Pixel],
-        [left, y]: [usize; 2],
+        (columns, y): (Range<usize>, usize),
         down: f32,
-        reach: f32,
+        (reach, distance): (f32, usize),
         pass: Pass,
     ) {
-        let columns = left..left + row.len();
         let start = self.index(0, y);
         let safe = splat_8((reach + 1.0) as u8);
         let (kept, rounding) = (pass.weight as f32 / WHOLE as f32, pass.rounding as f32 / WHOLE as f32);
@@ -150,7 +150,8 @@ impl Dye {
                 endangered &= endangered - 1;
                 let (x, trace_x, trace_y) =
                     (first + lane, traces[0].as_flattened()[lane], traces[1].as_flattened()[lane]);
-                row[x - left] = if walls.is_solid(y * self.size.width + x) {
+                let place = self.pixels.origin + start + x - distance;
+                self.pixels.memory[place] = if walls.is_solid(y * self.size.width + x) {
                     [0; 4]
                 } else {
                     let within = |trace: f32, at: usize, [low, high]: [f32; 2]| {
@@ -174,13 +175,14 @@ fn find_totals([[above_x, _], [above_y, _]]: &[[Vec<f32>; 2]; 2], first: usize, 
     }
 }
 
-/// The low halves of the lanes, multiplied. It is the cheapest integer product on every processor.
+/// The low halves of the lanes multiplied, plus the high halves multiplied. It is the cheapest integer product on every processor.
 #[inline(always)]
 fn times(first: i32x4, second: i32x4) -> i32x4 {
     cast::<_, i16x8>(first).dot(cast(second))
 }
 
-/// Finds the taps of a stretch of a row that begins at the pixel `first`. `traces` are the upsampler's rows.
+/// Finds the taps of a stretch of a row that begins at the pixel (`left`, `y`). `traces` are the upsampler's rows, and
+/// `source` begins below the row that is `rise` above it.
 ///
 /// The blend reads in an order that no prefetcher can guess, and wasm has no prefetch instruction. So this loop, which
 /// waits for no memory itself, reads the `upcoming` row before any trace reaches it.
@@ -189,34 +191,45 @@ fn find_taps(
     (source, upcoming): (&Gather<Pixel>, &[Pixel]),
     traces: &[[Vec<f32>; 2]; 2],
     down: f32,
-    first: [usize; 2],
+    [left, y, rise]: [usize; 3],
     pass: Pass,
     taps: &mut [Taps],
 ) {
+    let taps = taps.as_chunks_mut::<2>().0;
     let count = taps.len();
-    let (above_x, below_x) = (quads(&traces[0][0], first[0], count), quads(&traces[0][1], first[0], count));
-    let (above_y, below_y) = (quads(&traces[1][0], first[0], count), quads(&traces[1][1], first[0], count));
-    let limit = |axis: usize, side: usize| f32x4::splat(pass.limits[axis][side] + FIXED_POINT);
+    let run = |axis: usize, side: usize| &traces[axis][side][left..].as_chunks::<8>().0[..count];
+    let (above_x, below_x, above_y, below_y) = (run(0, 0), run(0, 1), run(1, 0), run(1, 1));
+    let zeros = [FIXED_POINT, FIXED_POINT + rise as f32 - (y + 2) as f32];
+    let limit = |axis: usize, side: usize| f32x4::splat(pass.limits[axis][side] + zeros[axis]);
     let (low_x, high_x, low_y, high_y) = (limit(0, 0), limit(0, 1), limit(1, 0), limit(1, 1));
-    let mut own_x = LANES + ((first[0] + 1) as f32 + FIXED_POINT);
-    let own_y = f32x4::splat((first[1] + 1) as f32 + FIXED_POINT);
-    let (pitch, fraction) = (i32x4::splat(pass.pitch as i32), i32x4::splat(0xff));
-    let (upcoming, mut fetched) = (&upcoming.as_chunks::<4>().0[..count], 0);
+    let mut own_x = LANES + ((left + 1) as f32 + zeros[0]);
+    let own_y = f32x4::splat((y + 1) as f32 + zeros[1]);
+    let (strides, fraction) = (i32x4::splat((pass.pitch as i32) << 16 | 1), i32x4::splat(0xff));
+    let (upcoming, mut fetched) = (&upcoming.as_chunks::<8>().0[..count], 0);
+    // V8 would build this constant anew on each round.
+    let four = std::hint::black_box(f32x4::splat(4.0));
     for index in 0..count {
         fetched |= upcoming[index][0][0];
-        let trace_x = load(above_x[index]) + (load(below_x[index]) - load(above_x[index])) * down;
-        let trace_y = load(above_y[index]) + (load(below_y[index]) - load(above_y[index])) * down;
-        let x: i32x4 = cast(clamp_lanes(own_x + trace_x, low_x, high_x));
-        let y: i32x4 = cast(clamp_lanes(own_y + trace_y, low_y, high_y));
-        own_x += 4.0;
+        macro_rules! find {
+            ($half:literal) => {
+                let half = |run: &[[f32; 8]]| load(run[index].as_chunks().0[$half]);
+                let trace_x = half(above_x) + (half(below_x) - half(above_x)) * down;
+                let trace_y = half(above_y) + (half(below_y) - half(above_y)) * down;
+                let x: i32x4 = cast(clamp_lanes(own_x + trace_x, low_x, high_x));
+                let y: i32x4 = cast(clamp_lanes(own_y + trace_y, low_y, high_y));
+                own_x += four;
 
-        // Each share is split off the total by subtraction, so the four add up exactly and no ink is lost.
-        let taps = &mut taps[index];
-        let lower = times(taps.totals, y & fraction) >> 8;
-        let upper = taps.totals - lower;
-        taps.right = (times(upper, x & fraction) >> 8) | ((times(lower, x & fraction) >> 8) << 16);
-        taps.left = (upper | (lower << 16)) - taps.right;
-        taps.places = source.clamp(cast(times(y >> 8, pitch) + ((x << 8) >> 16)));
+                // Each share is split off the total by subtraction, so the four add up exactly and no ink is lost.
+                let taps = &mut taps[index][$half];
+                let lower = times(taps.totals, y & fraction) >> 8;
+                let upper = taps.totals - lower;
+                taps.right = halves(times(upper, x & fraction) >> 8, times(lower, x & fraction) << 8);
+                taps.left = (upper | (lower << 16)) - taps.right;
+                taps.places = source.clamp(cast(times(halves(x >> 8, y << 8), strides)));
+            };
+        }
+        find!(0);
+        find!(1);
     }
     std::hint::black_box(fetched);
 }
@@ -227,23 +240,26 @@ fn find_taps(
 /// `find_taps` made the taps from this same gather.
 #[inline(never)]
 unsafe fn blend_row(source: &Gather<Pixel>, taps: &[Taps], rounding: i32, row: &mut [Pixel]) {
-    let (full, rounding, row) = (splat_16(FULL), i32x4::splat(rounding), &mut row.as_chunks_mut::<4>().0[..taps.len()]);
+    let (full, rounding, taps) = (splat_16(FULL), i32x4::splat(rounding), taps.as_chunks::<2>().0);
+    let row = &mut row.as_chunks_mut::<8>().0[..taps.len()];
     for index in 0..taps.len() {
-        let taps = &taps[index];
         macro_rules! blend {
-            ($lane:literal) => {{
+            ($half:literal, $lane:literal) => {{
+                let taps = &taps[index][$half];
                 // SAFETY: the caller's promise.
                 let (upper, lower): (i16x8, i16x8) =
                     unsafe { (source.read::<0, _>(taps.places[$lane]), source.read::<1, _>(taps.places[$lane])) };
-                let left = zip_low_16(upper, lower).dot(cast(i32x4::splat(taps.left.as_array()[$lane])));
-                let right = zip_high_16(upper, lower).dot(cast(i32x4::splat(taps.right.as_array()[$lane])));
+                let left = zip_low_16(upper, lower).dot(cast(spread::<$lane>(taps.left)));
+                let right = zip_high_16(upper, lower).dot(cast(spread::<$lane>(taps.right)));
                 (left + right + rounding) >> 14
             }};
         }
         let pair = |first: i32x4, second: i32x4| i16x8::from_i32x8_saturate(cast([first, second])).min(full);
         // A store between the pairs keeps V8 from making all the loads first and running out of registers.
-        let pairs: &mut [[i16; 8]; 2] = bytemuck::cast_mut(&mut row[index]);
-        pairs[0] = pair(blend!(0), blend!(1)).to_array();
-        pairs[1] = pair(blend!(2), blend!(3)).to_array();
+        let pairs: &mut [[i16; 8]; 4] = bytemuck::cast_mut(&mut row[index]);
+        pairs[0] = pair(blend!(0, 0), blend!(0, 1)).to_array();
+        pairs[1] = pair(blend!(0, 2), blend!(0, 3)).to_array();
+        pairs[2] = pair(blend!(1, 0), blend!(1, 1)).to_array();
+        pairs[3] = pair(blend!(1, 2), blend!(1, 3)).to_array();
     }
 }

@@ -3,6 +3,7 @@
 mod carry;
 mod exchange;
 mod ledger;
+mod sheet;
 
 pub(super) use exchange::stretched;
 
@@ -16,6 +17,7 @@ use crate::scene::{Coverage, Walls};
 use crate::simd::{low_half, whole, zip_low_16};
 use carry::Taps;
 use ledger::Ledger;
+use sheet::Sheet;
 use wide::{f32x4, i16x8, i32x4};
 
 /// Premultiplied red, green and blue, then density.
@@ -27,11 +29,9 @@ pub(super) struct Dye {
     pub size: Size,
     /// Rows have a blank pixel before them and slack for whole vectors after. There are blank rows above and below.
     pitch: usize,
-    pixels: Vec<Pixel>,
+    pixels: Sheet,
     /// A box around all the ink, and empty only if there is none. Nothing outside it is worked on.
     pub occupied: Rect,
-    /// New rows wait here until no trace can reach the rows that they replace. Few are used, so they stay in the cache.
-    waiting: Vec<Pixel>,
     barriers: Barriers,
     /// The part of the fade that was too fine for the last step's weights.
     fade_owed: f32,
@@ -65,13 +65,11 @@ impl Dye {
     /// `cells` is the size of the velocity grid.
     pub fn new(size: Size, cells: Size) -> Self {
         let pitch = size.width.next_multiple_of(8) + 8;
-        let blank = || vec![[0; 4]; pitch * (size.height + 6)];
         Self {
             size,
             pitch,
-            pixels: blank(),
+            pixels: Sheet::new(pitch * (size.height + 6)),
             occupied: Rect::default(),
-            waiting: blank(),
             barriers: Barriers::default(),
             fade_owed: 0.0,
             rounding: 0,
@@ -129,7 +127,8 @@ impl Dye {
     /// Adds ink. Where a pixel is full, the new ink takes the place of the old.
     #[inline(never)]
     pub fn add(&mut self, footprint: Footprint, walls: &Walls, color: Color, amount: f32) {
-        let (ink, opacity) = strong_ink(color);
+        // Unless they are hidden from it, V8 works these out again for each pixel.
+        let (ink, opacity) = std::hint::black_box(strong_ink(color));
         let changed = self.rework(footprint, walls, |old, strength| {
             let added = crate::math::clamp(strength * amount * opacity, 0.0, 1.0);
             let (room, density) = ((1.0 - added) * f32::from(FULL), old.to_array()[3]);

@@ -1,8 +1,8 @@
 //! Carrying fields along with the flow, by tracing backward.
 
-use super::Flow;
 use super::edges::Mode;
 use super::grid::{CENTRES, GHOSTS, OFFSETS};
+use super::{Flow, cubic};
 use crate::math::clamp;
 use crate::simd::{Gather, LANES, clamp_lanes, load, quads, quads_mut, transpose, whole, zip_high_32, zip_low_32};
 use wide::f32x4;
@@ -66,8 +66,7 @@ impl Flow {
         self.peak = peak.to_array().iter().fold(0.0, |most, &lane| lane.max(most));
     }
 
-    /// Advects one lattice along `drift`. Catmull-Rom interpolation keeps small eddies that bilinear would smear, and
-    /// holding the result between the four nearest samples keeps it stable.
+    /// Advects one lattice along `drift`.
     #[inline(never)]
     pub(super) fn advect(&mut self, lattice: usize, dt: f32) {
         let grid = self.grid;
@@ -99,15 +98,10 @@ impl Flow {
                     back[index] = (total * (-dt / 4.0)).to_array();
                 }
             }
-            let (back_x, back_y) = (quads(&self.back[0], 0, count), quads(&self.back[1], 0, count));
-            let results = quads_mut(&mut self.scratch, start, count);
-            let mut column = LANES;
-            for index in 0..count {
-                let x = clamp_lanes(column + load(back_x[index]), low_x.into(), high_x.into());
-                let y = clamp_lanes(load(back_y[index]) + row as f32, low_y.into(), high_y.into());
-                results[index] = limited_cubic(&gather, grid.stride as f32, origin, x, y).to_array();
-                column += 4.0;
-            }
+            let (samples, limits) = (&mut self.samples[..count], [[low_x, high_x], [low_y, high_y]]);
+            cubic::aim(&gather, (grid.stride, origin), &self.back, row, limits, samples);
+            // SAFETY: the samples are from the line above.
+            unsafe { cubic::blend(&gather, samples, quads_mut(&mut self.scratch, start, count)) };
             for (column, &clearance) in barriers.clearances(start, columns).iter().enumerate() {
                 let (x, y) = (self.back[0][column], self.back[1][column]);
                 if x.abs() + 2.0 >= f32::from(clearance) || y.abs() + 2.0 >= f32::from(clearance) {
@@ -134,41 +128,4 @@ impl Flow {
         }
         std::mem::swap(values, &mut self.scratch);
     }
-}
-
-#[inline(always)]
-fn catmull_rom(fraction: f32x4) -> [f32x4; 4] {
-    let rest = f32x4::ONE - fraction;
-    let bend = fraction * rest * -0.5;
-    let (before, after) = (bend * rest, bend * fraction);
-    [before, rest - before - before + after, fraction - after - after + before, after]
-}
-
-/// Four samples at once. `origin` is the index of the 4×4 block around the lattice's point (0, 0).
-#[inline(always)]
-fn limited_cubic(gather: &Gather<f32>, stride: f32, origin: f32, x: f32x4, y: f32x4) -> f32x4 {
-    let (left, top) = (x.floor(), y.floor());
-    let places = gather.clamp(whole(top * stride + left + origin));
-    let (across, down) = (catmull_rom(x - left), catmull_rom(y - top));
-    macro_rules! row {
-        ($row:literal) => {{
-            // SAFETY: the places are from this gather.
-            let taps = transpose(unsafe {
-                [
-                    gather.read::<$row, _>(places[0]),
-                    gather.read::<$row, _>(places[1]),
-                    gather.read::<$row, _>(places[2]),
-                    gather.read::<$row, _>(places[3]),
-                ]
-            });
-            let blend = (taps[0] * across[0] + taps[3] * across[3]) + (taps[1] * across[1] + taps[2] * across[2]);
-            (blend * down[$row], taps[1], taps[2])
-        }};
-    }
-    let outer = row!(0).0 + row!(3).0;
-    let (upper, first, second) = row!(1);
-    let (lower, third, fourth) = row!(2);
-    let least = first.fast_min(second).fast_min(third.fast_min(fourth));
-    let greatest = first.fast_max(second).fast_max(third.fast_max(fourth));
-    clamp_lanes(outer + (upper + lower), least, greatest)
 }

@@ -1,6 +1,7 @@
 //! The coarse, incompressible velocity field that carries the ink, and the heat that drives it.
 
 mod advect;
+mod cubic;
 mod edges;
 mod faces;
 mod forces;
@@ -65,6 +66,7 @@ pub(super) struct Flow {
     node_velocity: Vec<f32>,
     /// For each axis, the backward traces of one row.
     back: [Vec<f32>; 2],
+    samples: Vec<cubic::Samples>,
     line: Vec<Sample>,
 }
 
@@ -95,6 +97,7 @@ impl Flow {
             force: pair(),
             node_velocity: vec![0.0; 2 * (grid.padded().area() + grid.stride)],
             back: [vec![0.0; grid.stride], vec![0.0; grid.stride]],
+            samples: vec![Default::default(); grid.stride.div_ceil(4)],
             line: Vec::new(),
         };
         for y in 1..grid.cells.height {

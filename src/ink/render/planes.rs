@@ -3,7 +3,7 @@
 
 use crate::color::Color;
 use crate::ink::dye::{FULL, Pixel};
-use crate::simd::{low_half, splat_16, zip_high_16, zip_high_32, zip_high_64, zip_low_16, zip_low_32, zip_low_64};
+use crate::simd::{splat_16, zip_high_16, zip_high_32, zip_high_64, zip_low_16, zip_low_32, zip_low_64};
 use bytemuck::cast;
 use wide::{f32x4, i16x8, u16x8, u32x4};
 
@@ -22,8 +22,9 @@ const DITHER: [[i16; 8]; 4] = [
 #[inline(always)]
 pub(super) fn split(pixels: &[Pixel; 8]) -> Group {
     // Each stage zips wider lanes. LLVM would merge two stages of one width into a shuffle that V8 does slowly.
-    let pair = |first: usize| -> i16x8 { zip_low_16(low_half(pixels[first]), low_half(pixels[first + 1])) };
-    let (first, second, third, fourth) = (pair(0), pair(2), pair(4), pair(6));
+    let two = |first: usize| -> i16x8 { bytemuck::pod_read_unaligned(bytemuck::cast_slice(&pixels[first..first + 2])) };
+    let (first, second) = (zip_low_16(two(0), two(1)), zip_high_16(two(1), two(2)));
+    let (third, fourth) = (zip_low_16(two(4), two(5)), zip_high_16(two(5), two(6)));
     let (left_red_green, left_blue_alpha) = (zip_low_32(first, second), zip_high_32(first, second));
     let (right_red_green, right_blue_alpha) = (zip_low_32(third, fourth), zip_high_32(third, fourth));
     [
