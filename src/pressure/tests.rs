@@ -156,3 +156,16 @@ fn a_solved_system_needs_no_iteration_and_an_impossible_tolerance_ends_well() {
     assert!(system.residual(&source, &pressure) <= 1e-3);
     assert_eq!(solver.solve(&source, &mut pressure, 1e-3, 10).iterations, 0);
 }
+
+#[test]
+fn a_solver_that_changes_height_solves_as_a_new_one_does() {
+    let mut solver = System::among(SIZE, |_, _| false).solver();
+    for height in [37, 1, 144, 2, 90] {
+        let system = System::among(Size { height, ..SIZE }, |x, y| x % 40 == 9 && y > height / 3);
+        let (source, mut pressure) = (system.source(&mut Rand32::new(4)), vec![0.0; system.size.area()]);
+        solver.set_height(height);
+        solver.set_system(&system.east, &system.south, &system.anchor);
+        solver.solve(&source, &mut pressure, 9e-4, 10);
+        assert!(system.residual(&source, &pressure) <= 1e-3, "{height} rows");
+    }
+}

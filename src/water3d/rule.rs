@@ -129,9 +129,12 @@ fn count_buried(cells: &[u8], particles: &[u32], layer: usize, row: usize) -> us
         debug_assert!(index >= layer && index + layer < cells.len());
         // SAFETY: `Water::add` lists only voxels inside the shell of wall, and none can move into it. So a whole
         // layer lies on either side of `index`.
-        let cell = |index: usize| unsafe { *cells.get_unchecked(index) };
-        cell(index + layer) & cell(index - 1) & cell(index + 1) & cell(index - row) & cell(index + row) & TAKEN
-            != cell(index)
+        let (in_line, around) = unsafe {
+            let left = cells.as_ptr().add(index - 1);
+            (left.cast::<u32>().read_unaligned(), *left.add(layer + 1) & *left.add(row + 1) & *left.sub(row - 1))
+        };
+        let (checked, buried) = (u32::from_le_bytes([0, 0xff, TAKEN, 0]), u32::from_le_bytes([TAKEN, WATER, TAKEN, 0]));
+        u32::from_le(in_line) & (checked | u32::from(around & TAKEN)) != buried
     };
     particles.iter().position(is_free_to_move).unwrap_or(particles.len())
 }

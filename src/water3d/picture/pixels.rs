@@ -34,9 +34,10 @@ impl Ramp {
     #[inline(always)]
     pub fn next_four(&mut self, step: Self) -> u32x4 {
         let mut next_two = || {
-            let pair = [self.0 >> Self::FRACTION, (self.0 + step.0) >> Self::FRACTION];
+            let pair = [self.0 >> (Self::FRACTION - 7), (self.0 + step.0) >> (Self::FRACTION - 7)];
             self.0 += step.0 + step.0;
-            i16x8::from_i32x8_saturate(cast::<_, i32x8>(pair))
+            // With nothing between the two narrowings, LLVM joins them into one that V8 takes 30 instructions for.
+            i16x8::from_i32x8_saturate(cast::<_, i32x8>(pair)) >> 7
         };
         cast(u8x16::narrow_i16x8(next_two(), next_two()))
     }

@@ -85,6 +85,22 @@ fn a_uniform_flow_carries_ink_as_a_plain_bilinear_blend_does() {
 }
 
 #[test]
+fn ink_moves_alike_wherever_it_has_floated_to_in_its_memory() {
+    let mut simulation = plain([150, 37], json!({ "densityFade": 100 }), json!([]));
+    for step in 0..80 {
+        // From a crawl to a trace that crosses the whole picture.
+        let (place, speed) = ((step as f32 * 0.618).fract(), 0.05 * 1.1_f32.powi(step));
+        simulation
+            .inject(&Splat::at(step as f32 / 80.0, place).radius(0.1).velocity([0.0, speed * (0.5 - place)]))
+            .unwrap();
+        let mut fresh = Simulation::load(&simulation.save()).unwrap();
+        run(&mut simulation, 2);
+        run(&mut fresh, 2);
+        assert!(simulation.save() == fresh.save(), "step {step}");
+    }
+}
+
+#[test]
 fn diffusion_spreads_at_its_rate_and_loses_nothing() {
     let variance = |simulation: &Simulation| {
         let moment =
