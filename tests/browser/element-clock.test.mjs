@@ -119,6 +119,31 @@ test('on a slow machine ink steps down and keeps its fluid, settles, and steps b
   assert.deepEqual((await run(500, 1)).slice(-1), [480]);
 });
 
+test('water that is too slow for a whole frame steps less than one', async (t) => {
+  const page = await openWithClock(t, tag({ ...SIMPLE_WATER, objects: [{ type: 'source', x: 0.5, y: 0.1 }] }));
+  const stepped = (millisecondsPerFrame) =>
+    page.evaluate(async (millisecondsPerFrame) => {
+      const { createSimulation } = await import('/dist/core.js');
+      const shared = Object.getPrototypeOf(await createSimulation('tank'));
+      const { step } = shared;
+      shared.step = function (dt) {
+        machine.busy += dt * 60 * millisecondsPerFrame;
+        step.call(this, dt);
+      };
+      let last;
+      fluid.addEventListener('frame', ({ detail }) => {
+        last = detail;
+      });
+      await display(60, 0.5);
+      shared.step = step;
+      return last;
+    }, millisecondsPerFrame);
+
+  const slow = await stepped(70);
+  assert.ok(slow.dt > 0 && slow.frameTime <= 20, JSON.stringify(slow));
+  assert.ok(Math.abs((await stepped(5)).dt - 1 / 60) < 1e-4);
+});
+
 test('widgets share one budget, and take turns when they overrun it', async (t) => {
   const body = '<plash-fluid scene="textbook" style="float:left;width:100px"></plash-fluid>'.repeat(6);
   const page = await openWithClock(t, body);

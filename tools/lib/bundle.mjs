@@ -37,7 +37,8 @@ export async function bundlePackage() {
   progress('bundling');
   writeGeneratedModules();
   await Promise.all([
-    build({ ...SHARED, entryPoints: ['www/core/index.ts'], outfile: 'dist/core.js', format: 'esm' }),
+    // Node prints the whole line that an uncaught error comes from.
+    build({ ...SHARED, entryPoints: ['www/core/index.ts'], outfile: 'dist/core.js', format: 'esm', lineLimit: 120 }),
     build({
       ...SHARED,
       entryPoints: ['www/index.ts', 'www/inline.ts'],

@@ -34,6 +34,8 @@ export interface Owner {
 
 /** A slow machine drops simulated time rather than step for longer than this in one frame. */
 const MAX_STEPPING_MS = 20;
+/** Water whose slices are too slow for that has them cut finer. */
+const MAX_SLICE_PARTS = 8;
 const MAX_WALL_WORK_MS = 5;
 /** Each resampling blurs, so a window that is being dragged only stretches the picture. */
 const RESIZE_DELAY_MS = 100;
@@ -57,6 +59,7 @@ export class Player implements Animated {
   /** The box and the cap that the picture was sized for. */
   #fitted = '';
   #pixels = 0;
+  #sliceCost = 0;
   #timer = 0;
   #onScreen = false;
   #stale = true;
@@ -208,18 +211,21 @@ export class Player implements Animated {
     this.simulation.destroy();
   }
 
-  /** Steps in slices. Returns the seconds stepped, and the milliseconds that one slice took. */
+  /** Steps in slices. Returns the seconds stepped, and the milliseconds that a slice of the usual length took. */
   #advance(dt: number): [number, number] {
     const start = performance.now();
     // Water's work grows with every tick, whereas a grid takes a 30th of a second in one step.
-    const slices = Math.ceil(dt * (this.engine.startsWith('water') ? 50 : 29)) || 1;
+    const isWater = this.engine.startsWith('water');
+    const parts = isWater ? Math.min(Math.ceil((2 * this.#sliceCost) / MAX_STEPPING_MS) || 1, MAX_SLICE_PARTS) : 1;
+    const slices = parts * (Math.ceil(dt * (isWater ? 50 : 29)) || 1);
     let [done, spent] = [0, 0];
     do {
       this.simulation.step(dt / slices);
       spent = performance.now() - start;
     } while (++done < slices && spent + spent / done < MAX_STEPPING_MS);
     [this.#stale, this.#asleep] = [true, this.simulation.stats().asleep];
-    return [(dt * done) / slices, spent / done];
+    this.#sliceCost = (parts * spent) / done;
+    return [(dt * done) / slices, this.#sliceCost];
   }
 
   #schedule(): void {
