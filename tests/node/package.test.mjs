@@ -25,6 +25,14 @@ test('it simulates in Node', () => {
   assert.ok(Number(node('node.js')) > 0.1);
 });
 
+test('an uncaught error names its cause, and no screenful of code buries it', () => {
+  const program = "await (await import('plash/core')).createSimulation({ engine: 'inc' })";
+  assert.throws(
+    () => node('--input-type=module', '-e', program),
+    ({ message }) => /RangeError: .*engine/.test(message) && message.length < 2500,
+  );
+});
+
 test('each entry imports on a server, and exports only what is documented', () => {
   const names = (entry) =>
     node('--input-type=module', '-e', `console.log(Object.keys(await import('${entry}')).join())`).trim();

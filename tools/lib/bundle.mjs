@@ -37,8 +37,17 @@ export async function bundlePackage() {
   progress('bundling');
   writeGeneratedModules();
   await Promise.all([
-    // Node prints the whole line that an uncaught error comes from.
-    build({ ...SHARED, entryPoints: ['www/core/index.ts'], outfile: 'dist/core.js', format: 'esm', lineLimit: 120 }),
+    build({
+      ...SHARED,
+      entryPoints: ['www/core/index.ts'],
+      outfile: 'dist/core.js',
+      format: 'esm',
+      // Node prints the whole line that an uncaught error comes from, so the lines stay. `lineLimit` will not do:
+      // it may break `import.meta.url`, by which Vite finds the wasm.
+      minify: false,
+      minifyIdentifiers: true,
+      minifySyntax: true,
+    }),
     build({
       ...SHARED,
       entryPoints: ['www/index.ts', 'www/inline.ts'],
