@@ -25,6 +25,12 @@ pub(crate) fn sum(vector: f32x4) -> f32 {
     (first + second) + (third + fourth)
 }
 
+/// The greatest lane, and at least 0.
+#[inline(always)]
+pub(crate) fn greatest_lane(vector: f32x4) -> f32 {
+    vector.to_array().iter().fold(0.0, |most, &lane| lane.max(most))
+}
+
 /// Defines a function that picks lanes from two vectors laid end to end.
 macro_rules! shuffle {
     ($name:ident, $lane:ty, $count:literal, $instruction:ident, [$($index:literal),*]) => {

@@ -4,7 +4,9 @@ use super::edges::Mode;
 use super::grid::{CENTRES, GHOSTS, OFFSETS};
 use super::{Flow, cubic};
 use crate::math::clamp;
-use crate::simd::{Gather, LANES, clamp_lanes, load, quads, quads_mut, transpose, whole, zip_high_32, zip_low_32};
+use crate::simd::{
+    Gather, LANES, clamp_lanes, greatest_lane, load, quads, quads_mut, transpose, whole, zip_high_32, zip_low_32,
+};
 use wide::f32x4;
 
 impl Flow {
@@ -63,7 +65,7 @@ impl Flow {
                 column += 4.0;
             }
         }
-        self.peak = peak.to_array().iter().fold(0.0, |most, &lane| lane.max(most));
+        self.peak = greatest_lane(peak);
     }
 
     /// Advects one lattice along `drift`.

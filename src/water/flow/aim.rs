@@ -6,7 +6,7 @@ use super::currents::{Current, Kind};
 use super::gather::Footing;
 use super::walk::{slide, walk};
 use super::{FOAM_FADE, Forces, TOP_SPEED};
-use crate::simd::{clamp_lanes, evens_32, odds_32, rounded, splat_8, sum, transpose, zip_high_64};
+use crate::simd::{clamp_lanes, evens_32, greatest_lane, odds_32, rounded, splat_8, sum, transpose, zip_high_64};
 use crate::water::grid::Grid;
 use crate::water::particles::{Motion, Particles};
 use bytemuck::{cast, cast_slice};
@@ -90,8 +90,7 @@ pub(super) fn aim(
         }
     }
     set_lengths(motions, foams, steps, count);
-    let greatest_squared = batch.greatest.to_array().iter().fold(0.0, |most, &lane| lane.max(most));
-    Speeds { greatest_squared, sum_of_squares: sum(batch.total) }
+    Speeds { greatest_squared: greatest_lane(batch.greatest), sum_of_squares: sum(batch.total) }
 }
 
 #[inline(always)]
