@@ -1,6 +1,6 @@
 //! The field `backdrop`: an image that the fluid is drawn over.
 
-use crate::engine::Field;
+use crate::field::Field;
 use crate::geometry::Size;
 use crate::math::clamp;
 use crate::scene::Reader;

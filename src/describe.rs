@@ -1,23 +1,23 @@
 //! The scene format as a JSON Schema, and what each engine can do, both read back from the code that reads scenes.
 
-use crate::engine::{Capability, EngineKind};
+use crate::engines::{KINDS, NAMES};
 use crate::scene::Reader;
-use crate::simulation::KINDS;
 use crate::value::Value;
-use crate::world::{Header, MAX_ID_BYTES, Material, Object};
+use crate::world::{Capability, Format, Header, MAX_ID_BYTES, Material, Object};
 use serde_json::{Map, Value as Json, json};
 
 type Keys = Map<String, Json>;
 
 /// Gives `schema`, and for each of `engines` its `capabilities` and `objects`.
 pub fn describe_format() -> Json {
-    let engines = KINDS.iter().map(|kind| {
-        let capabilities: Json = kind.capabilities.iter().map(|capability| format!("{capability:?}")).collect();
-        let objects: Json = kind.objects.iter().map(|(role, _)| role.name()).collect();
-        (kind.name, json!({ "capabilities": capabilities, "objects": objects }))
+    let formats = KINDS.iter().map(|kind| &kind.format);
+    let engines = formats.clone().map(|format| {
+        let capabilities: Json = format.capabilities.iter().map(|capability| format!("{capability:?}")).collect();
+        let objects: Json = format.objects.iter().map(|(role, _)| role.name()).collect();
+        (format.name, json!({ "capabilities": capabilities, "objects": objects }))
     });
     let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "Plash scene" });
-    let scenes = KINDS.iter().map(|kind| (kind.name, scene_rule(kind))).collect();
+    let scenes = formats.map(|format| (format.name, scene_rule(format))).collect();
     extend(&mut schema, picked_by("engine", scenes, None));
     json!({ "schema": schema, "engines": engines.collect::<Json>() })
 }
@@ -89,10 +89,11 @@ fn picked_by(key: &str, cases: Vec<(&str, Json)>, usual: Option<&str>) -> Json {
     rule.into()
 }
 
-fn object_rule(kind: &EngineKind, role: &str, shape: Option<&str>) -> Json {
-    let mut keys = keys_of(json!({ "type": role, "shape": shape }), &|reader| drop(Object::read(reader, kind.objects)));
+fn object_rule(format: &Format, role: &str, shape: Option<&str>) -> Json {
+    let mut keys =
+        keys_of(json!({ "type": role, "shape": shape }), &|reader| drop(Object::read(reader, format.objects)));
     if let Some(Json::Array(shapes)) = keys.get("shape").filter(|_| shape.is_none()).map(|rule| &rule["enum"]) {
-        let cases = shapes.iter().filter_map(Json::as_str).map(|shape| (shape, object_rule(kind, role, Some(shape))));
+        let cases = shapes.iter().filter_map(Json::as_str).map(|shape| (shape, object_rule(format, role, Some(shape))));
         return picked_by("shape", cases.collect(), shapes[0].as_str());
     }
     keys["id"]["maxLength"] = MAX_ID_BYTES.into();
@@ -101,20 +102,24 @@ fn object_rule(kind: &EngineKind, role: &str, shape: Option<&str>) -> Json {
     map_rule(keys)
 }
 
-fn scene_rule(kind: &EngineKind) -> Json {
-    let mut options = keys_of(json!({}), &|reader| drop((kind.read_options)(reader)));
-    kind.restart_options.iter().for_each(|&name| options[name]["description"] = "Changing it restarts.".into());
-    let objects = kind.objects.iter().map(|(role, _)| (role.name(), object_rule(kind, role.name(), None))).collect();
+fn scene_rule(format: &Format) -> Json {
+    let mut options = keys_of(json!({}), &|reader| drop((format.read_options)(reader)));
+    format.restart_options.iter().for_each(|&name| options[name]["description"] = "Changing it restarts.".into());
+    let objects =
+        format.objects.iter().map(|(role, _)| (role.name(), object_rule(format, role.name(), None))).collect();
     let objects = picked_by("type", objects, None);
 
-    let mut keys = keys_of(json!({ "engine": kind.name }), &|reader| _ = Header::read(reader, KINDS));
+    let mut keys = keys_of(json!({ "engine": format.name }), &|reader| {
+        Header::read_engine(reader, NAMES);
+        Header::read(reader, format.has(Capability::Materials));
+    });
     keys["engine"] = json!({ "type": "string", "required": true });
     keys.insert("options".into(), map_rule(options));
-    if kind.has(Capability::Materials) {
+    if format.has(Capability::Materials) {
         let mut material = map_rule(keys_of(json!({}), &Material::describe));
         material["type"] = json!(["object", "null"]);
         keys.insert("materials".into(), json!({ "type": "object", "additionalProperties": material }));
     }
-    keys.insert("objects".into(), json!({ "type": "array", "items": objects, "maxItems": kind.most_objects }));
+    keys.insert("objects".into(), json!({ "type": "array", "items": objects, "maxItems": format.most_objects }));
     map_rule(keys)
 }

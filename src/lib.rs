@@ -18,15 +18,18 @@
 // What the engines share is all used only if they are all there.
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports, unused_macros))]
 
+mod arguments;
 mod backdrop;
+#[cfg(any(plash_exports, test))]
+mod checker;
 mod color;
-#[cfg_attr(not(plash_exports), allow(dead_code, reason = "only the element gives cues"))]
-mod cue;
 #[cfg(not(plash_exports))]
 mod describe;
 mod dye;
 mod engine;
+mod engines;
 mod error;
+mod field;
 mod geometry;
 mod grid;
 #[cfg(feature = "ink")]
@@ -37,6 +40,7 @@ mod liquid;
 mod math;
 mod pressure;
 mod random;
+mod readings;
 mod save;
 mod scene;
 mod simd;
@@ -44,6 +48,7 @@ mod simulation;
 mod splat;
 #[cfg(feature = "textbook")]
 mod textbook;
+mod transition;
 mod value;
 #[cfg(plash_exports)]
 mod wasm;
@@ -58,8 +63,9 @@ pub use color::Color;
 #[cfg(not(plash_exports))]
 #[doc(hidden)]
 pub use describe::describe_format;
-pub use engine::{BodyState, Field, FieldData, Sample, Stats};
 pub use error::{Error, ErrorKind};
+pub use field::{Field, FieldData};
+pub use readings::{BodyState, Sample, Stats};
 pub use simulation::Simulation;
 pub use splat::Splat;
 pub use value::Value;

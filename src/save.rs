@@ -42,7 +42,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Value> {
 }
 
 /// 32-bit FNV-1a.
-fn checksum(bytes: &[u8]) -> u32 {
+pub(crate) fn checksum(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::geometry::{Segment, Size};
 use crate::scene::{Limits, POSITION, VELOCITY};
 use crate::value::Value;
-use crate::world::LONGEST_NAME;
+use crate::world::{LONGEST_NAME, Materials};
 
 pub(crate) const RADIUS: Limits = Limits(0.0, 100.0);
 pub(crate) const AMOUNT: Limits = Limits(0.0, 1.0);
@@ -64,11 +64,12 @@ impl Splat {
         Self { material: Some((length as u8, bytes)), ..self }
     }
 
-    pub(crate) fn material_name(&self) -> Option<&str> {
+    fn material_name(&self) -> Option<&str> {
         self.material.as_ref().and_then(|(length, bytes)| str::from_utf8(&bytes[..usize::from(*length)]).ok())
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Gives the index of its material.
+    pub(crate) fn check(&self, materials: &Materials) -> Result<u8> {
         let [from_x, from_y] = self.from.unwrap_or_default();
         let [vx, vy] = self.velocity.unwrap_or_default();
         [
@@ -84,7 +85,8 @@ impl Splat {
         .iter()
         .try_for_each(|&(name, value, limits)| {
             limits.accept(&Value::Number(value.into()), false, "splat.", name).map(drop)
-        })
+        })?;
+        materials.find(self.material_name())
     }
 }
 

@@ -2,10 +2,13 @@
 
 mod convert;
 
-use crate::engine::Capability;
+use crate::arguments;
+use crate::checker::Checker;
 use crate::error::{Error, ErrorKind};
 use crate::scene::{Limits, POSITION, Reader, VELOCITY};
 use crate::splat::{AMOUNT, RADIUS};
+use crate::transition::{self, TransitionFrame};
+use crate::world::{Capability, World};
 use crate::{BodyState, Color, FieldData, Simulation, Splat, Value};
 use convert::{from_js, to_js};
 use js_sys::{Float32Array, Reflect, Uint8Array, Uint8ClampedArray};
@@ -40,25 +43,66 @@ pub fn describe_options(engine: &JsValue) -> Outcome<JsValue> {
     Ok(to_js(&Simulation::describe_options(&text("engine", engine)?)?))
 }
 
-/// For a page that has loaded only some of the engines.
 #[wasm_bindgen]
-pub fn engine_of_save(bytes: &[u8]) -> Outcome<JsValue> {
-    let tree = crate::save::decode(bytes)?;
-    Ok(to_js(tree.get("scene").and_then(|scene| scene.get("engine")).unwrap_or(&Value::Null)))
+#[derive(Clone, Copy)]
+pub enum Effect {
+    Flood,
+    Clear,
+    Dissolve,
+    Reform,
 }
 
 #[wasm_bindgen]
-pub struct Core(Simulation);
+pub struct Core(Inner);
+
+enum Inner {
+    Simulation(Simulation),
+    Checker(Checker),
+}
+
+/// Makes a call that a simulation and a checker both have.
+macro_rules! on_either {
+    ($core:ident.$($call:tt)*) => {
+        match &mut $core.0 {
+            Inner::Simulation(simulation) => simulation.$($call)*,
+            Inner::Checker(checker) => checker.$($call)*,
+        }
+    };
+}
+
+impl Core {
+    fn world(&self) -> &World {
+        match &self.0 {
+            Inner::Simulation(simulation) => simulation.world(),
+            Inner::Checker(checker) => &checker.world,
+        }
+    }
+
+    fn simulation(&mut self) -> Option<&mut Simulation> {
+        if let Inner::Simulation(simulation) = &mut self.0 { Some(simulation) } else { None }
+    }
+
+    fn set_field(&mut self, name: &JsValue, data: &FieldData) -> Outcome<()> {
+        let name = text("the field's name", name)?;
+        on_either!(self.set_field(&name, data))
+    }
+
+    /// For a question, which a checker cannot answer.
+    #[inline(never)]
+    fn fluid(&mut self) -> Result<&mut Simulation, JsValue> {
+        self.simulation().ok_or_else(|| js_sys::Error::new("a checker has no fluid to ask about").into())
+    }
+}
 
 #[wasm_bindgen]
 impl Core {
     pub fn create(scene: &JsValue) -> Outcome<Core> {
-        Simulation::new(&seeded(scene)?).map(Self)
+        Simulation::new(&seeded(scene)?).map(Inner::Simulation).map(Self)
     }
 
     /// Holds no fluid, and only takes or refuses changes, for a page whose simulation runs on another thread.
     pub fn checker(scene: &JsValue) -> Outcome<Core> {
-        Simulation::checker(&seeded(scene)?).map(Self)
+        Checker::new(&seeded(scene)?).map(Inner::Checker).map(Self)
     }
 
     /// The built-in scenes live in JavaScript, which passes their names joined by commas.
@@ -68,23 +112,40 @@ impl Core {
     }
 
     pub fn load(bytes: &[u8]) -> Outcome<Core> {
-        Simulation::load(bytes).map(Self)
+        Simulation::load(bytes).map(Inner::Simulation).map(Self)
     }
 
     pub fn width(&self) -> usize {
-        self.0.width()
+        self.world().size.width
     }
 
     pub fn height(&self) -> usize {
-        self.0.height()
+        self.world().size.height
     }
 
     pub fn scene(&self) -> JsValue {
-        to_js(&self.0.scene())
+        to_js(&self.world().to_value())
     }
 
     pub fn step(&mut self, dt: f64) -> Outcome<()> {
-        self.0.step(dt)
+        self.begin_step(dt)?;
+        while self.step_slice() {}
+        Ok(())
+    }
+
+    /// Starts on `step(dt)`. Nothing but `step_slice` or `free` may be called until that is over.
+    pub fn begin_step(&mut self, dt: f64) -> Outcome<()> {
+        on_either!(self.begin_step(dt))
+    }
+
+    /// The same for one step of a scene's `warmup`, of up to a second, which `speed` does not scale.
+    pub fn begin_warm_up(&mut self, seconds: f64) -> Outcome<()> {
+        on_either!(self.begin_warm_up(seconds))
+    }
+
+    /// Does the next slice of the step that has begun, and says whether any are left.
+    pub fn step_slice(&mut self) -> bool {
+        self.simulation().is_some_and(Simulation::step_slice)
     }
 
     /// The path of a well-formed splat, which allocates nothing. NaN stands for an absent key, and a negative
@@ -104,7 +165,8 @@ impl Core {
     ) -> Outcome<()> {
         let stated = |number: f32| (!number.is_nan()).then_some(number);
         let color = (color >= 0.0).then(|| Color((color as u32).to_be_bytes()));
-        self.0.inject(&splat([x, y], [from_x, from_y, radius, amount, vx, vy].map(stated), color))
+        let splat = splat([x, y], [from_x, from_y, radius, amount, vx, vy].map(stated), color);
+        on_either!(self.inject(&splat))
     }
 
     /// The path of any other splat, which can say what is wrong with it.
@@ -122,33 +184,81 @@ impl Core {
         ];
         let rest = keys.map(|(key, limits)| reader.optional_number(key, limits));
         let color = reader.optional_color("color");
-        let material = if self.0.has(Capability::Materials) { reader.text("material") } else { None };
+        let material = if self.world().format.has(Capability::Materials) { reader.text("material") } else { None };
         reader.finish()?;
         let splat = splat(point, rest, color);
-        self.0.inject(&material.map_or(splat, |name| splat.material(name)))
+        let splat = material.map_or(splat, |name| splat.material(name));
+        on_either!(self.inject(&splat))
     }
 
-    pub fn cue(&mut self, cue: &JsValue) -> Outcome<()> {
-        self.0.cue(&from_js("cue", cue)?)
+    /// Shows one frame of an effect that spreads from a box. `run` tells one use of it from the next.
+    #[expect(clippy::too_many_arguments, reason = "plain numbers cross into wasm with no allocation")]
+    pub fn play_effect(
+        &mut self,
+        effect: Effect,
+        progress: f32,
+        run: u32,
+        left: f32,
+        top: f32,
+        right: f32,
+        bottom: f32,
+    ) -> Outcome<()> {
+        let effect = match effect {
+            Effect::Flood => transition::Effect::Flood,
+            Effect::Clear => transition::Effect::Clear,
+            Effect::Dissolve => transition::Effect::Dissolve,
+            Effect::Reform => transition::Effect::Reform,
+        };
+        Limits::UNIT.check("progress", progress.into())?;
+        for (name, value, least) in [
+            ("left", left, POSITION.0),
+            ("top", top, POSITION.0),
+            ("right", right, left.into()),
+            ("bottom", bottom, top.into()),
+        ] {
+            Limits(least, POSITION.1).check(name, value.into())?;
+        }
+        if let Some(simulation) = self.simulation() {
+            simulation.play_effect(TransitionFrame { effect, progress, run, from: [[left, top], [right, bottom]] });
+        }
+        Ok(())
+    }
+
+    /// The option `colors` stood for these colours until the page's theme changed.
+    pub fn recolor(&mut self, colors: &JsValue) -> Outcome<()> {
+        let mut stated = Value::EMPTY_MAP;
+        stated.set("colors", from_js("colors", colors)?);
+        let mut reader = Reader::new("recolor", &stated);
+        let old = reader.colors("colors", &[]);
+        reader.finish()?;
+        if let Some(simulation) = self.simulation() {
+            simulation.recolor(&old);
+        }
+        Ok(())
     }
 
     pub fn press(&mut self, x: f32, y: f32) -> Outcome<bool> {
-        self.0.press(x, y)
+        on_either!(self.press(x, y))
     }
 
     pub fn grab(&mut self, hand: f64, x: f32, y: f32) -> Outcome<bool> {
-        self.0.grab(checked_hand(hand)?, x, y)
+        let hand = checked_hand(hand)?;
+        on_either!(self.grab(hand, x, y))
     }
 
     pub fn release(&mut self, hand: f64) -> Outcome<()> {
-        checked_hand(hand).map(|hand| self.0.release(hand))
+        let hand = checked_hand(hand)?;
+        if let Some(simulation) = self.simulation() {
+            simulation.release(hand);
+        }
+        Ok(())
     }
 
     pub fn accelerate(&mut self, ax: f32, ay: f32) -> Outcome<()> {
-        self.0.accelerate(ax, ay)
+        on_either!(self.accelerate(ax, ay))
     }
 
-    pub fn bodies(&self) -> JsValue {
+    pub fn bodies(&mut self) -> Result<JsValue, JsValue> {
         let describe = |BodyState { id, x, y, angle, vx, vy, spin }| {
             let entries = [("x", x), ("y", y), ("angle", angle), ("vx", vx), ("vy", vy), ("spin", spin)];
             let mut map = Value::EMPTY_MAP;
@@ -156,38 +266,43 @@ impl Core {
             entries.iter().for_each(|&(key, number)| map.set_number(key, number.into()));
             map
         };
-        to_js(&Value::List(self.0.bodies().into_iter().map(describe).collect()))
+        Ok(to_js(&Value::List(self.fluid()?.bodies().into_iter().map(describe).collect())))
     }
 
     /// Draws, and returns the address of the picture in the module's memory.
-    pub fn render(&mut self) -> *const u8 {
-        self.0.render().as_ptr()
+    pub fn render(&mut self) -> Result<*const u8, JsValue> {
+        Ok(self.fluid()?.render().as_ptr())
     }
 
     /// Wraps a view of the picture for `putImageData`, with no copy.
     pub fn image_data(&self, view: &Uint8ClampedArray) -> Result<ImageData, JsValue> {
-        ImageData::new_with_js_u8_clamped_array(view, self.0.width() as u32)
+        ImageData::new_with_js_u8_clamped_array(view, self.width() as u32)
     }
 
     pub fn configure(&mut self, options: &JsValue) -> Outcome<()> {
-        self.0.configure(&from_js("options", options)?)
+        let options = from_js("options", options)?;
+        on_either!(self.configure(&options))
     }
 
     pub fn edit(&mut self, id: &JsValue, patch: &JsValue) -> Outcome<()> {
-        self.0.edit(&text("id", id)?, &from_js("patch", patch)?)
+        let (id, patch) = (text("id", id)?, from_js("patch", patch)?);
+        on_either!(self.edit(&id, &patch))
     }
 
-    pub fn sample(&self, x: f32, y: f32) -> Outcome<JsValue> {
-        let sample = self.0.sample(x, y)?;
+    pub fn sample(&mut self, x: f32, y: f32) -> Result<JsValue, JsValue> {
+        arguments::point(x, y)?;
+        let sample = self.fluid()?.sample(x, y)?;
         Ok(to_js(&numbers(&[("density", sample.density.into()), ("vx", sample.vx.into()), ("vy", sample.vy.into())])))
     }
 
     pub fn resize(&mut self, width: f64, height: f64) -> Outcome<()> {
-        self.0.resize_to(width, height)
+        on_either!(self.resize_to(width, height))
     }
 
-    pub fn field(&self, name: &JsValue) -> Outcome<JsValue> {
-        let field = self.0.field(&text("the field's name", name)?)?;
+    pub fn field(&mut self, name: &JsValue) -> Result<JsValue, JsValue> {
+        let name = text("the field's name", name)?;
+        self.world().field_access(&name)?;
+        let field = self.fluid()?.field(&name)?;
         let object = to_js(&numbers(&[("width", field.width as f64), ("height", field.height as f64)]));
         let data: JsValue = match &field.data {
             FieldData::Bytes(bytes) => Uint8Array::from(&bytes[..]).into(),
@@ -199,22 +314,22 @@ impl Core {
     }
 
     pub fn set_bytes(&mut self, name: &JsValue, data: Vec<u8>) -> Outcome<()> {
-        self.0.set_field(&text("the field's name", name)?, &FieldData::Bytes(data))
+        self.set_field(name, &FieldData::Bytes(data))
     }
 
     pub fn set_floats(&mut self, name: &JsValue, data: Vec<f32>) -> Outcome<()> {
-        self.0.set_field(&text("the field's name", name)?, &FieldData::Floats(data))
+        self.set_field(name, &FieldData::Floats(data))
     }
 
-    pub fn stats(&self) -> JsValue {
-        let stats = self.0.stats();
+    pub fn stats(&mut self) -> Result<JsValue, JsValue> {
+        let stats = self.fluid()?.stats();
         let mut map = numbers(&[&[("time", stats.time), ("steps", stats.steps as f64)], &stats.figures[..]].concat());
         map.set("asleep", Value::Bool(stats.asleep));
-        to_js(&map)
+        Ok(to_js(&map))
     }
 
-    pub fn save(&self) -> Vec<u8> {
-        self.0.save()
+    pub fn save(&mut self) -> Result<Vec<u8>, JsValue> {
+        Ok(self.fluid()?.save())
     }
 }
 

@@ -3,7 +3,7 @@
 //! A pixel becomes Σ weight · ink over the 2×2 block around its departure point, the point that the flow traces it back
 //! to. The weights add up to [`WHOLE`], less the fade.
 
-use super::carry::Pass;
+use super::advect::Pass;
 use super::{FULL, Pixel};
 use crate::simd::{
     Gather, LANES, Place, clamp_lanes, halves, load, quads, splat_16, spread, whole, zip_high_16, zip_low_16,

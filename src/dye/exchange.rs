@@ -77,7 +77,7 @@ impl Dye {
             self.pixels[index] = to_pixel(ink(pixel, self.pixels[index]));
         }
         self.shrink_to_ink(self.size.rect());
-        self.ledger.forget();
+        self.mass_correction.forget();
     }
 
     /// At a point in fractions of the picture.
@@ -135,7 +135,7 @@ impl Dye {
             }
         }
         self.shrink_to_ink(self.occupied.union(rect));
-        self.ledger.forget();
+        self.mass_correction.forget();
         changed
     }
 
@@ -161,7 +161,7 @@ impl Dye {
 
     pub fn save(&self, state: &mut Value) {
         state.set_array("ink", &(0..self.size.area()).map(|pixel| self.at(pixel)).collect::<Vec<_>>());
-        self.ledger.save(state);
+        self.mass_correction.save(state);
         state.set_number("fadeOwed", self.fade_owed.into());
         state.set_number("rounding", self.rounding.into());
     }
@@ -174,7 +174,7 @@ impl Dye {
         } else {
             state.reject(ErrorKind::Range, "ink", "premultiplied colours");
         }
-        self.ledger.restore(state);
+        self.mass_correction.restore(state);
         self.fade_owed = state.required_number("fadeOwed", Limits(-1.0, 1.0));
         self.rounding = state.integer("rounding", 0, Limits::COUNT);
     }

@@ -1,10 +1,10 @@
 //! Colour that a flow carries, in pixels that are finer than its grid: ink, and the smoke in a liquid's air.
 
+mod advect;
 mod bilinear;
-mod carry;
 mod exchange;
 pub(crate) mod footprint;
-mod ledger;
+mod mass_correction;
 pub(crate) mod noise;
 mod recolor;
 mod sheet;
@@ -13,7 +13,7 @@ mod still;
 mod twins;
 pub(crate) mod upsample;
 
-pub(crate) use carry::Current;
+pub(crate) use advect::Current;
 pub(crate) use exchange::stretched;
 pub(crate) use still::Still;
 
@@ -25,7 +25,7 @@ use crate::simd::{low_half, whole, zip_low_16};
 use crate::world::Walls;
 use bilinear::Stencils;
 use footprint::Footprint;
-use ledger::Ledger;
+use mass_correction::MassCorrection;
 use sheet::Sheet;
 use upsample::Upsampler;
 use wide::{f32x4, i16x8, i32x4};
@@ -47,7 +47,7 @@ pub(crate) struct Dye {
     fade_owed: f32,
     /// Steps through evenly spread rounding offsets.
     rounding: u32,
-    ledger: Ledger,
+    mass_correction: MassCorrection,
     upsampler: Upsampler<2>,
     stencils: Vec<Stencils>,
     strengths: Vec<[f32; 4]>,
@@ -87,7 +87,7 @@ impl Dye {
             barriers: Barriers::default(),
             fade_owed: 0.0,
             rounding: 0,
-            ledger: Ledger::default(),
+            mass_correction: MassCorrection::default(),
             upsampler: Upsampler::new(size, cells),
             stencils: vec![Stencils::default(); pitch / 4],
             strengths: vec![[0.0; 4]; pitch / 4],
@@ -133,7 +133,7 @@ impl Dye {
                     changed |= std::mem::replace(pixel, new) != new;
                 }
             }
-            self.ledger.add(added.into());
+            self.mass_correction.add(added.into());
         }
         changed
     }
@@ -150,7 +150,7 @@ impl Dye {
             }
         }
         self.shrink_to_ink(self.size.rect());
-        self.ledger.forget();
+        self.mass_correction.forget();
     }
 
     /// Adds ink. Where a pixel is full, the new ink takes the place of the old.
@@ -228,7 +228,7 @@ impl Dye {
             self.pixels[index] = to_pixel(self.blend_near_walls(index, offset));
         }
         self.shrink_to_ink(self.occupied.union(dirty));
-        self.ledger.forget();
+        self.mass_correction.forget();
     }
 
     #[inline(always)]

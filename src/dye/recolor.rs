@@ -89,6 +89,6 @@ impl Dye {
             }
         }
         self.shrink_to_ink(self.occupied);
-        self.ledger.forget();
+        self.mass_correction.forget();
     }
 }

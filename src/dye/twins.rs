@@ -1,6 +1,6 @@
 //! The ink's vector kernels, each against a plain version that works on one number at a time.
 
-use super::{Current, Dye, FULL, Pixel, ledger};
+use super::{Current, Dye, FULL, Pixel, mass_correction};
 use crate::color::Color;
 use crate::dye::footprint::Footprint;
 use crate::dye::upsample::{Nodes, Upsampler};
@@ -82,8 +82,8 @@ fn carrying_is_a_faded_bilinear_blend_from_each_departure_point() {
         for dt in [0.02, 0.3, 1.0, 0.1, 20.0, 0.7, 0.5] {
             let (flow, old) = (random_flow(grid, &mut random), pixels_of(grid.picture).map(|(x, y)| dye.row(y)[x]));
             let old: Vec<Pixel> = old.collect();
-            dye.ledger.gain = 0.05;
-            dye.carry(flow.current(), &walls, dt, 0.9);
+            dye.mass_correction.gain = 0.05;
+            dye.advect(flow.current(), &walls, dt, 0.9);
             for (x, y) in pixels_of(grid.picture) {
                 let ([back_x, back_y], [across, down]) = (trace(&flow, dt, x, y), among_nodes(grid, x, y));
                 let above = [across, (down + 1e-4).floor()];
@@ -114,7 +114,7 @@ fn carrying_among_walls_is_a_walk_from_every_pixel() {
             false => (dye.blend_near_walls(dye.index(x, y), trace(&flow, 0.3, x, y)) * 0.9).to_array(),
         };
         let expected: Vec<[f32; 4]> = pixels_of(grid.picture).map(walk).collect();
-        dye.carry(flow.current(), &walls, 0.3, 0.9);
+        dye.advect(flow.current(), &walls, 0.3, 0.9);
         pixels_of(grid.picture).zip(expected).for_each(|((x, y), ink)| assert_blends(dye.row(y)[x], ink, (x, y)));
     }
 }
@@ -155,7 +155,7 @@ fn upsampling_is_bilinear() {
 }
 
 #[test]
-fn a_splat_adds_its_footprints_strength_and_the_ledger_counts_it() {
+fn a_splat_adds_its_footprints_strength_and_the_mass_correction_counts_it() {
     let size = Size { width: 45, height: 30 };
     let footprint = Footprint::Swept(Segment { from: [8.3, 9.1], to: [40.0, 17.5] }, 6.5);
     let mut dye = Dye::new(size, size);
@@ -164,7 +164,7 @@ fn a_splat_adds_its_footprints_strength_and_the_ledger_counts_it() {
         let density = 0.5 * f32::from(FULL) * footprint.strength(x as f32 + 0.5, y as f32 + 0.5, 1.0);
         let mut errors = dye.row(y)[x].into_iter().zip([1.0, 0.0, 0.2, 1.0]);
         assert!(errors.all(|(ink, share)| (f32::from(ink) - density * share).abs() < 0.6), "{x}, {y}");
-        assert_eq!(ledger::count(dye.row(y)), dye.row(y).iter().map(|pixel| f64::from(pixel[3])).sum::<f64>());
+        assert_eq!(mass_correction::count(dye.row(y)), dye.row(y).iter().map(|pixel| f64::from(pixel[3])).sum::<f64>());
     }
 }
 

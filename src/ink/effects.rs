@@ -10,7 +10,6 @@ use super::options::Options;
 use super::render::Ramp;
 use super::warp::Warp;
 use crate::color::Color;
-use crate::cue::{Effect, Moment};
 use crate::dye::footprint::Footprint;
 use crate::dye::noise::{hash, noise};
 use crate::dye::upsample::{Nodes, Upsampler};
@@ -19,6 +18,7 @@ use crate::geometry::{Rect, Segment};
 use crate::grid::Grid;
 use crate::math::{clamp, lerp, sine_and_cosine};
 use crate::scene::Reader;
+use crate::transition::{Effect, TransitionFrame};
 use crate::value::Value;
 use crate::world::{Role, Walls, World};
 
@@ -33,9 +33,9 @@ const REWINDS: usize = 5;
 
 /// An effect under way.
 pub(super) struct Run {
-    pub moment: Moment,
+    pub frame: TransitionFrame,
     grid: Grid,
-    /// How far the front had come at the last moment, in its own widths.
+    /// How far the front had come at the last frame, in its own widths.
     front: f32,
     /// In heights: the box that the front starts from, the box that it must cross, and the way to its farthest corner.
     from: [[f32; 2]; 2],
@@ -73,24 +73,24 @@ fn pictures(world: &World, grid: Grid) -> (Still, Rect) {
 }
 
 impl Run {
-    pub fn new(moment: Moment, world: &World, flow: &mut Flow, dye: &Dye) -> Self {
+    pub fn new(frame: TransitionFrame, world: &World, flow: &mut Flow, dye: &Dye) -> Self {
         let (grid, size) = (flow.grid, dye.size);
-        let pictures = (moment.effect == Effect::Reform).then(|| pictures(world, grid));
+        let pictures = (frame.effect == Effect::Reform).then(|| pictures(world, grid));
         let in_heights = |corner: [f32; 2]| corner.map(|pixels| pixels / size.height as f32);
-        let bounds = match moment.effect {
+        let bounds = match frame.effect {
             Effect::Flood => size.rect(),
             _ => pictures.as_ref().map_or(dye.occupied, |pictures| pictures.1),
         };
         let field =
             [[bounds.left, bounds.top], [bounds.right, bounds.bottom]].map(|[x, y]| in_heights([x as f32, y as f32]));
-        let from = match moment.effect {
-            Effect::Flood | Effect::Clear => moment.from.map(|corner| in_heights(size.to_pixels(corner))),
+        let from = match frame.effect {
+            Effect::Flood | Effect::Clear => frame.from.map(|corner| in_heights(size.to_pixels(corner))),
             // As words are read, from the left.
             _ => [[-1.0, -1.0], [field[0][0], 2.0]],
         };
         let to_corner = |corner: usize| length(away_from(from, [field[corner % 2][0], field[corner / 2][1]]));
         let mut run = Self {
-            moment: Moment { progress: 0.0, ..moment },
+            frame: TransitionFrame { progress: 0.0, ..frame },
             grid,
             front: 0.0,
             from,
@@ -106,7 +106,7 @@ impl Run {
         // Each colour is a broad band with a quick change to the next.
         let paint = |&Color([red, green, blue, _]): &Color| [Color([red, green, blue, 255]); 4];
         run.paints.set(&world.common.colors.iter().flat_map(paint).collect::<Vec<_>>(), false);
-        if moment.effect == Effect::Reform && moment.progress < 1.0 {
+        if frame.effect == Effect::Reform && frame.progress < 1.0 {
             flow.stop();
             run.fire_jets(flow, None);
             flow.step(&run.options, 1e-3);
@@ -122,12 +122,12 @@ impl Run {
     /// Fires the jets that lie near the front, or all of them. They stand on a shaken lattice over the field.
     fn fire_jets(&self, flow: &mut Flow, front: Option<f32>) {
         let ([low, high], height) = (self.field, self.grid.picture.height as f32);
-        let is_sweep = matches!(self.moment.effect, Effect::Flood | Effect::Clear);
+        let is_sweep = matches!(self.frame.effect, Effect::Flood | Effect::Clear);
         let extent = [0, 1].map(|axis| high[axis] - low[axis]);
         let spacing = (extent[0] * extent[1] / if is_sweep { 30.0 } else { 12.0 }).sqrt().max(length(extent) / 16.0);
         let [columns, rows] = extent.map(|extent| (extent / spacing).round().max(1.0) as u32);
         for jet in (0..columns * rows).filter(|_| spacing > 0.0) {
-            let chance = |which: u32| hash((self.moment.run << 12 | jet << 2 | which).wrapping_mul(0x9e37_79b1));
+            let chance = |which: u32| hash((self.frame.run << 12 | jet << 2 | which).wrapping_mul(0x9e37_79b1));
             let across = ((jet % columns) as f32 + chance(0)) / columns as f32;
             let down = ((jet / columns) as f32 + chance(1)) / rows as f32;
             let point = [lerp(low[0], high[0], across), lerp(low[1], high[1], down)];
@@ -146,9 +146,9 @@ impl Run {
 
     /// Goes on to `progress`.
     pub fn advance(&mut self, progress: f32, flow: &mut Flow, dye: &mut Dye, walls: &Walls) {
-        let effect = self.moment.effect;
-        let dt = clamp((progress - self.moment.progress) * SECONDS, 0.0, LONGEST_STEP);
-        self.moment.progress = progress;
+        let effect = self.frame.effect;
+        let dt = clamp((progress - self.frame.progress) * SECONDS, 0.0, LONGEST_STEP);
+        self.frame.progress = progress;
         // The front's width, and the share of its way that it has come.
         let width = match effect {
             Effect::Flood => 0.02,
@@ -164,22 +164,22 @@ impl Run {
         if effect == Effect::Reform {
             self.warp.is_bent = false;
             for _ in (0..REWINDS).filter(|_| progress < 1.0) {
-                self.warp.carry(flow, 0.9 * (1.0 - progress) * (1.0 - progress) / REWINDS as f32, 0.0);
+                self.warp.advect(flow, 0.9 * (1.0 - progress) * (1.0 - progress) / REWINDS as f32, 0.0);
             }
         } else if dt > 0.0 && progress < 1.0 {
             self.fire_jets(flow, Some(if effect == Effect::Dissolve { 2.0 * progress } else { front }));
             flow.step(&self.options, dt);
-            self.warp.carry(flow, dt, 0.0);
+            self.warp.advect(flow, dt, 0.0);
         }
         if dt > 0.0 && progress < 1.0 && !dye.is_empty() {
-            dye.carry(flow.current(), walls, dt, 1.0);
+            dye.advect(flow.current(), walls, dt, 1.0);
         }
         self.mark_nodes();
         self.paint(dye, walls, front * (1.001 + width), width);
     }
 
     fn mark_nodes(&mut self) {
-        let (grid, phase) = (self.grid, (self.moment.run % 1024) as f32);
+        let (grid, phase) = (self.grid, (self.frame.run % 1024) as f32);
         let (cell, grain) = (
             [0, 1].map(|axis| 1.0 / grid.scale(axis)),
             7.0 / length(away_from([self.field[0]; 2], self.field[1])).max(0.05),
@@ -199,10 +199,10 @@ impl Run {
     /// Blends each pixel toward what the effect leaves, by how far the front has passed it.
     #[inline(never)]
     fn paint(&mut self, dye: &mut Dye, walls: &Walls, front: f32, width: f32) {
-        let Self { grid, marks, upsampler, paints, pictures, warp, moment, .. } = self;
+        let Self { grid, marks, upsampler, paints, pictures, warp, frame, .. } = self;
         let channels = marks.each_ref().map(|marks| &marks[grid.index(0, 0)..]);
         let (nodes, front) = (Nodes { channels, scales: [1.0 / width, 1.0], stride: grid.stride }, front / width);
-        let (is_flood, is_gradual) = (moment.effect == Effect::Flood, moment.effect == Effect::Dissolve);
+        let (is_flood, is_gradual) = (frame.effect == Effect::Flood, frame.effect == Effect::Dissolve);
         let stride = front - std::mem::replace(&mut self.front, front);
         upsampler.restart();
         dye.rework_rows(walls, &mut |y, row| {
@@ -223,7 +223,7 @@ impl Run {
                     picture.get(x).copied().unwrap_or_default()
                 };
                 if passed < 1.0 && *pixel != left {
-                    // Ink that earlier moments have thinned loses only the rest, so the frame rate does not matter.
+                    // Ink that earlier frames have thinned loses only the rest, so the frame rate does not matter.
                     let share = if is_gradual {
                         clamp(stride, 0.0, passed) / (1.0 - passed + clamp(stride, 0.0, passed))
                     } else {

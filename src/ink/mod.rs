@@ -1,6 +1,7 @@
 //! Smoke, ink and fire: stable fluids, with a coarse velocity field under colour at the picture's full resolution.
 
 mod effects;
+mod fields;
 mod flow;
 mod objects;
 mod options;
@@ -10,17 +11,20 @@ mod sparks;
 mod warp;
 
 use crate::backdrop::Backdrop;
-use crate::cue::{Cue, Effect, Moment};
+use crate::color::Color;
 use crate::dye::Dye;
 use crate::dye::footprint::Footprint;
-use crate::engine::{Access, Capability, Engine, EngineKind, Field, FieldData, Sample};
+use crate::engine::{Effects, Engine, EngineKind, Slice};
+use crate::field::Fields;
 use crate::geometry::{Rect, Size};
 use crate::grid::Grid;
 use crate::math::clamp;
+use crate::readings::Sample;
 use crate::scene::{Limits, Reader};
 use crate::splat::Stroke;
+use crate::transition::{Effect, TransitionFrame};
 use crate::value::Value;
-use crate::world::{Change, Edges, Object, Objects, Role, Walls, World};
+use crate::world::{Capability, Change, Edges, Format, Object, Objects, Role, Walls, World};
 use effects::Run;
 use flow::Flow;
 use objects::{Drain, Picture};
@@ -31,25 +35,26 @@ use sparks::Sparks;
 use warp::Warp;
 
 pub(crate) const KIND: EngineKind = EngineKind {
-    name: "ink",
-    capabilities: &[Capability::Walls, Capability::Color, Capability::Dye, Capability::Backdrop, Capability::Effects],
-    default_size: Size { width: 1024, height: 576 },
-    read_options: |reader| Options::read(reader).common,
-    restart_options: &[],
-    grid: None,
-    objects: objects::TYPES,
-    cost: objects::cost,
-    most_objects: 4096,
-    most_visits: 1 << 28,
+    format: Format {
+        name: "ink",
+        capabilities: &[
+            Capability::Walls,
+            Capability::Color,
+            Capability::Dye,
+            Capability::Backdrop,
+            Capability::Effects,
+        ],
+        default_size: Size { width: 1024, height: 576 },
+        read_options: |reader| Options::read(reader).common,
+        restart_options: &[],
+        grid: None,
+        objects: objects::TYPES,
+        cost: objects::cost,
+        most_objects: 4096,
+        most_visits: 1 << 28,
+        fields: Ink::list,
+    },
     bytes_per_pixel: |_| 28,
-    fields: &[
-        ("walls", Access::Walls),
-        ("density", Access::Shares),
-        ("color", Access::Rgba),
-        ("backdrop", Access::Rgba),
-        ("u", Access::ReadOnly),
-        ("v", Access::ReadOnly),
-    ],
     create: Ink::create,
 };
 
@@ -77,6 +82,16 @@ struct Ink {
     time: f64,
     /// Whether a drain or a picture may still have ink to change.
     is_unsettled: bool,
+    substeps: Substeps,
+}
+
+/// What remains of the step under way.
+#[derive(Default)]
+struct Substeps {
+    left: u32,
+    /// The length of each.
+    seconds: f64,
+    walls_move: bool,
 }
 
 fn drains(objects: &Objects) -> impl Iterator<Item = &Drain> {
@@ -106,11 +121,12 @@ impl Ink {
             is_dissolved: false,
             time: 0.0,
             is_unsettled: false,
+            substeps: Substeps::default(),
         })
     }
 
     fn build_walls(&mut self, objects: &Objects, changes: &[Change]) {
-        let dirty = self.walls.follow(objects, changes);
+        let dirty = self.walls.apply_changes(objects, changes);
         self.flow.set_bounds(self.flow.boundary.edges.after(objects, changes), &self.walls, dirty);
         if dirty.area() > 0 {
             let shift = changes.first().map_or([0.0; 2], |change| change.shift);
@@ -155,10 +171,10 @@ impl Ink {
 
         let fade = self.fade();
         if !self.dye.is_empty() && (self.flow.is_moving || fade > 0.0) {
-            self.dye.carry(self.flow.current(), &self.walls, dt, libm::expf(-fade * dt));
+            self.dye.advect(self.flow.current(), &self.walls, dt, libm::expf(-fade * dt));
         }
         if options.distortion > 0.0 && !self.backdrop.pixels.is_empty() {
-            self.warp.carry(&mut self.flow, dt, options.healing * dt);
+            self.warp.advect(&mut self.flow, dt, options.healing * dt);
         } else {
             self.warp.is_bent = false;
         }
@@ -191,27 +207,6 @@ impl Ink {
         !self.is_flooded && !self.is_dissolved
     }
 
-    fn perform(&mut self, world: &World, moment: Moment) {
-        let Moment { effect, progress, .. } = moment;
-        let last = self.effect.take().filter(|run| run.moment.run == moment.run);
-        let mut run = last.unwrap_or_else(|| Run::new(moment, world, &mut self.flow, &self.dye));
-        run.advance(progress, &mut self.flow, &mut self.dye, &self.walls);
-        self.body = match effect {
-            Effect::Flood => self.body.max((6.0 * progress).min(1.0)),
-            _ if progress < 1.0 => self.body,
-            _ => 0.0,
-        };
-        self.is_flooded = effect == Effect::Flood && (self.is_flooded || progress == 1.0);
-        self.is_dissolved = effect == Effect::Dissolve || (self.is_dissolved && effect != Effect::Reform);
-        self.sparks.clear();
-        if progress < 1.0 {
-            self.effect = Some(run);
-        } else if effect != Effect::Flood {
-            self.flow.stop();
-        }
-        self.disturb(&world.objects);
-    }
-
     fn disturb(&mut self, objects: &Objects) {
         self.is_unsettled = drains(objects).next().is_some() || restoring_pictures(objects).next().is_some();
     }
@@ -226,13 +221,13 @@ impl Engine for Ink {
         }
     }
 
-    fn follow(&mut self, world: &mut World, changes: &[Change]) {
+    fn apply_changes(&mut self, world: &mut World, changes: &[Change]) {
         self.build_walls(&world.objects, changes);
         for Change { key, old, .. } in changes {
             let Some(object) = world.objects.get_mut(*key) else { continue };
             objects::place(object, world.size);
             // A reform under way has the old picture.
-            self.effect.take_if(|run| object.role == Role::Picture && run.moment.effect == Effect::Reform);
+            self.effect.take_if(|run| object.role == Role::Picture && run.frame.effect == Effect::Reform);
             let is_painted = object.role == Role::Picture && self.shows_pictures();
             if is_painted && !old.as_ref().is_some_and(|old| Picture::looks_alike(old, object)) {
                 let Picture { pixels, rect, .. } = object.detail();
@@ -262,24 +257,28 @@ impl Engine for Ink {
         self.disturb(&world.objects);
     }
 
-    fn step(&mut self, world: &mut World, seconds: f64) -> u32 {
+    fn begin_step(&mut self, world: &mut World, seconds: f64) {
         // The allowance keeps 0.1 s at three steps, though its double is a hair over three thirtieths.
         let steps = (seconds / LONGEST_STEP - 1e-6).ceil() as u32;
         if steps == 0 {
-            return 0;
+            return;
         }
         // An effect that was saved half-way is not taken up again.
         self.body = self.is_flooded.into();
         let walls_move = world.objects.has_moving_wall();
+        self.substeps = Substeps { left: steps, seconds: seconds / f64::from(steps), walls_move };
         self.set_walls_moving(&mut world.objects, seconds as f32);
         Source::number_all(world);
-        for _ in 0..steps {
-            self.advance(world, seconds / f64::from(steps));
-        }
-        if walls_move {
+    }
+
+    fn step_slice(&mut self, world: &mut World) -> Slice {
+        let Some(left) = self.substeps.left.checked_sub(1) else { return Slice { steps: 0, is_last: true } };
+        self.substeps.left = left;
+        self.advance(world, self.substeps.seconds);
+        if left == 0 && self.substeps.walls_move {
             self.flow.stop_walls();
         }
-        steps
+        Slice { steps: 1, is_last: left == 0 }
     }
 
     fn inject(&mut self, world: &World, stroke: &Stroke) {
@@ -297,17 +296,6 @@ impl Engine for Ink {
         self.disturb(&world.objects);
     }
 
-    fn cue(&mut self, world: &World, cue: &Cue) {
-        match cue {
-            Cue::Effect(moment) => self.perform(world, *moment),
-            Cue::Recolor(old) if !old.is_empty() => {
-                self.dye.recolor(old, &self.options.common.colors);
-                self.effect = None;
-            }
-            _ => {}
-        }
-    }
-
     fn render(&mut self, _: &World) -> &[u32] {
         let Self { dye, flow, walls, sparks, options, .. } = self;
         let (warp, body, is_flooded) = (self.warp.in_pixels(options.distortion), self.body, self.is_flooded);
@@ -317,28 +305,6 @@ impl Engine for Ink {
     fn sample(&self, point: [f32; 2]) -> Sample {
         let [vx, vy] = self.flow.velocity_at(point);
         Sample { density: self.dye.density_at(point), vx, vy }
-    }
-
-    fn field(&self, name: &str) -> Field {
-        match name {
-            "walls" => Field::bytes(self.dye.size, self.walls.solid_field()),
-            "density" => Field::floats(self.dye.size, self.dye.densities()),
-            "color" => Field::bytes(self.dye.size, self.dye.colors()),
-            "backdrop" => self.backdrop.field(),
-            _ => Field::floats(self.flow.grid.cells, self.flow.centred(usize::from(name == "v"))),
-        }
-    }
-
-    fn set_field(&mut self, world: &mut World, name: &str, data: &FieldData) {
-        match name {
-            "density" => self.dye.set_densities(data.floats(), self.options.common.colors[0], &self.walls),
-            "backdrop" => {
-                self.backdrop.set(data.bytes());
-                return self.renderer.set_backdrop(self.flow.grid, &self.backdrop.pixels);
-            }
-            _ => self.dye.set_colors(data.bytes(), &self.walls),
-        }
-        self.disturb(&world.objects);
     }
 
     fn asleep(&self, world: &World) -> bool {
@@ -387,5 +353,37 @@ impl Engine for Ink {
         (self.is_flooded, self.is_dissolved) = (state.flag("flooded", false), state.flag("dissolved", false));
         self.time = state.required_double("time", Limits::COUNT);
         self.is_unsettled = state.flag("unsettled", true);
+    }
+
+    fn as_effects(&mut self) -> Option<&mut dyn Effects> {
+        Some(self)
+    }
+}
+
+impl Effects for Ink {
+    fn play_effect(&mut self, world: &World, frame: TransitionFrame) {
+        let TransitionFrame { effect, progress, .. } = frame;
+        let last = self.effect.take().filter(|run| run.frame.run == frame.run);
+        let mut run = last.unwrap_or_else(|| Run::new(frame, world, &mut self.flow, &self.dye));
+        run.advance(progress, &mut self.flow, &mut self.dye, &self.walls);
+        self.body = match effect {
+            Effect::Flood => self.body.max((6.0 * progress).min(1.0)),
+            _ if progress < 1.0 => self.body,
+            _ => 0.0,
+        };
+        self.is_flooded = effect == Effect::Flood && (self.is_flooded || progress == 1.0);
+        self.is_dissolved = effect == Effect::Dissolve || (self.is_dissolved && effect != Effect::Reform);
+        self.sparks.clear();
+        if progress < 1.0 {
+            self.effect = Some(run);
+        } else if effect != Effect::Flood {
+            self.flow.stop();
+        }
+        self.disturb(&world.objects);
+    }
+
+    fn recolor(&mut self, old: &[Color]) {
+        self.dye.recolor(old, &self.options.common.colors);
+        self.effect = None;
     }
 }

@@ -41,7 +41,7 @@ impl Warp {
 
     /// Follows the flow's last trace for `dt`, and heals by `healing`, which is a rate times a time.
     #[inline(never)]
-    pub fn carry(&mut self, flow: &mut Flow, dt: f32, healing: f32) {
+    pub fn advect(&mut self, flow: &mut Flow, dt: f32, healing: f32) {
         if !self.is_bent && !flow.is_moving {
             return;
         }
@@ -50,7 +50,7 @@ impl Warp {
         let (kept, down) = (libm::expf(-healing), grid.stride as isize);
         for (axis, offsets) in self.offsets.iter_mut().enumerate() {
             if flow.is_moving {
-                flow.carry(offsets, dt);
+                flow.advect_scalar(offsets, dt);
             }
             let [first, second, third, fourth] = [0, 1, down, down + 1].map(|shift| grid.run(&flow.drift[axis], shift));
             let (run, back) = (grid.run_mut(offsets), -dt / (4.0 * grid.scale(axis)));
@@ -148,7 +148,7 @@ mod twins {
         let (mut flow, mut warp) = (Flow::new(grid, Edges::default()), Warp::new(grid));
         flow.drift.iter_mut().flatten().for_each(|drift| *drift = 40.0 * (random.rand_float() - 0.5));
         flow.is_moving = true;
-        warp.carry(&mut flow, 0.1, 0.5);
+        warp.advect(&mut flow, 0.1, 0.5);
         let corners = |x: usize, y: usize| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)];
         let node = |axis: usize, x: usize, y: usize| {
             let cell = |(x, y): (usize, usize)| {

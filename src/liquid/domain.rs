@@ -99,7 +99,7 @@ impl Domain {
     /// Catches up with the walls, the edges and the drains.
     pub fn refresh(&mut self, objects: &Objects) {
         let dirty = std::mem::take(&mut self.stale);
-        let has_new_faces = self.boundary.follow(self.edges, &self.walls, dirty);
+        let has_new_faces = self.boundary.apply_changes(self.edges, &self.walls, dirty);
         let mut obstacles = dirty;
         if std::mem::take(&mut self.has_stale_drains) {
             self.mark_drains(objects);

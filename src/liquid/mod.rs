@@ -6,6 +6,7 @@ mod blend;
 mod bodies;
 mod displace;
 mod domain;
+mod fields;
 mod fill;
 mod flow;
 mod grains;
@@ -33,13 +34,15 @@ mod twins;
 
 use crate::color::Color;
 use crate::dye::footprint::Footprint;
-use crate::engine::{Access, BodyState, Capability, Engine, EngineKind, Field, FieldData, Sample};
+use crate::engine::{Engine, EngineKind, MouseJoints, MovingContainer, RigidBodies, Slice};
+use crate::field::Fields;
 use crate::geometry::{Rect, Size};
 use crate::math::clamp;
+use crate::readings::{BodyState, Sample};
 use crate::scene::Reader;
 use crate::splat::Stroke;
 use crate::value::Value;
-use crate::world::{Change, Objects, Role, SMOKE, World};
+use crate::world::{Capability, Change, Format, Objects, Role, SMOKE, World};
 use domain::{PIXELS_PER_CELL, layout};
 use fill::Crowd;
 use glam::Vec2;
@@ -51,31 +54,26 @@ use tank::Tank;
 use taps::Tap;
 
 pub(crate) const KIND: EngineKind = EngineKind {
-    name: "liquid",
-    capabilities: &[
-        Capability::Walls,
-        Capability::Color,
-        Capability::Materials,
-        Capability::Level,
-        Capability::Backdrop,
-    ],
-    default_size: Size { width: 1024, height: 576 },
-    read_options: |reader| Options::read(reader).common,
-    restart_options: &[],
-    grid: Some(|reader| [0, Options::read(reader).resolution, 1]),
-    objects: objects::TYPES,
-    cost: objects::cost,
-    most_objects: 4096,
-    most_visits: 1 << 28,
+    format: Format {
+        name: "liquid",
+        capabilities: &[
+            Capability::Walls,
+            Capability::Color,
+            Capability::Materials,
+            Capability::Level,
+            Capability::Backdrop,
+        ],
+        default_size: Size { width: 1024, height: 576 },
+        read_options: |reader| Options::read(reader).common,
+        restart_options: &[],
+        grid: Some(|reader| [0, Options::read(reader).resolution, 1]),
+        objects: objects::TYPES,
+        cost: objects::cost,
+        most_objects: 4096,
+        most_visits: 1 << 28,
+        fields: Liquid::list,
+    },
     bytes_per_pixel: |_| 8,
-    fields: &[
-        ("walls", Access::Walls),
-        ("liquid", Access::ReadOnly),
-        ("smoke", Access::ReadOnly),
-        ("u", Access::ReadOnly),
-        ("v", Access::ReadOnly),
-        ("backdrop", Access::Rgba),
-    ],
     create: Liquid::create,
 };
 
@@ -83,12 +81,18 @@ pub(crate) const KIND: EngineKind = EngineKind {
 const FASTEST_WALL: f32 = 6.0;
 /// In seconds: the longest that a wall takes over a move, however long the step after it.
 const LONGEST_PUSH: f64 = 0.1;
+/// In seconds: too little to step for.
+const NO_TIME: f64 = 1e-6;
 const SAVED: &[Role] = &[Role::Gate, Role::Source];
 
 struct Liquid {
     options: Options,
     tank: Tank,
     picture: Picture,
+    /// Of the step under way, or of its first part while moving walls push.
+    seconds_left: f64,
+    /// While they push, how much of the step comes after that.
+    seconds_after_push: Option<f64>,
 }
 
 impl Liquid {
@@ -96,15 +100,21 @@ impl Liquid {
         let options = world.options(Options::read);
         let tank =
             Tank::new(layout(world.size, options.resolution), Rand32::new(world.seed.into()), world.materials.clone());
-        Box::new(Self { picture: Picture::new(world.size, tank.domain.grid), options, tank })
+        Box::new(Self {
+            picture: Picture::new(world.size, tank.domain.grid),
+            options,
+            tank,
+            seconds_left: 0.0,
+            seconds_after_push: None,
+        })
     }
 
     /// Brings the walls, the drains and the edges up to date with some changes.
     fn lay_out(&mut self, objects: &mut Objects, changes: &[Change]) {
         let tank = &mut self.tank;
-        let dirty = tank.domain.walls.follow(objects, changes);
+        let dirty = tank.domain.walls.apply_changes(objects, changes);
         tank.domain.edges = tank.domain.edges.after(objects, changes);
-        tank.bodies.follow(objects, changes, &tank.domain, dirty);
+        tank.bodies.apply_changes(objects, changes, &tank.domain, dirty);
         for change in changes {
             let object = objects.get(change.key);
             let takes_a_turn = object.is_some_and(|it| it.color.is_none() && it.pours());
@@ -115,9 +125,9 @@ impl Liquid {
             object.inspect(|wall| tank.carry(&wall.shape, change.shift));
         }
         tank.evict(dirty);
-        tank.smoke.follow_walls(&tank.domain, dirty);
+        tank.smoke.set_walls(&tank.domain, dirty);
         tank.disturb();
-        self.picture.follow(objects, changes, dirty);
+        self.picture.apply_changes(objects, changes, dirty);
     }
 
     /// Moves the liquid to the grid that the picture's shape and the options now call for.
@@ -127,7 +137,7 @@ impl Liquid {
             self.picture = self.picture.resized(world.size, grid);
             let everything = world.objects.all_as_changes();
             if grid == self.tank.domain.grid {
-                return self.picture.follow(&world.objects, &everything, grid.picture.rect());
+                return self.picture.apply_changes(&world.objects, &everything, grid.picture.rect());
             }
             let mut tank = Tank::new(grid, self.tank.random, world.materials.clone());
             tank.resample(&self.tank);
@@ -139,25 +149,23 @@ impl Liquid {
         }
     }
 
-    /// Runs `seconds` in steps as long as the liquid allows, and returns how many it took.
-    fn advance(&mut self, objects: &mut Objects, mut seconds: f64) -> u32 {
-        let mut steps = 0;
-        while seconds > 1e-6 {
-            // The allowance keeps a frame from an extra step for the rounding of its length.
-            let dt = seconds / (seconds / f64::from(self.tank.longest_step(&self.options)) - 1e-3).ceil().max(1.0);
-            let opened = objects.run_timers(dt);
-            if !opened.is_empty() {
-                self.lay_out(objects, &opened);
-            }
-            if !self.tank.is_resting() {
-                self.refresh(objects);
-                self.tank.step(objects, &self.options, dt as f32);
-                steps += 1;
-            }
-            objects.each_mut(Role::Source, &mut |source| source.progress.grow_older((dt as f32).into()));
-            (seconds, self.tank.time) = (seconds - dt, self.tank.time + dt);
+    /// Spends as much of `seconds_left` as the liquid allows in one go. Says whether that took a step of the tank.
+    fn substep(&mut self, objects: &mut Objects) -> bool {
+        let seconds = self.seconds_left;
+        // The allowance keeps a frame from an extra step for the rounding of its length.
+        let dt = seconds / (seconds / f64::from(self.tank.longest_step(&self.options)) - 1e-3).ceil().max(1.0);
+        let opened = objects.run_timers(dt);
+        if !opened.is_empty() {
+            self.lay_out(objects, &opened);
         }
-        steps
+        let is_moving = !self.tank.is_resting();
+        if is_moving {
+            self.refresh(objects);
+            self.tank.step(objects, &self.options, dt as f32);
+        }
+        objects.each_mut(Role::Source, &mut |source| source.progress.grow_older((dt as f32).into()));
+        (self.seconds_left, self.tank.time) = (seconds - dt, self.tank.time + dt);
+        is_moving
     }
 
     fn refresh(&mut self, objects: &mut Objects) {
@@ -222,7 +230,7 @@ impl Engine for Liquid {
         self.open(world);
     }
 
-    fn follow(&mut self, world: &mut World, changes: &[Change]) {
+    fn apply_changes(&mut self, world: &mut World, changes: &[Change]) {
         self.lay_out(&mut world.objects, changes);
         self.pour(world, changes);
         self.open(world);
@@ -233,9 +241,10 @@ impl Engine for Liquid {
         self.open(world);
     }
 
-    fn step(&mut self, World { objects, .. }: &mut World, seconds: f64) -> u32 {
-        if seconds <= 1e-6 || !objects.has_moving_wall() && self.tank.carried.is_empty() {
-            return self.advance(objects, seconds);
+    fn begin_step(&mut self, World { objects, .. }: &mut World, seconds: f64) {
+        self.seconds_left = seconds;
+        if seconds <= NO_TIME || !objects.has_moving_wall() && self.tank.carried.is_empty() {
+            return;
         }
         self.refresh(objects);
         let (pushing, boundary) = (seconds.min(LONGEST_PUSH), &mut self.tank.domain.boundary);
@@ -249,37 +258,21 @@ impl Engine for Liquid {
         });
         self.tank.greatest_speed = self.tank.greatest_speed.max(fastest * self.tank.scale());
         self.tank.bodies.take_shoves(pushing as f32, FASTEST_WALL * self.tank.scale());
-        let steps = self.advance(objects, pushing);
-        self.tank.domain.boundary.stop_walls();
-        self.tank.particles.append(&mut self.tank.carried);
-        steps + self.advance(objects, seconds - pushing)
+        (self.seconds_left, self.seconds_after_push) = (pushing, Some(seconds - pushing));
+    }
+
+    fn step_slice(&mut self, World { objects, .. }: &mut World) -> Slice {
+        let has_stepped = self.seconds_left > NO_TIME && self.substep(objects);
+        if let Some(rest) = self.seconds_after_push.take_if(|_| self.seconds_left <= NO_TIME) {
+            self.tank.domain.boundary.stop_walls();
+            self.tank.particles.append(&mut self.tank.carried);
+            self.seconds_left = rest;
+        }
+        Slice { steps: has_stepped.into(), is_last: self.seconds_left <= NO_TIME }
     }
 
     fn inject(&mut self, _: &World, stroke: &Stroke) {
         self.tank.inject(stroke);
-    }
-
-    fn grab(&mut self, hand: u32, point: Option<[f32; 2]>) -> bool {
-        let (cells, scale) = (self.tank.domain.grid.cells, self.tank.scale());
-        let Some(point) = point else {
-            self.tank.bodies.release(hand);
-            return false;
-        };
-        let is_held = self.tank.bodies.grab(hand, cells.to_pixels(point).into(), scale);
-        if is_held {
-            self.tank.disturb();
-        }
-        is_held
-    }
-
-    fn accelerate(&mut self, acceleration: [f32; 2]) {
-        if std::mem::replace(&mut self.tank.acceleration, acceleration.into()) != acceleration.into() {
-            self.tank.disturb();
-        }
-    }
-
-    fn bodies(&self, world: &World) -> Vec<BodyState> {
-        self.tank.bodies.report(&world.objects, self.tank.domain.grid.cells)
     }
 
     fn render(&mut self, _: &World) -> &[u32] {
@@ -301,33 +294,6 @@ impl Engine for Liquid {
         let fullness = mass / (particles::PER_CELL * inside(x, grid.cells.width) * inside(y, grid.cells.height));
         let [vx, vy] = [0, 1].map(|axis| grid.sample(&self.tank.flow.velocity[axis], axis, point) / scale);
         Sample { density: clamp(2.0 * fullness - 0.5, 0.0, 1.0), vx, vy }
-    }
-
-    fn field(&self, name: &str) -> Field {
-        let (size, grid) = (self.picture.size, self.tank.domain.grid);
-        match name {
-            "walls" => Field::bytes(size, self.picture.walls.solid_field()),
-            "backdrop" => self.picture.backdrop.field(),
-            "smoke" => {
-                let (dye, pixels) = (self.tank.smoke.dye.as_ref(), size.to_pixels([1.0; 2]));
-                let centre = |pixel: usize| {
-                    [((pixel % size.width) as f32 + 0.5) / pixels[0], ((pixel / size.width) as f32 + 0.5) / pixels[1]]
-                };
-                Field::floats(
-                    size,
-                    (0..size.area()).map(|pixel| dye.map_or(0.0, |dye| dye.density_at(centre(pixel)))).collect(),
-                )
-            }
-            "u" | "v" => {
-                let axis = usize::from(name == "v");
-                Field::floats(grid.cells, grid.centred(&self.tank.flow.velocity[axis], axis))
-            }
-            _ => Field::floats(size, self.picture.outline(&self.tank, self.tank.materials.position(name))),
-        }
-    }
-
-    fn set_field(&mut self, _: &mut World, _: &str, data: &FieldData) {
-        self.picture.backdrop.set(data.bytes());
     }
 
     fn asleep(&self, world: &World) -> bool {
@@ -352,5 +318,46 @@ impl Engine for Liquid {
         self.lay_out(objects, &switched);
         self.tank.restore(state);
         self.picture.backdrop.restore(state);
+    }
+
+    fn as_bodies(&self) -> Option<&dyn RigidBodies> {
+        Some(self)
+    }
+
+    fn as_mouse_joints(&mut self) -> Option<&mut dyn MouseJoints> {
+        Some(self)
+    }
+
+    fn as_container(&mut self) -> Option<&mut dyn MovingContainer> {
+        Some(self)
+    }
+}
+
+impl RigidBodies for Liquid {
+    fn bodies(&self, world: &World) -> Vec<BodyState> {
+        self.tank.bodies.report(&world.objects, self.tank.domain.grid.cells)
+    }
+}
+
+impl MouseJoints for Liquid {
+    fn grab(&mut self, joint: u32, point: [f32; 2]) -> bool {
+        let (cells, scale) = (self.tank.domain.grid.cells, self.tank.scale());
+        let is_held = self.tank.bodies.grab(joint, cells.to_pixels(point).into(), scale);
+        if is_held {
+            self.tank.disturb();
+        }
+        is_held
+    }
+
+    fn release(&mut self, joint: u32) {
+        self.tank.bodies.release(joint);
+    }
+}
+
+impl MovingContainer for Liquid {
+    fn accelerate(&mut self, acceleration: [f32; 2]) {
+        if std::mem::replace(&mut self.tank.acceleration, acceleration.into()) != acceleration.into() {
+            self.tank.disturb();
+        }
     }
 }

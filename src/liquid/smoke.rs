@@ -36,7 +36,7 @@ impl Smoke {
         }
     }
 
-    pub fn follow_walls(&mut self, domain: &Domain, dirty: Rect) {
+    pub fn set_walls(&mut self, domain: &Domain, dirty: Rect) {
         self.dye.iter_mut().filter(|_| dirty.area() > 0).for_each(|dye| dye.set_walls(&domain.walls, dirty, [0.0; 2]));
     }
 
@@ -46,7 +46,7 @@ impl Smoke {
     }
 
     #[inline(never)]
-    pub fn carry(&mut self, domain: &Domain, velocity: &mut [Vec<f32>; 2], dt: f32) {
+    pub fn advect(&mut self, domain: &Domain, velocity: &mut [Vec<f32>; 2], dt: f32) {
         self.dye.take_if(|dye| dye.is_empty());
         let (grid, mut peak, Some(dye)) = (domain.grid, f32x4::ZERO, &mut self.dye) else { return };
         for (axis, (velocity, drift)) in velocity.iter_mut().zip(&mut self.drift).enumerate() {
@@ -61,7 +61,7 @@ impl Smoke {
             });
         }
         let current = Current { grid, edges: domain.edges, drift: &self.drift, peak: greatest_lane(peak) };
-        dye.carry(current, &domain.walls, dt, 1.0 - FADE * dt);
+        dye.advect(current, &domain.walls, dt, 1.0 - FADE * dt);
     }
 
     pub fn save(&self, state: &mut Value) {

@@ -192,7 +192,7 @@ impl Tank {
         if self.heat.is_at_work() {
             self.heat.exchange(&mut self.particles, &self.domain, &self.blend.temperature, dt);
         }
-        self.smoke.carry(&self.domain, &mut self.flow.velocity, dt);
+        self.smoke.advect(&self.domain, &mut self.flow.velocity, dt);
         let mut has_changed =
             options.level.is_some_and(|level| self.keep_level(options, level, Some(dt))) || self.smoke.dye.is_some();
         if has_bodies {

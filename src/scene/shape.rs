@@ -289,7 +289,7 @@ impl Shape {
 
     /// The last of `count` shapes that a press at a point works. One right under it comes before one that is merely near.
     #[inline(never)]
-    pub fn pressed<'a>(count: usize, shape_of: &dyn Fn(usize) -> &'a Self, point: Point, size: Size) -> Option<usize> {
+    pub fn hit_test<'a>(count: usize, shape_of: &dyn Fn(usize) -> &'a Self, point: Point, size: Size) -> Option<usize> {
         let point = size.to_pixels(point);
         [1.0, (PRESS_REACH * size.height as f32).max(3.0)].into_iter().find_map(|reach| {
             let near = size.rect().around(point, point, reach);

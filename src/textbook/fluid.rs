@@ -11,11 +11,11 @@ pub(super) struct Fluid {
     pub u: Grid,
     pub v: Grid,
     // Working space. Nothing in it outlives a step.
-    previous_density: Grid,
-    previous_u: Grid,
-    previous_v: Grid,
-    pressure: Grid,
-    divergence: Grid,
+    pub previous_density: Grid,
+    pub previous_u: Grid,
+    pub previous_v: Grid,
+    pub pressure: Grid,
+    pub divergence: Grid,
 }
 
 impl Fluid {

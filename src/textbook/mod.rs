@@ -2,49 +2,49 @@
 //!
 //! Start at `fluid.rs` for a step, then `stages.rs` and `grid.rs`. This file only joins them to the facade.
 
+mod fields;
 mod fluid;
 mod grid;
 mod options;
 mod picture;
+mod slices;
 mod source;
 mod stages;
 
-use crate::engine::{Access, Capability, Engine, EngineKind, Field, FieldData, Sample};
+use crate::engine::{Engine, EngineKind, Slice};
+use crate::field::Fields;
 use crate::geometry::{Segment, Size};
 use crate::math::clamp;
+use crate::readings::Sample;
 use crate::scene::{Limits, Reader};
 use crate::splat::Stroke;
 use crate::value::Value;
-use crate::world::{Change, Role, World};
+use crate::world::{Capability, Change, Format, Role, World};
 use fluid::Fluid;
 use grid::Grid;
 use options::Options;
 use picture::Picture;
+use slices::Schedule;
 use source::Source;
 
 pub(crate) const KIND: EngineKind = EngineKind {
-    name: "textbook",
-    capabilities: &[Capability::FixedGrid, Capability::CrispPixels],
-    default_size: Size { width: 576, height: 576 },
-    read_options: |reader| Options::read(reader).common,
-    restart_options: &["size"],
-    grid: Some(|reader| {
-        let side = Options::read(reader).size + 2;
-        [side, side, 1]
-    }),
-    objects: &[(Role::Source, Source::read)],
-    cost: Source::cost,
-    most_objects: 4096,
-    most_visits: 1 << 28,
+    format: Format {
+        name: "textbook",
+        capabilities: &[Capability::FixedGrid, Capability::CrispPixels],
+        default_size: Size { width: 576, height: 576 },
+        read_options: |reader| Options::read(reader).common,
+        restart_options: &["size"],
+        grid: Some(|reader| {
+            let side = Options::read(reader).size + 2;
+            [side, side, 1]
+        }),
+        objects: &[(Role::Source, Source::read)],
+        cost: Source::cost,
+        most_objects: 4096,
+        most_visits: 1 << 28,
+        fields: Textbook::list,
+    },
     bytes_per_pixel: |_| 5,
-    fields: &[
-        ("density", Access::Floats),
-        ("u", Access::Floats),
-        ("v", Access::Floats),
-        ("divergence", Access::ReadOnly),
-        ("traceX", Access::ReadOnly),
-        ("traceY", Access::ReadOnly),
-    ],
     create: Textbook::create,
 };
 
@@ -58,6 +58,7 @@ struct Textbook {
     time: f64,
     /// The length of the last step, which the fields `traceX` and `traceY` look back by.
     last_dt: f32,
+    schedule: Schedule,
 }
 
 impl Textbook {
@@ -65,7 +66,7 @@ impl Textbook {
         let options = world.options(Options::read);
         let (mut fluid, picture) = (Fluid::new(options.size), Picture::new(world.size, options.size));
         fluid.set_walls(options.boundary);
-        Box::new(Self { options, fluid, picture, time: 0.0, last_dt: 0.0 })
+        Box::new(Self { options, fluid, picture, time: 0.0, last_dt: 0.0, schedule: Schedule::default() })
     }
 
     fn grids(&self) -> [(&'static str, &Grid); 3] {
@@ -91,7 +92,7 @@ impl Engine for Textbook {
         self.fluid.set_walls(self.options.boundary);
     }
 
-    fn follow(&mut self, world: &mut World, changes: &[Change]) {
+    fn apply_changes(&mut self, world: &mut World, changes: &[Change]) {
         for change in changes {
             if let Some(source) = world.objects.get_mut(change.key) {
                 Source::place(source, &self.picture, self.options.size);
@@ -101,10 +102,10 @@ impl Engine for Textbook {
 
     fn resize(&mut self, world: &mut World) {
         self.picture = Picture::new(world.size, self.options.size);
-        self.follow(world, &world.objects.all_as_changes());
+        self.apply_changes(world, &world.objects.all_as_changes());
     }
 
-    fn step(&mut self, world: &mut World, seconds: f64) -> u32 {
+    fn begin_step(&mut self, world: &mut World, seconds: f64) {
         let dt = seconds as f32;
         let sources = world.objects.all().filter(|source| source.progress.on).map(|source| source.detail::<Source>());
         for source in sources.filter(|source| source.runs_at(self.time)) {
@@ -112,13 +113,18 @@ impl Engine for Textbook {
                 feed(&mut self.fluid, cell, source.rate * dt, source.velocity);
             }
         }
-        self.fluid.step(&self.options, dt);
-        for (_, grid) in self.grids_mut() {
-            grid.cells.iter_mut().for_each(|value| *value = clamp(*value, -LARGEST, LARGEST));
-        }
         self.time += seconds;
-        self.last_dt = dt;
-        1
+        (self.last_dt, self.schedule) = (dt, Schedule::default());
+    }
+
+    fn step_slice(&mut self, _: &mut World) -> Slice {
+        let is_last = self.schedule.run_slice(&mut self.fluid, &self.options, self.last_dt);
+        if is_last {
+            for (_, grid) in self.grids_mut() {
+                grid.cells.iter_mut().for_each(|value| *value = clamp(*value, -LARGEST, LARGEST));
+            }
+        }
+        Slice { steps: is_last.into(), is_last }
     }
 
     fn inject(&mut self, _: &World, stroke: &Stroke) {
@@ -144,30 +150,6 @@ impl Engine for Textbook {
         let ([x, y], last) = (self.picture.to_cells(point), self.options.size + 1);
         let cell = ((x as usize).min(last), (y as usize).min(last));
         Sample { density: self.fluid.density[cell], vx: self.fluid.u[cell], vy: self.fluid.v[cell] }
-    }
-
-    fn field(&self, name: &str) -> Field {
-        let (n, Fluid { u, v, .. }) = (self.options.size, &self.fluid);
-        let mut field = Grid::new(n);
-        if let Some((_, grid)) = self.grids().iter().find(|(known, _)| *known == name) {
-            field.copy_from(grid);
-        } else if name == "divergence" {
-            stages::measure_divergence(&mut field, u, v);
-        } else {
-            for j in 1..=n {
-                for i in 1..=n {
-                    let (x, y) = stages::trace_back(i, j, u, v, self.last_dt);
-                    field[(i, j)] = if name == "traceX" { x } else { y };
-                }
-            }
-        }
-        Field::floats(Size { width: n + 2, height: n + 2 }, field.cells)
-    }
-
-    fn set_field(&mut self, _: &mut World, name: &str, data: &FieldData) {
-        if let Some((_, grid)) = self.grids_mut().into_iter().find(|(known, _)| *known == name) {
-            grid.cells.copy_from_slice(data.floats());
-        }
     }
 
     fn asleep(&self, world: &World) -> bool {

@@ -81,12 +81,17 @@ pub(super) fn measure_divergence(divergence: &mut Grid, u: &Grid, v: &Grid) {
 
 /// Removes the part of the flow that would squeeze or stretch the fluid. What is left swirls.
 pub(super) fn project(u: &mut Grid, v: &mut Grid, pressure: &mut Grid, divergence: &mut Grid, sweeps: u32) {
-    let h = 1.0 / u.n as f32;
     measure_divergence(divergence, u, v);
     // Pressure builds up where fluid crowds in...
     pressure.cells.fill(0.0);
     gauss_seidel(pressure, divergence, 1.0, 4.0, sweeps);
     // ...and pushes it toward where the pressure is lower.
+    subtract_gradient(u, v, pressure);
+}
+
+/// Nudges each velocity from the higher pressure beside it toward the lower.
+pub(super) fn subtract_gradient(u: &mut Grid, v: &mut Grid, pressure: &Grid) {
+    let h = 1.0 / u.n as f32;
     for j in 1..=u.n {
         for i in 1..=u.n {
             u[(i, j)] -= (pressure[(i + 1, j)] - pressure[(i - 1, j)]) / (2.0 * h);

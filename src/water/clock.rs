@@ -18,10 +18,13 @@ pub(super) enum Activity {
 const FLASHING_TICKS: u32 = 64;
 
 impl Water {
-    /// Runs the whole ticks in `seconds` and carries the remainder. Returns how many it ran.
-    pub(super) fn advance(&mut self, World { objects, seed, .. }: &mut World, seconds: f64) -> u32 {
-        let rate = f64::from(self.method.tick_rate(&self.tank.options));
-        let due = self.remainder + seconds * rate;
+    fn tick_rate(&self) -> f64 {
+        self.method.tick_rate(&self.tank.options).into()
+    }
+
+    /// Makes the whole ticks in `seconds` due, and keeps the remainder for the next step.
+    pub(super) fn schedule_ticks(&mut self, World { objects, seed, .. }: &mut World, seconds: f64) {
+        let due = self.remainder + seconds * self.tick_rate();
         // Sixty sixtieths must not come to a tick less than a second.
         let ticks = (due + 1e-6) as u32;
         self.remainder = due - f64::from(ticks);
@@ -32,29 +35,33 @@ impl Water {
             }
         }
         Plumbing::place_taps(objects, &self.tank.particles.grid, *seed);
-        let mut hurried = 0;
-        for left in (0..ticks).rev() {
-            if left == FLASHING_TICKS {
-                self.method.clear_flashes(&mut self.tank.particles);
-            }
-            let opened = objects.run_timers(1.0 / rate);
-            if !opened.is_empty() {
-                self.lay_out(objects, &opened);
-            }
-            if self.activity != Activity::Moving {
-                continue;
-            }
-            let haste = haste(objects, &self.tank.particles, 1.0 / rate);
-            for extra in 0..haste {
-                hurried += u32::from(extra > 0);
-                let rest = self.tick(objects, 1.0 / rate / f64::from(haste));
-                if rest != Rest::Restless {
-                    self.relax(objects, rest);
-                    break;
-                }
+        self.ticks_left = ticks;
+    }
+
+    /// Runs a tick if one is due, and those that a hurrying fill adds to it. Returns how many that made.
+    pub(super) fn run_next_tick(&mut self, objects: &mut Objects) -> u32 {
+        let Some(left) = self.ticks_left.checked_sub(1) else { return 0 };
+        self.ticks_left = left;
+        if left == FLASHING_TICKS {
+            self.method.clear_flashes(&mut self.tank.particles);
+        }
+        let seconds = 1.0 / self.tick_rate();
+        let opened = objects.run_timers(seconds);
+        if !opened.is_empty() {
+            self.lay_out(objects, &opened);
+        }
+        if self.activity != Activity::Moving {
+            return 1;
+        }
+        let haste = haste(objects, &self.tank.particles, seconds);
+        for ticks in 1..=haste {
+            let rest = self.tick(objects, seconds / f64::from(haste));
+            if rest != Rest::Restless {
+                self.relax(objects, rest);
+                return ticks;
             }
         }
-        ticks + hurried
+        haste
     }
 
     fn tick(&mut self, objects: &mut Objects, seconds: f64) -> Rest {

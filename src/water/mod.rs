@@ -2,6 +2,7 @@
 
 mod clock;
 mod displace;
+mod fields;
 mod flow;
 mod grid;
 mod method;
@@ -17,13 +18,15 @@ mod state;
 mod sweep;
 mod table;
 
-use crate::engine::{Access, Capability, Engine, EngineKind, Field, FieldData, Sample};
+use crate::engine::{Engine, EngineKind, Slice};
+use crate::field::Fields;
 use crate::geometry::{Rect, Size};
 use crate::math::lerp;
+use crate::readings::Sample;
 use crate::scene::Reader;
 use crate::splat::Stroke;
 use crate::value::Value;
-use crate::world::{Change, Objects, Role, Walls, World};
+use crate::world::{Capability, Change, Format, Objects, Role, Walls, World};
 use clock::Activity;
 use flow::Flow;
 use grid::Grid;
@@ -38,18 +41,20 @@ use sweep::Sweep;
 use table::RuleTable;
 
 pub(crate) const KIND: EngineKind = EngineKind {
-    name: "water",
-    capabilities: &[Capability::Walls, Capability::Color, Capability::CrispPixels, Capability::Ticks],
-    default_size: Size { width: 640, height: 360 },
-    read_options: |reader| Options::read(reader).common,
-    restart_options: &[],
-    grid: None,
-    objects: objects::TYPES,
-    cost: objects::cost,
-    most_objects: 4096,
-    most_visits: 1 << 28,
+    format: Format {
+        name: "water",
+        capabilities: &[Capability::Walls, Capability::Color, Capability::CrispPixels, Capability::Ticks],
+        default_size: Size { width: 640, height: 360 },
+        read_options: |reader| Options::read(reader).common,
+        restart_options: &[],
+        grid: None,
+        objects: objects::TYPES,
+        cost: objects::cost,
+        most_objects: 4096,
+        most_visits: 1 << 28,
+        fields: Water::list,
+    },
     bytes_per_pixel: |world| if world.options(Options::read).pressure { 28 } else { 6 },
-    fields: &[("walls", Access::Walls), ("water", Access::Flags(|_, _| Ok(())))],
     create: Water::create,
 };
 
@@ -61,6 +66,8 @@ struct Water {
     activity: Activity,
     /// The part of a tick that the last step left over.
     remainder: f64,
+    /// Of the step under way.
+    ticks_left: u32,
     /// The places of a splat.
     splashed: Vec<u32>,
 }
@@ -77,6 +84,7 @@ impl Water {
             picture: Picture::new(world.size),
             activity: Activity::Moving,
             remainder: 0.0,
+            ticks_left: 0,
             splashed: Vec::new(),
         })
     }
@@ -111,7 +119,7 @@ impl Water {
     fn lay_out(&mut self, objects: &mut Objects, changes: &[Change]) {
         let Tank { particles, plumbing, relocator, .. } = &mut self.tank;
         let (plumbed, built) =
-            (plumbing.follow(objects, changes, &mut particles.grid), self.walls.follow(objects, changes));
+            (plumbing.apply_changes(objects, changes, &mut particles.grid), self.walls.apply_changes(objects, changes));
         let sweep = changes.first().and_then(|change| Sweep::of(change, objects, &self.walls));
         let carried = sweep.map_or_else(Vec::new, |sweep| sweep.carried(particles));
         displace::build_walls(particles, relocator, &self.walls, built, &carried);
@@ -142,7 +150,7 @@ impl Engine for Water {
         self.wake();
     }
 
-    fn follow(&mut self, World { objects, .. }: &mut World, changes: &[Change]) {
+    fn apply_changes(&mut self, World { objects, .. }: &mut World, changes: &[Change]) {
         self.lay_out(objects, changes);
         for pool in
             changes.iter().filter_map(|change| objects.get(change.key)).filter(|object| object.role == Role::Pool)
@@ -163,8 +171,13 @@ impl Engine for Water {
         displace::rescale(&mut self.tank.particles, &mut self.tank.relocator, &old);
     }
 
-    fn step(&mut self, world: &mut World, seconds: f64) -> u32 {
-        self.advance(world, seconds)
+    fn begin_step(&mut self, world: &mut World, seconds: f64) {
+        self.schedule_ticks(world, seconds);
+    }
+
+    fn step_slice(&mut self, world: &mut World) -> Slice {
+        let steps = self.run_next_tick(&mut world.objects);
+        Slice { steps, is_last: self.ticks_left == 0 }
     }
 
     fn inject(&mut self, _: &World, stroke: &Stroke) {
@@ -209,22 +222,6 @@ impl Engine for Water {
         let [vx, vy] = self.method.velocity(particles, index);
         let scale = self.method.tick_rate(options) / self.size().height as f32;
         Sample { density: 1.0, vx: vx * scale, vy: vy * scale }
-    }
-
-    fn field(&self, name: &str) -> Field {
-        let ones = if name == "walls" { self.walls.solid_field() } else { self.tank.particles.grid.water_field() };
-        Field::bytes(self.size(), ones)
-    }
-
-    fn set_field(&mut self, world: &mut World, _: &str, data: &FieldData) {
-        self.remove_water();
-        for (y, row) in data.bytes().chunks(world.size.width).enumerate().rev() {
-            let start = self.tank.particles.grid.place(0, y) as u32;
-            self.splashed.clear();
-            self.splashed.extend(row.iter().zip(start..).filter(|(wet, _)| **wet != 0).map(|(_, place)| place));
-            self.tank.particles.add_all(&self.splashed, world.common.colors[0].pixel(), [0.0; 2]);
-        }
-        self.wake();
     }
 
     fn asleep(&self, world: &World) -> bool {

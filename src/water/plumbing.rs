@@ -91,7 +91,7 @@ impl Plumbing {
 
     /// Marks the drains and the edges in the grid. Returns a box around the pixels that this may have changed.
     #[inline(never)]
-    pub fn follow(&mut self, objects: &mut Objects, changes: &[Change], grid: &mut Grid) -> Rect {
+    pub fn apply_changes(&mut self, objects: &mut Objects, changes: &[Change], grid: &mut Grid) -> Rect {
         let mut dirty = Rect::default();
         for change in changes {
             let links = [change.old.as_ref(), objects.get(change.key)].map(|object| object?.link);

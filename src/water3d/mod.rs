@@ -1,5 +1,6 @@
 //! The `water3d` engine: water's simple rule among voxels, for particles of one voxel or for larger cuboids.
 
+mod fields;
 mod grid;
 mod objects;
 mod options;
@@ -12,41 +13,39 @@ mod sweep;
 mod tank;
 mod water;
 
-use crate::engine::{Access, Capability, Engine, EngineKind, Field, FieldData, Sample};
-use crate::error::{Error, Result};
+use crate::engine::{Engine, EngineKind, Perspective, Slice};
+use crate::field::Fields;
 use crate::geometry::Size;
+use crate::readings::Sample;
 use crate::scene::Reader;
 use crate::splat::Stroke;
 use crate::value::Value;
-use crate::world::{Change, Role, World};
-use grid::{FALLS, Region, Voxel, WATER, is_wall, is_water};
+use crate::world::{Capability, Change, Format, Key, Role, World};
+use grid::{FALLS, is_water};
 use options::Options;
 use picture::{Camera, Picture};
+use std::ops::Range;
 use sweep::Sweep;
 use tank::Tank;
 
 pub(crate) const KIND: EngineKind = EngineKind {
-    name: "water3d",
-    capabilities: &[Capability::Camera, Capability::Ticks],
-    default_size: Size { width: 1000, height: 625 },
-    read_options: |reader| Options::read(reader).common,
-    restart_options: &["size", "cuboid"],
-    grid: Some(|reader| Options::read(reader).size.map(|side| side as usize)),
-    objects: objects::TYPES,
-    cost: objects::cost,
-    most_objects: 256,
-    most_visits: 1 << 27,
+    format: Format {
+        name: "water3d",
+        capabilities: &[Capability::Camera, Capability::Ticks],
+        default_size: Size { width: 1000, height: 625 },
+        read_options: |reader| Options::read(reader).common,
+        restart_options: &["size", "cuboid"],
+        grid: Some(|reader| Options::read(reader).size.map(|side| side as usize)),
+        objects: objects::TYPES,
+        cost: objects::cost,
+        most_objects: 256,
+        most_visits: 1 << 27,
+        fields: Water3d::list,
+    },
     bytes_per_pixel: |_| 8,
-    fields: &[
-        ("walls", Access::ReadOnly),
-        ("water", Access::Flags(|world, ones| mark_corners(&world.options(Options::read), ones).map(drop))),
-        ("order", Access::ReadOnly),
-    ],
     create: Water3d::create,
 };
 
-/// In a field, marks the first voxel of a cuboid.
-const CORNER: u8 = 2;
 /// A step shows the flashes of only its last so many seconds, or a long one would leave all the water white.
 const LONGEST_FRAME: f32 = 0.04;
 
@@ -57,6 +56,8 @@ struct Water3d {
     picture: Picture,
     /// The part of a tick that steps have left over.
     owed_ticks: f64,
+    /// Those of the step under way that are yet to run.
+    ticks: Range<u32>,
     /// Seconds for which the water has moved. The ripples that are drawn on it follow this.
     ripple_time: f64,
 }
@@ -65,7 +66,7 @@ impl Water3d {
     fn create(world: &World) -> Box<dyn Engine> {
         let (options, picture) = (world.options(Options::read), Picture::default());
         let tank = Tank::new(&options, world.seed);
-        Box::new(Self { options, tank, size: world.size, picture, owed_ticks: 0.0, ripple_time: 0.0 })
+        Box::new(Self { options, tank, size: world.size, picture, owed_ticks: 0.0, ticks: 0..0, ripple_time: 0.0 })
     }
 
     fn camera(&self) -> Camera {
@@ -73,38 +74,12 @@ impl Water3d {
     }
 }
 
-/// Where a voxel lies in a field: layers from the top, each `z` rows of `x` values.
-#[inline(never)]
-fn place_in_field([x, y, z]: Voxel, [width, _, depth]: Voxel) -> usize {
-    (x + width * (z + depth * y)) as usize
-}
-
-/// Finds the cuboids that the ones of a field make. From the bottom up, the first voxel of a cuboid to be met is a
-/// corner of its lowest layer.
-fn mark_corners(&Options { size, cuboid: side, .. }: &Options, ones: &[u8]) -> Result<Vec<u8>> {
-    let (whole, mut marks, mut is_sound) = (Region { low: [0; 3], high: size }, ones.to_vec(), true);
-    whole.each(&mut |[x, y, z]| {
-        if is_sound && marks[place_in_field([x, y, z], size)] == 1 {
-            let cuboid = Region::cube([x, y + 1 - side, z], side);
-            cuboid.each(&mut |voxel| {
-                is_sound = is_sound && whole.contains(voxel) && marks[place_in_field(voxel, size)] == 1;
-                if is_sound {
-                    marks[place_in_field(voxel, size)] = if voxel == cuboid.low { CORNER } else { 0 };
-                }
-            });
-        }
-    });
-    is_sound
-        .then_some(marks)
-        .ok_or_else(|| Error::of_range(&["the ones of the field \"water\" must make whole cuboids"]))
-}
-
 impl Engine for Water3d {
     fn configure(&mut self, world: &mut World) {
         self.options = world.options(Options::read);
     }
 
-    fn follow(&mut self, world: &mut World, changes: &[Change]) {
+    fn apply_changes(&mut self, world: &mut World, changes: &[Change]) {
         // Only a tap or a fill leaves the voxels as they are.
         let lays_voxels = |change: &Change| {
             [Role::Wall, Role::Gate, Role::Drain, Role::Pool].iter().any(|&role| change.concerns(role, &world.objects))
@@ -120,28 +95,26 @@ impl Engine for Water3d {
         self.size = world.size;
     }
 
-    fn step(&mut self, world: &mut World, seconds: f64) -> u32 {
+    fn begin_step(&mut self, _: &mut World, seconds: f64) {
         // The small addition keeps rounding from losing a tick when a frame is a whole number of them.
         let due = self.owed_ticks + seconds * f64::from(self.options.rule.tick_rate) + 1e-9;
         self.owed_ticks = due.fract();
-        let first_shown = (due as u32).saturating_sub((LONGEST_FRAME * self.options.rule.tick_rate) as u32 + 1);
-        let mut ticks = 0;
-        for tick in 0..due as u32 {
-            if self.tank.is_asleep(&world.objects) {
-                break;
-            }
-            ticks += self.tank.tick(&mut world.objects, &self.options, tick <= first_shown);
-            self.ripple_time += 1.0 / f64::from(self.options.rule.tick_rate);
-        }
-        ticks
+        self.ticks = 0..due as u32;
+    }
+
+    fn step_slice(&mut self, World { objects, .. }: &mut World) -> Slice {
+        let Some(tick) = self.ticks.next().filter(|_| !self.tank.is_asleep(objects)) else {
+            return Slice { steps: 0, is_last: true };
+        };
+        let rate = self.options.rule.tick_rate;
+        let first_shown = self.ticks.end.saturating_sub((LONGEST_FRAME * rate) as u32 + 1);
+        let steps = self.tank.tick(objects, &self.options, tick <= first_shown);
+        self.ripple_time += 1.0 / f64::from(rate);
+        Slice { steps, is_last: self.ticks.is_empty() }
     }
 
     fn inject(&mut self, _: &World, stroke: &Stroke) {
         self.tank.pour(&self.camera(), stroke);
-    }
-
-    fn press(&self, world: &mut World, point: [f32; 2]) -> Option<Change> {
-        self.tank.gate_at(&world.objects, &self.camera(), point).map(|gate| world.objects.toggle(gate))
     }
 
     fn render(&mut self, world: &World) -> &[u32] {
@@ -165,31 +138,6 @@ impl Engine for Water3d {
         sample
     }
 
-    fn field(&self, name: &str) -> Field {
-        let (water, [x, y, z]) = (&self.tank.water, self.options.size);
-        let size = Size { width: x as usize, height: (y * z) as usize };
-        if name == "order" {
-            let mut data = vec![0.0; size.area()];
-            for (place, &index) in water.particles.iter().enumerate() {
-                data[place_in_field(water.grid.voxel(index as usize), [x, y, z])] = (place + 1) as f32;
-            }
-            return Field::floats(size, data);
-        }
-        let (mut data, holds) = (vec![0; size.area()], if name == "walls" { is_wall } else { is_water });
-        water.grid.whole().each(&mut |voxel| {
-            data[place_in_field(voxel, [x, y, z])] = holds(water.grid.cells[water.grid.index(voxel)]).into();
-        });
-        Field::bytes(size, data)
-    }
-
-    fn set_field(&mut self, world: &mut World, _: &str, data: &FieldData) {
-        let (Ok(marks), size) = (mark_corners(&self.options, data.bytes()), self.options.size) else { return };
-        self.tank.water.particles.clear();
-        self.tank.rebuild(&mut world.objects);
-        let whole = self.tank.water.grid.whole();
-        self.tank.water.pack(whole, WATER, &mut |voxel, _| marks[place_in_field(voxel, size)] == CORNER);
-    }
-
     fn asleep(&self, world: &World) -> bool {
         self.tank.is_asleep(&world.objects)
     }
@@ -206,5 +154,15 @@ impl Engine for Water3d {
 
     fn restore(&mut self, world: &mut World, state: &mut Reader) {
         self.read_state(&mut world.objects, state);
+    }
+
+    fn as_perspective(&self) -> Option<&dyn Perspective> {
+        Some(self)
+    }
+}
+
+impl Perspective for Water3d {
+    fn gate_at(&self, world: &World, point: [f32; 2]) -> Option<Key> {
+        self.tank.gate_at(&world.objects, &self.camera(), point)
     }
 }

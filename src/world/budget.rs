@@ -1,16 +1,8 @@
 //! What objects take, counted against a scene's limits before it is taken.
 
-use super::Object;
-use crate::engine::EngineKind;
-use crate::error::{Error, Result, count_text};
-use crate::geometry::Size;
 use crate::scene::{Bitmap, Reader};
 use crate::value::Value;
 use std::ops::{Add, Sub};
-
-/// Of memory, for all of a scene's objects.
-pub(crate) const MAX_BYTES: u64 = 384 << 20;
-const MOST_BODIES: u64 = 256;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cost {
@@ -57,32 +49,5 @@ impl Cost {
         // Bytes count as the text that they may be written as, so a scene that is written out can be read back.
         let written = data.text().map_or(2 * depth * pixels, str::len);
         cost + Self::each(pixels, 2, depth as u64) + Self::each(written, 0, 1)
-    }
-
-    pub(super) fn check(self, kind: &EngineKind) -> Result<()> {
-        if self.bodies > MOST_BODIES {
-            return Err(Error::of_range(&["there are too many bodies: a scene may have at most 256"]).within("objects"));
-        }
-        let cause = if self.objects > kind.most_objects as u64 {
-            "there are too many objects"
-        } else if self.visits > kind.most_visits as u64 {
-            "the objects take too long to draw, so use fewer or smaller ones, or a smaller picture"
-        } else if self.bytes > MAX_BYTES {
-            "the objects take too much memory, so use fewer or smaller ones, or a smaller picture"
-        } else {
-            return Ok(());
-        };
-        let (objects, visits) = (count_text(kind.most_objects), count_text(kind.most_visits));
-        let limits =
-            [" takes at most ", &objects, " objects, with ", &visits, " pixel or voxel visits and 384 MB in all"];
-        Err(Error::of_range(&[cause, ": ", kind.name, &limits.concat()]).within("objects"))
-    }
-}
-
-impl EngineKind {
-    #[inline(never)]
-    pub(super) fn cost_of(&self, object: &Object, size: Size, grid: Option<[usize; 3]>) -> Cost {
-        let drawing = Cost { visits: object.shape.drawing_cost(size), ..Cost::default() };
-        Cost::of_stated(&object.stated) + drawing + (self.cost)(object, size, grid.unwrap_or_default())
     }
 }

@@ -80,7 +80,7 @@ impl World {
         let mut cost = self.cost_without(painted[0], None)? + self.cost_without(painted[1], None)? - self.objects.cost;
         let (mut unpainted, mut changes) = (Walls::new(self.size), self.objects.all_as_changes());
         changes.retain(|change| !painted.contains(&Some(change.key)));
-        unpainted.follow(&self.objects, &changes);
+        unpainted.apply_changes(&self.objects, &changes);
 
         let mut masks = Vec::new();
         for (id, erase) in PAINTED_IDS.into_iter().zip([false, true]) {
@@ -107,9 +107,9 @@ impl World {
 
     /// Reads an object that is new or is to replace `key`, and adds what it costs to `cost`.
     fn read_object(&self, stated: Value, key: Option<Key>, cost: &mut Cost) -> Result<Object> {
-        (*cost + Cost::of_stated(&stated)).check(self.kind)?;
+        self.format.check_cost(*cost + Cost::of_stated(&stated))?;
         let mut object =
-            Object::check(&stated, self.objects.position(key), |reader| Object::read(reader, self.kind.objects))?;
+            Object::check(&stated, self.objects.position(key), |reader| Object::read(reader, self.format.objects))?;
         let material = self.materials.find(stated.get("material").and_then(Value::text));
         object.material = material.map_err(|error| Object::locate(error, self.objects.position(key)))?;
         (object.color, object.stated) =
@@ -117,8 +117,8 @@ impl World {
         if object.id.as_ref().is_some_and(|id| id.len() > MAX_ID_BYTES) {
             return Err(self.bad_id(&object, key));
         }
-        *cost = *cost + self.kind.cost_of(&object, self.size, self.grid);
-        cost.check(self.kind).map(|()| object)
+        *cost = *cost + self.format.cost_of(&object, self.size, self.grid);
+        self.format.check_cost(*cost).map(|()| object)
     }
 
     fn bad_id(&self, object: &Object, key: Option<Key>) -> Error {
@@ -135,7 +135,7 @@ impl World {
                 self.refuse_link(referrer, Some(referrer.key))?;
             }
         }
-        Ok(self.objects.cost - self.kind.cost_of(old, self.size, self.grid))
+        Ok(self.objects.cost - self.format.cost_of(old, self.size, self.grid))
     }
 
     fn find_link(&self, object: &Object, key: Option<Key>) -> Result<Option<Key>> {

@@ -106,10 +106,10 @@ impl Materials {
     pub fn find(&self, name: Option<&str>) -> Result<u8> {
         let Some(name) = name else { return Ok(0) };
         let smoke = (!self.names.is_empty()).then_some("smoke");
-        let names: Vec<&str> = self.names.iter().map(String::as_str).chain(smoke).collect();
-        self.position(name)
-            .or((smoke == Some(name)).then_some(SMOKE))
-            .ok_or_else(|| Error::unknown(ErrorKind::Range, "material", name, &names).within("material"))
+        self.position(name).or((smoke == Some(name)).then_some(SMOKE)).ok_or_else(|| {
+            let names: Vec<&str> = self.names.iter().map(String::as_str).chain(smoke).collect();
+            Error::unknown(ErrorKind::Range, "material", name, &names).within("material")
+        })
     }
 
     pub fn color(&self, material: u8) -> Option<Color> {

@@ -204,11 +204,10 @@ impl Objects {
         self.of(Role::Fill).fold(0.0, |sum, fill| sum + fill.progress.tally)
     }
 
-    /// Opens or shuts the flat gate at a point.
-    pub fn press(&mut self, point: [f32; 2], size: Size) -> Option<Change> {
+    /// The gate at a point of a flat picture.
+    pub fn gate_at(&self, point: [f32; 2], size: Size) -> Option<Key> {
         let gates = self.keys(Role::Gate);
-        let key = gates[Shape::pressed(gates.len(), &|index| &self[gates[index]].shape, point, size)?];
-        Some(self.toggle(key))
+        Shape::hit_test(gates.len(), &|index| &self[gates[index]].shape, point, size).map(|index| gates[index])
     }
 
     pub fn toggle(&mut self, gate: Key) -> Change {

@@ -50,7 +50,7 @@ impl Walls {
 
     /// Redraws the pixels that some changes can touch, and returns a box around them, which can be empty.
     #[inline(never)]
-    pub fn follow(&mut self, objects: &Objects, changes: &[Change]) -> Rect {
+    pub fn apply_changes(&mut self, objects: &Objects, changes: &[Change]) -> Rect {
         let mut dirty = Rect::default();
         for Change { key, old, .. } in changes {
             let walls = [old.as_ref(), objects.get(*key)].map(|object| object.filter(|object| object.is_wall()));

@@ -103,7 +103,7 @@ impl Flow {
 
     /// Follows a change of the edges, and of the walls within the pixels `dirty`.
     pub fn set_bounds(&mut self, edges: Edges, walls: &Walls, dirty: Rect) {
-        self.solver_is_stale |= self.boundary.follow(edges, walls, dirty);
+        self.solver_is_stale |= self.boundary.apply_changes(edges, walls, dirty);
     }
 
     /// Whether a step would change anything.
@@ -173,7 +173,7 @@ impl Flow {
     }
 
     /// Carries values at the cell centres along the last trace, as heat is carried.
-    pub fn carry(&mut self, values: &mut Vec<f32>, dt: f32) {
+    pub fn advect_scalar(&mut self, values: &mut Vec<f32>, dt: f32) {
         std::mem::swap(&mut self.heat, values);
         self.advect(CENTRES, dt);
         std::mem::swap(&mut self.heat, values);

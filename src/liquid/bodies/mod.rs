@@ -20,9 +20,9 @@ use super::domain::Domain;
 use super::mixture::AIR;
 use super::particles::Particle;
 use super::to_particles::{AHEAD, Forces};
-use crate::engine::BodyState;
 use crate::error::ErrorKind;
 use crate::geometry::{Rect, Size};
+use crate::readings::BodyState;
 use crate::scene::Reader;
 use crate::value::Value;
 use crate::world::{Change, Objects, Role};
@@ -56,7 +56,7 @@ impl Bodies {
 
     /// `dirty` is what the same changes have touched of the walls.
     #[inline(never)]
-    pub fn follow(&mut self, objects: &Objects, changes: &[Change], domain: &Domain, dirty: Rect) {
+    pub fn apply_changes(&mut self, objects: &Objects, changes: &[Change], domain: &Domain, dirty: Rect) {
         self.scenery.stale = self.scenery.stale.union(dirty);
         self.is_changed |= dirty.area() > 0;
         for change in changes.iter().filter(|change| change.concerns(Role::Body, objects)) {

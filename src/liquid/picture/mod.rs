@@ -193,8 +193,8 @@ impl Picture {
     }
 
     /// `dirty` is what the same changes have touched of the domain.
-    pub fn follow(&mut self, objects: &Objects, changes: &[Change], dirty: Rect) {
-        self.walls.follow(objects, changes);
+    pub fn apply_changes(&mut self, objects: &Objects, changes: &[Change], dirty: Rect) {
+        self.walls.apply_changes(objects, changes);
         self.painter.has_stale_walls |= dirty.area() > 0;
         for change in changes.iter().filter(|change| change.concerns(Role::Body, objects)) {
             self.sprites.retain(|sprite| sprite.key != change.key);

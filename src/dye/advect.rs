@@ -1,7 +1,7 @@
 //! Semi-Lagrangian advection of the ink: each pixel takes a blend from where the flow traces it back to.
 
 use super::bilinear::{self, WHOLE};
-use super::{Dye, ledger, pitch_of, to_pixel};
+use super::{Dye, mass_correction, pitch_of, to_pixel};
 use crate::dye::upsample::Nodes;
 use crate::geometry::{Rect, Size};
 use crate::grid::Grid;
@@ -32,7 +32,7 @@ pub(super) struct Pass {
     pub pitch: usize,
     /// For each axis, the first and the last pixel that a trace may end at. Past an open edge that is a blank one.
     pub limits: [[f32; 2]; 2],
-    /// The sum of a blend's weights, and what the ledger adds to it for ink that moves a pixel or more.
+    /// The sum of a blend's weights, and what the mass correction adds to it for ink that moves a pixel or more.
     pub weight: i32,
     pub gain: f32,
     /// Added to a blend before it is rounded down.
@@ -51,13 +51,13 @@ impl Pass {
 impl Dye {
     /// Moves the ink along a flow for `dt`, and leaves `kept` of it.
     #[inline(never)]
-    pub fn carry(&mut self, flow: Current, walls: &Walls, dt: f32, kept: f32) {
+    pub fn advect(&mut self, flow: Current, walls: &Walls, dt: f32, kept: f32) {
         // Ink that can leave by an edge has no fixed total.
         let is_closed = !flow.edges.0.as_flattened().iter().any(|edge| edge.lets_through());
         if !is_closed {
-            self.ledger.forget();
+            self.mass_correction.forget();
         }
-        let (is_counting, mut counted) = (self.ledger.step(kept) && is_closed, 0.0);
+        let (is_counting, mut counted) = (self.mass_correction.step(kept) && is_closed, 0.0);
         let pass @ Pass { work, rise, pitch, .. } = self.plan(flow, dt, kept);
         let (grid, width) = (flow.grid, work.width().next_multiple_of(8));
         let channels = flow.drift.each_ref().map(|drift| &drift[grid.index(0, 0)..]);
@@ -82,7 +82,7 @@ impl Dye {
             row[work.width()..].fill([0; 4]);
             self.redo_near_walls(walls, (y, down), &pass);
             if is_counting {
-                counted += ledger::count(&self.pixels.memory[start..][..width]);
+                counted += mass_correction::count(&self.pixels.memory[start..][..width]);
             }
         }
         // No new row has overwritten the last of the old ones.
@@ -92,7 +92,7 @@ impl Dye {
         }
         self.pixels.origin -= rise * pitch;
         if is_counting {
-            self.ledger.settle(counted);
+            self.mass_correction.settle(counted);
         }
         self.shrink_to_ink(work);
     }
@@ -111,7 +111,7 @@ impl Dye {
         let reach = flow.peak * dt * flow.grid.spacing(0).max(flow.grid.spacing(1)) + 1.0;
         let mut work = self.size.rect().around_rect(self.occupied, reach);
         work.left &= !7;
-        let (rise, gain) = ((reach as usize).min(self.size.height) + 2, self.ledger.gain * weight as f32);
+        let (rise, gain) = ((reach as usize).min(self.size.height) + 2, self.mass_correction.gain * weight as f32);
         Pass { work, reach, rise, pitch: self.pitch, limits, weight, gain, rounding: (self.rounding >> 18) as i32 }
     }
 

@@ -13,7 +13,7 @@ const STEPS_BETWEEN_COUNTS: u32 = 4;
 const STRONGEST_GAIN: f32 = 0.005;
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct MassCorrection {
     /// What the densities should add up to. `None` after a change that was not counted.
     expected: Option<f64>,
     /// The share by which moving ink is strengthened in a step.
@@ -21,7 +21,7 @@ pub(super) struct Ledger {
     steps: u32,
 }
 
-impl Ledger {
+impl MassCorrection {
     pub fn add(&mut self, density: f64) {
         self.expected = self.expected.map(|expected| (expected + density).max(0.0));
     }
