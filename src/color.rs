@@ -1,5 +1,6 @@
 //! Colours as scenes write them.
 
+use crate::digits::{hex_byte, push_hex};
 use crate::error::{Error, ErrorKind};
 use crate::value::Value;
 use std::str::FromStr;
@@ -71,15 +72,5 @@ impl FromStr for Color {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         Self::parse(text).ok_or_else(|| Error::must_be(ErrorKind::Range, "color", COLOR_FORMS, &text.into()))
-    }
-}
-
-pub(crate) fn hex_byte(high: u8, low: u8) -> Option<u8> {
-    Some((char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?) as u8)
-}
-
-pub(crate) fn push_hex(text: &mut String, bytes: &[u8]) {
-    for digit in bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]) {
-        text.push(char::from(b"0123456789abcdef"[usize::from(digit)]));
     }
 }

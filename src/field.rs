@@ -1,6 +1,7 @@
 //! An engine's arrays, which callers read and write by name.
 
-use crate::error::{Error, ErrorKind, Result, count_text};
+use crate::digits::count_text;
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Size;
 use crate::scene::Limits;
 use crate::world::{Access, Capability, Change, World};

@@ -1,6 +1,6 @@
 //! JSON for Rust callers. The wasm never calls this, so the linker leaves `serde_json` out of it.
 
-use crate::color::push_hex;
+use crate::digits::push_hex;
 use crate::error::Error;
 use crate::value::Value;
 use serde_json::Value as Json;

@@ -25,6 +25,7 @@ mod checker;
 mod color;
 #[cfg(not(plash_exports))]
 mod describe;
+mod digits;
 mod dye;
 mod engine;
 mod engines;

@@ -1,6 +1,7 @@
 //! The save format: a header, one tagged tree of values, and a checksum.
 
-use crate::error::{Error, Result, count_text};
+use crate::digits::count_text;
+use crate::error::{Error, Result};
 use crate::value::{MAX_DEPTH, MAX_VALUES, Value};
 
 const MAGIC: &[u8; 6] = b"PLASH\0";

@@ -2,9 +2,10 @@
 
 use crate::arguments;
 use crate::color::Color;
+use crate::digits::count_text;
 use crate::engine::Engine;
 use crate::engines;
-use crate::error::{Error, Result, count_text};
+use crate::error::{Error, Result};
 use crate::field::{Accepted, Field, FieldData};
 use crate::geometry::Size;
 use crate::readings::{BodyState, Sample, Stats};

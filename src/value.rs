@@ -1,6 +1,6 @@
 //! The tree of plain data that scenes, options and saves are made of.
 
-use crate::error::{count_text, number_text};
+use crate::digits::{count_text, number_text};
 
 /// How deeply lists and maps may nest in anything that Plash reads.
 pub(crate) const MAX_DEPTH: usize = 16;

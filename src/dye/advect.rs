@@ -1,9 +1,8 @@
 //! Semi-Lagrangian advection of the ink: each pixel takes a blend from where the flow traces it back to.
 
-use super::bilinear::{self, WHOLE};
-use super::{Dye, mass_correction, pitch_of, to_pixel};
+use super::bilinear::{self, Pass, WHOLE};
+use super::{Dye, mass_correction, to_pixel};
 use crate::dye::upsample::Nodes;
-use crate::geometry::{Rect, Size};
 use crate::grid::Grid;
 use crate::math::clamp;
 use crate::simd::{Gather, load, quads, splat_8};
@@ -19,33 +18,6 @@ pub(crate) struct Current<'a> {
     pub drift: &'a [Vec<f32>; 2],
     /// No component of `drift` is greater.
     pub peak: f32,
-}
-
-/// What is the same for every pixel of a step.
-pub(super) struct Pass {
-    /// The pixels that ink can reach.
-    pub work: Rect,
-    /// In pixels: no trace is longer.
-    reach: f32,
-    /// How many rows above its old self a new row is written: see [`super::sheet`].
-    pub rise: usize,
-    pub pitch: usize,
-    /// For each axis, the first and the last pixel that a trace may end at. Past an open edge that is a blank one.
-    pub limits: [[f32; 2]; 2],
-    /// The sum of a blend's weights, and what the mass correction adds to it for ink that moves a pixel or more.
-    pub weight: i32,
-    pub gain: f32,
-    /// Added to a blend before it is rounded down.
-    rounding: i32,
-}
-
-impl Pass {
-    /// For reading the row `y` of an image that stays where it is, and does not fade.
-    pub fn in_place(size: Size, y: usize) -> Self {
-        let limits = [size.width, size.height].map(|pixels| [0.0, pixels as f32 - 1.0]);
-        let (work, pitch) = (size.rect(), pitch_of(size));
-        Self { work, reach: 0.0, rise: y + 2, pitch, limits, weight: WHOLE, gain: 0.0, rounding: 0 }
-    }
 }
 
 impl Dye {

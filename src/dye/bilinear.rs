@@ -3,8 +3,8 @@
 //! A pixel becomes Σ weight · ink over the 2×2 block around its departure point, the point that the flow traces it back
 //! to. The weights add up to [`WHOLE`], less the fade.
 
-use super::advect::Pass;
-use super::{FULL, Pixel};
+use super::{FULL, Pixel, pitch_of};
+use crate::geometry::{Rect, Size};
 use crate::simd::{
     Gather, LANES, Place, clamp_lanes, halves, load, quads, splat_16, spread, whole, zip_high_16, zip_low_16,
 };
@@ -19,6 +19,33 @@ const FIXED_POINT: f32 = 32768.0;
 /// For each axis, how far back the rows of nodes above and below a row of pixels trace.
 type Traces = [[Vec<f32>; 2]; 2];
 
+/// What is the same for every pixel of a step.
+pub(super) struct Pass {
+    /// The pixels that ink can reach.
+    pub work: Rect,
+    /// In pixels: no trace is longer.
+    pub reach: f32,
+    /// How many rows above its old self a new row is written: see [`super::sheet`].
+    pub rise: usize,
+    pub pitch: usize,
+    /// For each axis, the first and the last pixel that a trace may end at. Past an open edge that is a blank one.
+    pub limits: [[f32; 2]; 2],
+    /// The sum of a blend's weights, and what the mass correction adds to it for ink that moves a pixel or more.
+    pub weight: i32,
+    pub gain: f32,
+    /// Added to a blend before it is rounded down.
+    pub rounding: i32,
+}
+
+impl Pass {
+    /// For reading the row `y` of an image that stays where it is, and does not fade.
+    pub fn in_place(size: Size, y: usize) -> Self {
+        let limits = [size.width, size.height].map(|pixels| [0.0, pixels as f32 - 1.0]);
+        let (work, pitch) = (size.rect(), pitch_of(size));
+        Self { work, reach: 0.0, rise: y + 2, pitch, limits, weight: WHOLE, gain: 0.0, rounding: 0 }
+    }
+}
+
 /// The blocks of four pixels, one in each lane.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Stencils {
@@ -32,7 +59,7 @@ pub(super) struct Stencils {
 impl Stencils {
     /// Shares out the total by fractions in 256ths. Each share is split off by subtraction, so none is lost to rounding.
     #[inline(always)]
-    fn weigh(&mut self, across: i32x4, down: i32x4) {
+    fn set_weights(&mut self, across: i32x4, down: i32x4) {
         let lower = dot(self.total, down) >> 8;
         let upper = self.total - lower;
         self.right = halves(dot(upper, across) >> 8, dot(lower, across) << 8);
@@ -98,7 +125,7 @@ pub(super) fn find_stencils(
         let trace_y = load(above_y[index]) + (load(below_y[index]) - load(above_y[index])) * down;
         let x: i32x4 = cast(clamp_lanes(own_x + trace_x, low_x, high_x));
         let y: i32x4 = cast(clamp_lanes(own_y + trace_y, low_y, high_y));
-        stencils[index].weigh(x & fraction, y & fraction);
+        stencils[index].set_weights(x & fraction, y & fraction);
         let column_and_row: i32x4 = halves(x >> 8, y << 8);
         stencils[index].top_left = source.clamp(cast(dot(column_and_row, one_and_pitch)));
         own_x += four;

@@ -7,10 +7,10 @@ pub(crate) mod footprint;
 mod mass_correction;
 pub(crate) mod noise;
 mod recolor;
+#[cfg(test)]
+mod scalar_reference;
 mod sheet;
 mod still;
-#[cfg(test)]
-mod twins;
 pub(crate) mod upsample;
 
 pub(crate) use advect::Current;
@@ -194,7 +194,7 @@ impl Dye {
         self.occupied = if found.bottom == 0 { Rect::default() } else { found };
     }
 
-    /// Follows a change of the walls within `dirty`. `shift` is how far, in pixels, a wall has moved: the room that it
+    /// Applies a change of the walls within `dirty`. `shift` is how far, in pixels, a wall has moved: the room that it
     /// leaves is filled from behind it, as the fluid would fill it.
     pub fn set_walls(&mut self, walls: &Walls, dirty: Rect, shift: [f32; 2]) {
         let (size, padded) = (self.size, Size { width: self.pitch, height: self.size.height + 3 });

@@ -1,7 +1,6 @@
 //! An image in the ink's own form, which is never changed and can be looked up through a warp.
 
-use super::advect::Pass;
-use super::bilinear::{self, Stencils};
+use super::bilinear::{self, Pass, Stencils};
 use super::exchange::premultiplied;
 use super::{FULL, Pixel, pitch_of, to_pixel};
 use crate::dye::upsample::{Nodes, Upsampler};

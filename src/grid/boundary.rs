@@ -29,7 +29,7 @@ impl Boundary {
         boundary
     }
 
-    /// Follows a change of the edges, and of the walls within the pixels `dirty`. Says whether there was any.
+    /// Applies a change of the edges, and of the walls within the pixels `dirty`. Says whether there was any.
     pub fn apply_changes(&mut self, edges: Edges, walls: &Walls, dirty: Rect) -> bool {
         if dirty.area() > 0 {
             self.faces.update(walls, dirty);

@@ -11,7 +11,7 @@ const LANES: usize = 16;
 pub(crate) struct Clearance(pub Vec<u8>);
 
 impl Clearance {
-    /// Follows a change within `dirty` of the `marks` that are not 0. No distance is counted past `farthest`.
+    /// Applies a change within `dirty` of the `marks` that are not 0. No distance is counted past `farthest`.
     #[inline(never)]
     pub fn update(&mut self, size: Size, dirty: Rect, farthest: u8, marks: &[u8]) {
         let stride = size.width;

@@ -52,7 +52,7 @@ impl Faces {
         }
     }
 
-    /// Follows a change of the walls within the pixels `dirty`.
+    /// Applies a change of the walls within the pixels `dirty`.
     pub fn update(&mut self, walls: &Walls, dirty: Rect) {
         let grid = self.grid;
         self.owned.resize(self.fine.area(), true);

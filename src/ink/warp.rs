@@ -39,7 +39,7 @@ impl Warp {
         }
     }
 
-    /// Follows the flow's last trace for `dt`, and heals by `healing`, which is a rate times a time.
+    /// Moves along the flow's last trace for `dt`, and heals by `healing`, which is a rate times a time.
     #[inline(never)]
     pub fn advect(&mut self, flow: &mut Flow, dt: f32, healing: f32) {
         if !self.is_bent && !flow.is_moving {
@@ -133,7 +133,7 @@ impl Warp {
 }
 
 #[cfg(test)]
-mod twins {
+mod scalar_reference {
     use super::{CLOSING, Flow, Grid, Warp};
     use crate::dye::{Still, to_floats};
     use crate::geometry::Size;

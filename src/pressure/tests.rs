@@ -170,7 +170,7 @@ fn a_solver_that_changes_height_solves_as_a_new_one_does() {
     }
 }
 
-/// The twin of the vector sweeps, which work on each colour in an array of its own.
+/// The scalar reference of the vector sweeps, which work on each colour in an array of its own.
 #[test]
 fn a_half_sweep_and_its_residual_are_plain_gauss_seidel() {
     for (width, height, wall_pitch) in [(37, 11, 1000), (37, 11, 7), (16, 9, 5), (3, 20, 1000)] {
@@ -212,7 +212,7 @@ fn a_half_sweep_and_its_residual_are_plain_gauss_seidel() {
     }
 }
 
-/// The twin of the dot products and sums of conjugate gradients.
+/// The scalar reference of the dot products and sums of conjugate gradients.
 #[test]
 fn the_residual_that_a_solve_reports_is_the_plain_one() {
     let system = System::among(Size { width: 61, height: 45 }, |x, y| x % 9 == 4 && y > 2);

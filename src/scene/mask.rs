@@ -1,7 +1,8 @@
 //! Pixels that a scene carries: the coverage of a mask, or the colours of a picture.
 
 use super::{Reader, SIDE, runs};
-use crate::error::{ErrorKind, count_text};
+use crate::digits::count_text;
+use crate::error::ErrorKind;
 use crate::geometry::Size;
 use crate::value::Value;
 

@@ -2,7 +2,8 @@
 
 use super::{POSITION, VELOCITY};
 use crate::color::{COLOR_FORMS, Color};
-use crate::error::{Error, ErrorKind, Result, count_text, nearest, number_text};
+use crate::digits::{count_text, number_text};
+use crate::error::{Error, ErrorKind, Result, nearest};
 use crate::value::Value;
 
 const MAX_COLORS: usize = 64;

@@ -1,7 +1,6 @@
 //! Bytes as JSON text: hex runs with optional repeats, such as `00*120 80 ff*8`.
 
-use crate::color::{hex_byte, push_hex};
-use crate::error::count_text;
+use crate::digits::{count_text, hex_byte, push_hex};
 
 /// `None` unless the text is well formed and holds exactly `length` bytes.
 pub(super) fn decode(text: &str, length: usize) -> Option<Vec<u8>> {

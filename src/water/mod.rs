@@ -17,6 +17,7 @@ mod simple;
 mod state;
 mod sweep;
 mod table;
+mod units;
 
 use crate::engine::{Engine, EngineKind, Slice};
 use crate::field::Fields;
@@ -194,7 +195,7 @@ impl Engine for Water {
                 }
             }
         }
-        let velocity = stroke.velocity.map(|velocity| flow::in_pixels(velocity, size));
+        let velocity = stroke.velocity.map(|velocity| units::in_pixels(velocity, size));
         if let (Some(velocity), Some(motions)) = (velocity, &mut particles.motions) {
             for (&place, motion) in particles.places.iter().zip(motions) {
                 let (column, row) = particles.grid.locate(place as usize);

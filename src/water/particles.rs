@@ -83,7 +83,7 @@ impl Particles {
 
     /// Moves a particle to a free place, however far that is.
     #[inline(never)]
-    pub fn carry(&mut self, index: usize, place: usize, velocity: [f32; 2]) {
+    pub fn teleport(&mut self, index: usize, place: usize, velocity: [f32; 2]) {
         self.grid.pixels[self.places[index] as usize] &= !WATER;
         self.grid.pixels[place] |= WATER;
         (self.places[index], self.states[index]) = (place as u32, 0);

@@ -1,11 +1,11 @@
 //! What taps, drains, fills and gates do as time passes.
 
-use super::flow;
 use super::grid::{DRAIN, Grid};
 use super::objects::{Drain, Fill, Pool, Tap};
 use super::options::Options;
 use super::particles::Particles;
 use super::table::RuleTable;
+use super::units;
 use crate::geometry::{Rect, Size};
 use crate::random::{pick, shuffle};
 use crate::world::{Change, Edges, Key, Keys, Object, Objects, Role, Tiles};
@@ -22,7 +22,7 @@ const BACKLOG_TICKS: f64 = 6.0;
 /// The room, in pixels, that each pixel of a blocked tap asks the pressure to make in a tick.
 pub(super) fn push_of(source: &Object) -> f32 {
     let (Tap { rate, places, .. }, owed) = (source.detail(), source.progress.tally);
-    let due = f64::from(rate / flow::TICK_RATE).max(1.0);
+    let due = f64::from(rate / units::TICK_RATE).max(1.0);
     if owed < 1.0 || owed >= (STALLING_TICKS - 1.0) * due {
         return 0.0;
     }
@@ -197,7 +197,7 @@ impl Plumbing {
                 continue;
             }
             let (color, velocity) =
-                (options.common.color_of(source, &self.uncolored), flow::in_pixels(tap.velocity, particles.grid.size));
+                (options.common.color_of(source, &self.uncolored), units::in_pixels(tap.velocity, particles.grid.size));
             let due = f64::from(tap.rate) * seconds;
             let (mut owed, mut has_room) = (source.progress.tally + due, false);
             let (before, after) = tap.places.split_at(pick(&mut particles.random, tap.places.len()));
@@ -217,7 +217,7 @@ impl Plumbing {
                 owed -= 1.0;
                 match recycled {
                     Some(particle) => {
-                        particles.carry(particle, place, velocity);
+                        particles.teleport(particle, place, velocity);
                         particles.colors[particle] =
                             source.color.map_or(particles.colors[particle], |color| color.pixel());
                     }

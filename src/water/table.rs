@@ -149,4 +149,4 @@ fn xorshift(mut noise: u32x4) -> u32x4 {
 }
 
 #[cfg(test)]
-mod twins;
+mod scalar_reference;

@@ -118,7 +118,8 @@ impl Engine for Water3d {
     }
 
     fn render(&mut self, world: &World) -> &[u32] {
-        self.picture.draw(&self.tank, &world.objects, &self.options, self.size, self.ripple_time)
+        let Tank { water, wall_mesh, .. } = &self.tank;
+        self.picture.draw((water, wall_mesh), &world.objects, &self.options, self.size, self.ripple_time)
     }
 
     fn sample(&self, point: [f32; 2]) -> Sample {
@@ -133,7 +134,7 @@ impl Engine for Water3d {
                     vy: falls * self.options.rule.tick_rate / camera.voxels_per_height(),
                 };
             }
-            is_water(cell) || self.tank.scenery.is_opaque(cell)
+            is_water(cell) || self.tank.wall_mesh.is_opaque(cell)
         });
         sample
     }

@@ -31,7 +31,7 @@ impl Tank {
             if !is_wall(cell) {
                 landing = Some(voxel);
             }
-            is_pool || self.scenery.is_opaque(cell) || is_floor && self.is_flat_around(voxel, FLOOR_REACH)
+            is_pool || self.wall_mesh.is_opaque(cell) || is_floor && self.is_flat_around(voxel, FLOOR_REACH)
         });
         landing
     }
@@ -83,7 +83,7 @@ impl Tank {
             camera.walk(point, &mut |voxel| {
                 found =
                     found.or(objects.of(Role::Gate).find(|gate| Block::of(gate).region.grown(slack).contains(voxel)));
-                found.is_some() || self.scenery.is_opaque(self.water.grid.get(voxel))
+                found.is_some() || self.wall_mesh.is_opaque(self.water.grid.get(voxel))
             });
         }
         found.map(|gate| gate.key)

@@ -20,7 +20,7 @@ impl Sweep {
     }
 
     /// Where the wall takes a particle, if it holds it or runs into it. Other walls, which are in `grid`, stop it.
-    pub fn carry(&self, start: Voxel, grid: &Grid) -> Option<Voxel> {
+    pub fn destination(&self, start: Voxel, grid: &Grid) -> Option<Voxel> {
         let (old, new, slabs) = (self.old.region, self.new.region, self.new.slabs());
         let (mut goal, mut is_hit) = (start, old.contains(start));
         // One axis after another, each as a box.

@@ -3,7 +3,7 @@
 use super::grid::{CUT, DRAIN, FLASH, Grid, Region, WALL, WATER, is_on_lattice, is_wall};
 use super::objects::Block;
 use super::options::Options;
-use super::picture::Scenery;
+use super::picture::WallMesh;
 use super::rest::RestSearch;
 use super::rule::Tick;
 use super::sweep::Sweep;
@@ -20,18 +20,18 @@ const FAST_FORWARD_WORK: usize = 300_000;
 
 pub(super) struct Tank {
     pub water: Water,
-    pub scenery: Scenery,
+    pub wall_mesh: WallMesh,
     rest: RestSearch,
 }
 
 impl Tank {
     pub fn new(options: &Options, seed: u32) -> Self {
         let (mut grid, random) = (Grid::new(options.size, options.cuboid), Rand32::new(seed.into()));
-        let mut scenery = Scenery::default();
+        let mut wall_mesh = WallMesh::default();
         grid.fill(grid.whole(), 0);
-        scenery.survey(&grid);
+        wall_mesh.survey(&grid);
         let water = Water { grid, particles: Vec::new(), random, calm: 0, lost: 0.0, drained: 0.0 };
-        Self { water, scenery, rest: RestSearch::default() }
+        Self { water, wall_mesh, rest: RestSearch::default() }
     }
 
     /// Lays out the walls and the drains afresh, fits the water around them, and pours any new pool.
@@ -44,19 +44,19 @@ impl Tank {
         let states = self.water.states();
         let grid = &mut self.water.grid;
         grid.fill(grid.whole(), 0);
-        self.scenery = Scenery::default();
+        self.wall_mesh = WallMesh::default();
         for object in objects.all().filter(|object| object.is_wall()) {
-            let wall = WALL | self.scenery.material(object.color);
+            let wall = WALL | self.wall_mesh.material(object.color);
             for slab in Block::of(object).slabs().into_iter().flatten() {
                 if object.progress.on {
                     grid.change_rows(slab, &mut |row| row.iter_mut().filter(|c| is_wall(**c)).for_each(|c| *c = CUT));
                 } else {
                     grid.fill(slab, wall);
                 }
-                self.scenery.note_box(slab.clipped(grid.size));
+                self.wall_mesh.note_box(slab.clipped(grid.size));
             }
         }
-        self.scenery.survey(grid);
+        self.wall_mesh.survey(grid);
         for drain in objects.of(Role::Drain).filter(|drain| drain.progress.on) {
             grid.change_rows(Block::of(drain).region, &mut |row| {
                 row.iter_mut().filter(|c| !is_wall(**c)).for_each(|c| *c = DRAIN)

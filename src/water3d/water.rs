@@ -94,7 +94,7 @@ impl Water {
         let mut displaced = Vec::new();
         for (&index, &state) in listed.iter().zip(states) {
             let voxel = self.grid.voxel(index as usize);
-            let voxel = sweep.as_ref().and_then(|sweep| sweep.carry(voxel, &self.grid)).unwrap_or(voxel);
+            let voxel = sweep.as_ref().and_then(|sweep| sweep.destination(voxel, &self.grid)).unwrap_or(voxel);
             if self.add(voxel, state) {
             } else if self.grid.has_room(voxel, TAKEN) {
                 self.drained += 1.0;

@@ -1,7 +1,8 @@
 //! One engine's part of the scene format: all that it takes to check a scene or a call without running the engine.
 
 use super::{Cost, Object, ObjectType, World};
-use crate::error::{Error, Result, count_text};
+use crate::digits::count_text;
+use crate::error::{Error, Result};
 use crate::geometry::Size;
 use crate::scene::{CommonOptions, Reader};
 use crate::value::Value;

@@ -6,6 +6,7 @@ mod budget;
 mod edges;
 mod edit;
 mod format;
+mod key;
 mod materials;
 mod object;
 mod objects;
@@ -20,14 +21,16 @@ pub(crate) use edit::MAX_ID_BYTES;
 #[cfg(plash_exports)]
 pub(crate) use format::MAX_BYTES;
 pub(crate) use format::{Access, Capability, Format};
+pub(crate) use key::{Key, Keys};
 pub(crate) use materials::{LONGEST_NAME, MOST_MATERIALS, Material, Materials, SMOKE};
 pub(crate) use object::{Object, ObjectType, Role};
-pub(crate) use objects::{Change, Key, Keys, Objects};
+pub(crate) use objects::{Change, Objects};
 pub(crate) use progress::Progress;
 pub(crate) use tiles::Tiles;
 pub(crate) use walls::Walls;
 
-use crate::error::{Error, Result, count_text, number_text};
+use crate::digits::{count_text, number_text};
+use crate::error::{Error, Result};
 use crate::geometry::Size;
 use crate::scene::{CommonOptions, Limits, Reader, SIDE, as_text};
 use crate::value::Value;

@@ -2,7 +2,8 @@
 
 use super::{Key, Progress};
 use crate::color::Color;
-use crate::error::{Error, Result, count_text};
+use crate::digits::count_text;
+use crate::error::{Error, Result};
 use crate::scene::{Reader, Shape};
 use crate::value::Value;
 use std::any::Any;

@@ -1,55 +1,16 @@
 //! The store of a scene's objects. Finding, adding, changing or removing one looks at no other.
 
-use super::{Cost, Object, Role};
+use super::{Cost, Key, Keys, Object, Role};
 use crate::error::ErrorKind;
 use crate::geometry::Size;
 use crate::scene::{CommonOptions, Reader, Shape};
 use crate::value::Value;
-use std::ops::{Deref, Index, IndexMut};
-
-/// Stands for an object from when it is added until it is removed. Keys are ordered as the scene's list is.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Key(u64);
-
-impl Key {
-    /// A small number that no other object has at the same time.
-    pub fn slot(self) -> usize {
-        usize::from(self.0 as u16)
-    }
-}
-
-/// A set of keys, in order.
-#[derive(Clone, Default)]
-pub(crate) struct Keys(Vec<Key>);
-
-impl Keys {
-    #[inline(never)]
-    pub fn set(&mut self, key: Key, is_member: bool) {
-        match (self.0.binary_search(&key), is_member) {
-            (Err(index), true) => self.0.insert(index, key),
-            (Ok(index), false) => _ = self.0.remove(index),
-            _ => {}
-        }
-    }
-
-    /// How many come before a key.
-    pub fn rank(&self, key: Key) -> usize {
-        self.0.binary_search(&key).unwrap_or_else(|index| index)
-    }
-}
+use std::ops::{Index, IndexMut};
 
 impl CommonOptions {
     /// An object's own colour, or else its turn of `colors` among the `uncolored`.
     pub fn color_of(&self, object: &Object, uncolored: &Keys) -> u32 {
         object.color.unwrap_or_else(|| self.colors[uncolored.rank(object.key) % self.colors.len()]).pixel()
-    }
-}
-
-impl Deref for Keys {
-    type Target = [Key];
-
-    fn deref(&self) -> &[Key] {
-        &self.0
     }
 }
 
@@ -161,7 +122,7 @@ impl Objects {
             self.slots.len() as u16 - 1
         });
         self.keys_made += 1;
-        let key = Key(self.keys_made << 16 | u64::from(slot));
+        let key = Key::new(self.keys_made, slot);
         if let Some(Err(index)) = object.id.as_deref().map(|id| self.search(id)) {
             self.by_id.insert(index, key);
         }

@@ -1,4 +1,4 @@
-//! Carrying fields along with the flow, by tracing backward.
+//! Semi-Lagrangian advection of the velocity and the heat: each is traced backward along the flow.
 
 use super::{Flow, cubic};
 use crate::grid::{CENTRES, GHOSTS, OFFSETS};

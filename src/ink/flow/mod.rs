@@ -4,9 +4,9 @@ mod advect;
 mod cubic;
 mod forces;
 mod project;
-mod state;
 #[cfg(test)]
-mod twins;
+mod scalar_reference;
+mod state;
 
 pub(super) use state::resample;
 
@@ -101,7 +101,7 @@ impl Flow {
         flow
     }
 
-    /// Follows a change of the edges, and of the walls within the pixels `dirty`.
+    /// Applies a change of the edges, and of the walls within the pixels `dirty`.
     pub fn set_bounds(&mut self, edges: Edges, walls: &Walls, dirty: Rect) {
         self.solver_is_stale |= self.boundary.apply_changes(edges, walls, dirty);
     }
@@ -172,7 +172,7 @@ impl Flow {
         self.velocity.iter_mut().chain(&mut self.drift).chain([&mut self.pressure]).for_each(|values| values.fill(0.0));
     }
 
-    /// Carries values at the cell centres along the last trace, as heat is carried.
+    /// Advects values at the cell centres along the last trace, as it does heat.
     pub fn advect_scalar(&mut self, values: &mut Vec<f32>, dt: f32) {
         std::mem::swap(&mut self.heat, values);
         self.advect(CENTRES, dt);

@@ -7,9 +7,9 @@ mod overlay;
 mod planes;
 mod ramp;
 mod relief;
-mod shadow;
 #[cfg(test)]
-mod twins;
+mod scalar_reference;
+mod shadow;
 
 pub(super) use ramp::Ramp;
 
@@ -17,9 +17,9 @@ use super::flow::Flow;
 use super::options::{Options, View};
 use super::sparks::Sparks;
 use crate::color::Color;
+use crate::digits::number_text;
 use crate::dye::upsample::{Nodes, Upsampler};
 use crate::dye::{Dye, Pixel, Still};
-use crate::error::number_text;
 use crate::geometry::{Rect, Size};
 use crate::grid::Grid;
 use crate::math::lerp;

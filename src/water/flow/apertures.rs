@@ -1,12 +1,11 @@
 //! How freely water passes from cell to cell, where the walls have detail finer than the cells.
 
 use super::calibration::{LIP_REACH, LIP_SHARE};
-use super::cells::Cells;
 use crate::water::grid::{Grid, WALL};
 
 /// The share of a flow that passes between the open pixel `first` and the next, `along` further on.
-/// `aside` is a step at right angles to that.
-pub(super) fn passage(cells: &Cells, grid: &Grid, first: usize, along: isize, aside: isize) -> f32 {
+/// `aside` is a step at right angles to that, and `owner_of` gives the cell of a place.
+pub(super) fn passage(owner_of: impl Fn(usize) -> usize, grid: &Grid, first: usize, along: isize, aside: isize) -> f32 {
     let at = |steps: isize| first.wrapping_add_signed(steps * along);
     let mut share = 1.0;
     // Half a cell each way.
@@ -14,7 +13,7 @@ pub(super) fn passage(cells: &Cells, grid: &Grid, first: usize, along: isize, as
         let far = near + way;
         if is_wall(grid, at(far), 0) {
             // A cell that reaches round the end of a thin wall is no wider than the gap that the wall leaves.
-            let owner = |steps| (!is_wall(grid, at(steps), 0)).then(|| cells.owner(at(steps)));
+            let owner = |steps| (!is_wall(grid, at(steps), 0)).then(|| owner_of(at(steps)));
             if [owner(far + way), owner(far + 2 * way)].contains(&owner(near)) {
                 return 0.0;
             }

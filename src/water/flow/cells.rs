@@ -97,7 +97,7 @@ impl Cells {
         }
     }
 
-    /// Follows a change to the walls, the edges or the drains within `dirty`.
+    /// Applies a change to the walls, the edges or the drains within `dirty`.
     #[inline(never)]
     pub fn fit(&mut self, grid: &Grid, dirty: Rect, objects: &Objects, drains: &Tiles) {
         // Each stage reads the neighbours' results of the one before, so it reaches a cell further.
@@ -221,7 +221,7 @@ impl Cells {
             } else if along > 0
                 && let Some(side) = neighbours.iter().position(|&neighbour| neighbour == self.owner(other))
             {
-                self.join(cell, side, passage(self, grid, place, along, aside) / SIDE as f32);
+                self.join(cell, side, passage(|place| self.owner(place), grid, place, along, aside) / SIDE as f32);
             }
         }
     }

@@ -73,7 +73,7 @@ impl Leveller {
                 break;
             };
             next += skipped + 1;
-            particles.carry(self.holders[self.reached[next - 1] as usize] as usize, to as usize, [0.0; 2]);
+            particles.teleport(self.holders[self.reached[next - 1] as usize] as usize, to as usize, [0.0; 2]);
             // It has had its turn, and must join no other body in this pass.
             particles.grid.pixels[to as usize] |= SEEN;
             self.reached.push(to);

@@ -7,13 +7,13 @@ mod cells;
 mod currents;
 mod level;
 mod project;
+#[cfg(test)]
+mod scalar_reference;
 mod shade;
 mod sort;
 mod stillness;
 mod to_grid;
 mod to_particles;
-#[cfg(test)]
-mod twins;
 mod walk;
 
 use super::grid::{DRAIN, Grid, WATER};
@@ -25,7 +25,8 @@ use super::picture::Picture;
 use super::plumbing::{fast_forward, push_of};
 use super::relocation::Relocator;
 use super::simple::Simple;
-use crate::geometry::{Rect, Size};
+use super::units::{TICK_RATE, TOP_SPEED};
+use crate::geometry::Rect;
 use crate::math::sine_and_cosine;
 use crate::scene::{Limits, Reader};
 use crate::value::Value;
@@ -41,21 +42,10 @@ use stillness::Stillness;
 use to_grid::Gathered;
 use wide::f32x4;
 
-/// Ticks in a second.
-pub(super) const TICK_RATE: f32 = 120.0;
-/// In pixels per tick.
-const TOP_SPEED: f32 = 12.0;
 /// What a particle's foam, out of 255, loses in a tick.
 const FOAM_FADE: u8 = 2;
 /// Ticks between sorts of the list.
 const SORT_PERIOD: u32 = 12;
-
-/// From heights per second to pixels per tick.
-pub(super) fn in_pixels([vx, vy]: [f32; 2], size: Size) -> [f32; 2] {
-    // Both parts are slowed alike, so that a throw that is too fast keeps its direction.
-    let scale = (size.height as f32 / TICK_RATE).min(TOP_SPEED / vx.abs().max(vy.abs()));
-    [vx * scale, vy * scale]
-}
 
 /// What acts on the water, in pixels and ticks.
 struct Forces {

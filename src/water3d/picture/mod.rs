@@ -6,20 +6,20 @@ mod drops;
 mod ground;
 mod pixels;
 mod pools;
-mod scenery;
+#[cfg(test)]
+mod scalar_reference;
 mod sheet;
 mod solids;
 mod surface;
-#[cfg(test)]
-mod twins;
+mod wall_mesh;
 
 pub(super) use camera::Camera;
-pub(super) use scenery::Scenery;
+pub(super) use wall_mesh::WallMesh;
 
 use super::grid::{FALLS, FLASH, Grid, SLID};
 use super::objects::Block;
 use super::options::Options;
-use super::tank::Tank;
+use super::water::Water;
 use crate::geometry::Size;
 use crate::world::{Objects, Role};
 use camera::{Vector, dot, vector};
@@ -55,8 +55,15 @@ struct Painter<'a> {
 }
 
 impl Picture {
-    pub fn draw(&mut self, tank: &Tank, objects: &Objects, options: &Options, size: Size, ripple_time: f64) -> &[u32] {
-        let (grid, camera) = (&tank.water.grid, &Camera::new(options, size));
+    pub fn draw(
+        &mut self,
+        (water, wall_mesh): (&Water, &WallMesh),
+        objects: &Objects,
+        options: &Options,
+        size: Size,
+        ripple_time: f64,
+    ) -> &[u32] {
+        let (grid, camera) = (&water.grid, &Camera::new(options, size));
         self.canvas.clear(size);
         self.shadows.clear(grid.size);
         let (up, unit) = (vector(0.0, -1.0, 0.0), |vector: Vector| vector / dot(vector, vector).sqrt());
@@ -72,12 +79,12 @@ impl Picture {
             line_width: (0.3 * camera.scale).sqrt().min(2.5),
         };
 
-        painter.walls(&tank.scenery, true);
+        painter.walls(wall_mesh, true);
         if grid.side == 1 {
-            tank.scenery.floors.iter().for_each(|floor| painter.pool(floor, &mut self.sheet, ripple_time));
+            wall_mesh.floors.iter().for_each(|floor| painter.pool(floor, &mut self.sheet, ripple_time));
             drops::each_drop(&grid.cells, |index| painter.drop(index));
         } else {
-            let particles = &tank.water.particles;
+            let particles = &water.particles;
             particles.iter().for_each(|&index| painter.cuboid(index as usize, particles.len() > CROWD));
         }
         for object in objects.all().filter(|object| object.progress.on) {
@@ -90,7 +97,7 @@ impl Picture {
             };
             painter.marker(region, fill, outline);
         }
-        painter.walls(&tank.scenery, false);
+        painter.walls(wall_mesh, false);
         if options.floor_color.0[3] > 0 {
             painter.ground(paint_of(options.floor_color));
         }

@@ -2,8 +2,8 @@
 
 use super::camera::{Vector, corner, dot, vector};
 use super::canvas::Vertex;
-use super::scenery::Floor;
 use super::sheet::Sheet;
+use super::wall_mesh::Floor;
 use super::{Painter, lanes, lit, mix};
 use crate::math::clamp;
 use crate::simd::rounded;

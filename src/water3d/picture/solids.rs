@@ -3,19 +3,19 @@
 use super::camera::{corner, dot};
 use super::canvas::Vertex;
 use super::pixels::{Paint, paint_of};
-use super::scenery::{Piece, Scenery};
+use super::wall_mesh::{Piece, WallMesh};
 use super::{Painter, lanes, lit, mix};
 use crate::water3d::grid::{Move, Region, WALL, is_water};
 
 impl Painter<'_> {
     /// Draws either the opaque walls or the others.
-    pub(super) fn walls(&mut self, scenery: &Scenery, opaque: bool) {
-        let is_due = |piece: &&Piece| scenery.is_opaque(WALL | piece.material) == opaque;
-        for face in scenery.faces.iter().filter(is_due) {
+    pub(super) fn walls(&mut self, wall_mesh: &WallMesh, opaque: bool) {
+        let is_due = |piece: &&Piece| wall_mesh.is_opaque(WALL | piece.material) == opaque;
+        for face in wall_mesh.faces.iter().filter(is_due) {
             // Glass shows more where it is seen at a slant.
             let slant = 1.0 - self.camera.forward.to_array()[face.axis].abs();
             let glass = self.palette.glass * (0.04 + 0.14 * slant);
-            let paint = scenery.color(face.material).map_or(glass, paint_of);
+            let paint = wall_mesh.color(face.material).map_or(glass, paint_of);
             if face.axis == 1 && face.forward {
                 self.shadows.add_box(face.region, 0.2 + paint.to_array()[3] / 255.0);
             }
@@ -23,8 +23,8 @@ impl Painter<'_> {
                 self.box_face(face.region, face.axis, paint, 0.0);
             }
         }
-        for edge in scenery.edges.iter().filter(is_due) {
-            let color = scenery.color(edge.material);
+        for edge in wall_mesh.edges.iter().filter(is_due) {
+            let color = wall_mesh.color(edge.material);
             let paint = color.map_or(self.palette.glass * 0.62, |color| mix(paint_of(color), self.palette.sky, 0.2));
             self.edge(edge.region, paint);
         }

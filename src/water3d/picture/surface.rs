@@ -3,8 +3,8 @@
 use super::camera::vector;
 use super::canvas::Vertex;
 use super::pools::FAINTEST;
-use super::scenery::Floor;
 use super::sheet::Sheet;
+use super::wall_mesh::Floor;
 use super::{Painter, lanes, lit};
 use wide::f32x4;
 

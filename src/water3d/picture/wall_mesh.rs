@@ -29,7 +29,7 @@ pub(super) struct Floor {
 }
 
 #[derive(Default)]
-pub(in crate::water3d) struct Scenery {
+pub(in crate::water3d) struct WallMesh {
     /// The colours of materials 2 and up. Material 1 is glass.
     colors: Vec<Color>,
     /// For each axis, the places of the planes, in rising order.
@@ -40,7 +40,7 @@ pub(in crate::water3d) struct Scenery {
     pub(super) floors: Vec<Floor>,
 }
 
-impl Scenery {
+impl WallMesh {
     /// The material of a wall. Past 62 colours, walls are glass.
     pub fn material(&mut self, color: Option<Color>) -> u8 {
         let Some(color) = color else { return 1 };

@@ -1,4 +1,4 @@
-//! The vector parts of the simple rule against plain versions. The crate's public tests hold the whole rule's twin.
+//! The vector parts of the simple rule against plain versions. The public tests have one of the whole rule.
 
 use super::*;
 
