@@ -33,14 +33,21 @@ impl From<Error> for JsValue {
     }
 }
 
-#[wasm_bindgen(start)]
-fn start() {
-    console_error_panic_hook::set_once();
-}
-
 #[wasm_bindgen]
 pub fn describe_options(engine: &JsValue) -> Outcome<JsValue> {
     Ok(to_js(&Simulation::describe_options(&text("engine", engine)?)?))
+}
+
+/// Pixels of `unit` bytes as a scene's text holds them, for the playground.
+#[wasm_bindgen]
+pub fn encode_runs(bytes: &[u8], unit: usize) -> String {
+    crate::scene::runs::encode(bytes, unit.max(1))
+}
+
+/// Empty unless the text holds exactly `length` bytes.
+#[wasm_bindgen]
+pub fn decode_runs(text: &str, length: usize) -> Vec<u8> {
+    crate::scene::runs::decode(text, length).unwrap_or_default()
 }
 
 #[wasm_bindgen]

@@ -8,6 +8,7 @@ import { progress, root } from './lib/run.mjs';
 const SMALL = { width: 32, height: 24, seed: 7 };
 
 /** One of each shape. */
+/** @type {Extract<import('../www/core/index.js').ObjectOf<'water'>, { type: 'wall' | 'gate' }>[]} */
 const WALLS = [
   { type: 'wall', id: 'disc', x: 0.8, y: 0.3, radius: 0.08, color: '#c9d2e3' },
   { type: 'wall', shape: 'rectangle', left: 0, top: 0.9, right: 0.2, rounding: 0.02 },
@@ -35,6 +36,7 @@ const WALLS = [
   { type: 'gate', id: 'door', shape: 'rectangle', left: 0.35, top: 0.68, right: 0.45, bottom: 0.78, opensAfter: 0.6 },
 ];
 
+/** @type {import('../www/core/index.js').ObjectOf<'water'>[]} */
 const WATER = [
   ...WALLS,
   { type: 'pool', shape: 'rectangle', left: 0.25, top: 0.5, right: 0.55, bottom: 0.7 },
@@ -116,7 +118,8 @@ for (const { folder, name, scene } of wanted) {
   const simulation = await createSimulation(scene);
   simulation.inject({ x: 0.65, y: 0.5, radius: 0.1, vx: 1, vy: 0 });
   for (let frame = 0; frame < 15; frame++) simulation.step(1 / 60);
-  const files = { json: writeScene(scene), link: `#${await writeLink(scene)}\n`, plash: simulation.save() };
+  const draft = /** @type {import('../www/playground/formats/draft.js').Draft} */ (scene);
+  const files = { json: writeScene(draft), link: `#${await writeLink(draft)}\n`, plash: simulation.save() };
   simulation.destroy();
   for (const [extension, content] of Object.entries(files)) {
     const file = `tests/fixtures/${folder}/${name}.${extension}`;

@@ -28,7 +28,7 @@ async function record({ clip, width, height, frameMs }) {
   const address = '/dist/core.js';
   /** @type {typeof import('../www/core/index.js')} */
   const { createSimulation, scenes } = await import(address);
-  const scene = /** @type {import('../www/core/index.js').Scene} */ (scenes[clip.name]);
+  const scene = /** @type {import('../www/core/index.js').SceneOf<'ink'>} */ (scenes[clip.name]);
   const simulation = await createSimulation({
     ...scene,
     width,

@@ -1,25 +1,24 @@
-// Defines the element, and gives it a core to run on. Every entry of the package does this.
-import { addCore } from './core/cores.js';
-import type { Core } from './core/internals.js';
+// Defines the element, and gives it engines to run on. Every entry of the package does this.
+import type { EngineSet } from './core/engine-set.js';
+import { addEngines } from './core/installed.js';
 import { PlashFluidElement } from './element/element.js';
-import { stamp } from './generated/scene-engines.js';
+import { stamp } from './generated/scene-names.js';
 
-export { saveBytes } from './core/checks.js';
-export { coreOf, coreOfSave, coreOfScene, loadedScenes } from './core/cores.js';
+export { engineOfSave, engineOfScene, loadedScenes, setWith } from './core/installed.js';
 export { setWorkerSource } from './core/threads/start.js';
 
-/** By this, a later copy of the same version trades cores with the copy that is in charge. */
-const ADD_CORE = Symbol.for(`plash.addCore.${stamp}`);
+/** By this, a later copy of the same version trades engines with the copy that is in charge. */
+const ADD_ENGINES = Symbol.for(`plash.addEngines.${stamp}`);
 
 /** A server has no registry. Where a page loads two copies, the first stays in charge, and both give its class. */
-export function install(core: Core): typeof PlashFluidElement {
+export function install(engines: EngineSet): typeof PlashFluidElement {
   const defined = globalThis.customElements?.get('plash-fluid') as typeof PlashFluidElement | undefined;
-  addCore(core);
+  addEngines(engines);
   if (!defined) {
-    Reflect.defineProperty(PlashFluidElement, ADD_CORE, { value: addCore });
+    Reflect.defineProperty(PlashFluidElement, ADD_ENGINES, { value: addEngines });
     globalThis.customElements?.define('plash-fluid', PlashFluidElement);
   } else if (defined !== PlashFluidElement) {
-    for (const other of Reflect.get(defined, ADD_CORE)?.(core) ?? []) addCore(other);
+    for (const other of Reflect.get(defined, ADD_ENGINES)?.(engines) ?? []) addEngines(other);
   }
   return defined ?? PlashFluidElement;
 }

@@ -8,9 +8,9 @@ const page = globalThis as { Plash?: Partial<typeof exports> };
 const earlier = page.Plash?.createSimulation && page.Plash;
 if (!earlier) page.Plash = exports;
 else {
-  // This copy knows the earlier one's scenes only if the two could trade cores.
+  // This copy knows the earlier one's scenes only if the two could trade engines.
   const [all, known] = [loadedScenes(), Object.keys(earlier.scenes ?? {})];
   if (known.every((name) => all[name]) && Object.keys(all).length > known.length) {
-    page.Plash = { ...earlier, scenes: Object.freeze(all) };
+    page.Plash = { ...earlier, scenes: Object.freeze(all) as typeof exports.scenes };
   }
 }

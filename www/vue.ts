@@ -1,7 +1,7 @@
 // Types for <plash-fluid> in Vue's templates. There is no code: `import type {} from 'plash/vue'` once.
 import type { HTMLAttributes, PublicProps } from 'vue';
-import type { TagProperties } from './element/settable.js';
 import type { PlashFluidElement, PlashFluidEventMap } from './index.js';
+import type { TagProperties } from './tag-properties.js';
 
 type Events = Pick<PlashFluidEventMap, 'ready' | 'frame' | 'error'>;
 type Listeners = { [Type in keyof Events as `on${Capitalize<Type>}`]?: (event: Events[Type]) => void };

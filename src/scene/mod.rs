@@ -3,7 +3,7 @@
 mod common;
 mod mask;
 mod reader;
-mod runs;
+pub(crate) mod runs;
 mod shape;
 
 pub(crate) use common::{CommonOptions, RuleOptions};

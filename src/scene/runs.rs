@@ -3,7 +3,7 @@
 use crate::digits::{count_text, hex_byte, push_hex};
 
 /// `None` unless the text is well formed and holds exactly `length` bytes.
-pub(super) fn decode(text: &str, length: usize) -> Option<Vec<u8>> {
+pub(crate) fn decode(text: &str, length: usize) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     for run in text.as_bytes().split(u8::is_ascii_whitespace).filter(|run| !run.is_empty()) {
         let (digits, repeat) = run.split_at(run.iter().position(|&byte| byte == b'*').unwrap_or(run.len()));
@@ -28,7 +28,7 @@ pub(super) fn decode(text: &str, length: usize) -> Option<Vec<u8>> {
 }
 
 /// `unit` is the size of a pixel in bytes. The text is never longer than plain hex.
-pub(super) fn encode(bytes: &[u8], unit: usize) -> String {
+pub(crate) fn encode(bytes: &[u8], unit: usize) -> String {
     let (mut text, mut rest, mut follows_repeat) = (String::new(), bytes, false);
     while let Some(pixel) = rest.get(..unit) {
         let times = rest.chunks_exact(unit).take_while(|&other| other == pixel).count();

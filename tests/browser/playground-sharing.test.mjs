@@ -106,12 +106,12 @@ for (const [name, screen] of SCREENS) {
       ['PNG', 120, 90],
     );
 
-    await visitor.openFile({
-      name: 'other.json',
-      buffer: '\ufeff{ "Engine": "Water", "width": "40", "options": { "colors": ["tomato"], }, } // Mine',
-    });
+    const typed = '{ "Engine": "Water", "width": "40", "options": { "colors": ["tomato"], }, } // Café';
+    await visitor.openFile({ name: 'old.json', buffer: Buffer.from(typed, 'latin1') });
+    await visitor.sees('it is not text in UTF-8');
+    await visitor.openFile({ name: 'other.json', buffer: Buffer.from(`\ufeff${typed}`, 'utf16le') });
     await visitor.sees('Opened other.json');
-    assert.deepEqual((await visitor.scene()).options, { colors: ['#ff6347ff'] });
+    assert.deepEqual((await visitor.scene()).options, { colors: ['#ff6347'] });
     await visitor.openFile(state);
     await visitor.sees(`Opened ${state.name}`);
     await visitor.press('Single step');

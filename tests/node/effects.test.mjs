@@ -4,7 +4,8 @@ import { test } from 'node:test';
 import { createSimulation, loadSimulation, scenes } from '../../dist/core.js';
 import { leastContrast, leastContrastsOver } from '../../tools/lib/contrast.mjs';
 
-const CUE = Symbol.for('plash.cue');
+const WITH_CORE = Symbol.for('plash.withCore');
+const EFFECTS = ['flood', 'clear', 'dissolve', 'reform'];
 const [WIDTH, HEIGHT] = [157, 90];
 const PLAIN = { densityFade: 0, vorticity: 0, shading: 0, bloom: 0 };
 const start = (scene) =>
@@ -14,11 +15,13 @@ const shareOf = (values, test) => values.filter(test).length / values.length;
 
 let runs = 0;
 /** Plays an effect in so many frames, and gives the alphas half-way. */
-function play(simulation, name, frames, from = { top: 1 }) {
+function play(simulation, name, frames, { left = 0, top = 0, right = 1, bottom = 1 } = { top: 1 }) {
   let halfWay;
   runs++;
   for (let frame = 1; frame <= frames; frame++) {
-    simulation[CUE]({ name, run: runs, progress: frame / frames, ...from });
+    simulation[WITH_CORE]((core) =>
+      core.play_effect(EFFECTS.indexOf(name), frame / frames, runs, left, top, right, bottom),
+    );
     if (2 * frame === frames) halfWay = alphas(simulation);
   }
   return halfWay;
@@ -92,7 +95,7 @@ test('recolouring keeps each mixture and its density, and leaves foreign ink alo
     options: { ...PLAIN, colors: ['#102030', '#f0e0d0', '#fff', '#fff', '#fff'] },
   });
   simulation.setField('color', inks.flat());
-  simulation[CUE]({ name: 'recolor', colors: old });
+  simulation[WITH_CORE]((core) => core.recolor(old));
   const expected = [16, 32, 48, 255, 240, 224, 208, 40, 128, 128, 128, 200, 255, 255, 255, 255];
   const { data } = simulation.field('color');
   assert.ok(

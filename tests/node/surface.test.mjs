@@ -1,9 +1,9 @@
-// What is public is supported for good, so all of it is listed in a snapshot, and documented.
-// After a deliberate addition, run `UPDATE_SURFACE=1 npm test -- node` and commit tests/fixtures/surface.txt.
+// Everything public is listed in a snapshot, and documented. So a name comes or goes only on purpose, and shows in review.
+// After such a change, run `UPDATE_SURFACE=1 npm test -- node` and commit tests/fixtures/surface.txt.
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { mentions } from '../support/docs.mjs';
+import { mentions, pages } from '../support/docs.mjs';
 import { rustSurface } from '../support/rust-surface.mjs';
 import { packageSurface } from '../support/surface.mjs';
 
@@ -15,18 +15,20 @@ const assertNone = (lines, what) => assert.ok(lines.length === 0, [what, ...dist
 
 const [items, rustItems] = [await packageSurface(), rustSurface()];
 const lines = [...items.map(({ line }) => line), ...rustItems.map(({ line }) => `rust ${line}`)];
-// It only ever adds. A line goes by hand, as when a range has widened.
-if (process.env.UPDATE_SURFACE) writeFileSync(file, `${distinct([...readSnapshot(), ...lines]).join('\n')}\n`);
+if (process.env.UPDATE_SURFACE) writeFileSync(file, `${distinct(lines).join('\n')}\n`);
 const snapshot = readSnapshot();
 
 test('nothing has left the public surface', () => {
   const gone = snapshot.filter((line) => !lines.includes(line));
-  assertNone(gone, 'These lines of tests/fixtures/surface.txt no longer hold:');
+  assertNone(
+    gone,
+    `These no longer hold. If that is meant, put the upgrade step in CHANGELOG.md and run \`${UPDATE}\`:`,
+  );
 });
 
 test('nothing has joined it by accident', () => {
   const added = lines.filter((line) => !snapshot.includes(line));
-  assertNone(added, `These are new. If they are meant to be public for good, run \`${UPDATE}\`:`);
+  assertNone(added, `These are new. If they are meant to be public, run \`${UPDATE}\`:`);
 });
 
 test('the docs mention all of it', () => {
@@ -34,6 +36,28 @@ test('the docs mention all of it', () => {
   assertNone(
     missing.map(({ line, where }) => `${line}, in ${where.length > 3 ? 'any page' : where.join(' or ')}`),
     'These need a mention, as code:',
+  );
+});
+
+test('the docs name no scene, entry or attribute that has gone', () => {
+  const manual = Object.entries(pages)
+    .flatMap(([page, text]) => (page === 'CHANGELOG.md' ? [] : text))
+    .join('\n');
+  const tags = manual
+    .match(/<plash-fluid[^>]*/g)
+    .join(' ')
+    .replace(/'[^']*'/g, '""');
+  const shown = [
+    ...manual.match(/(?<=['`])plash\/[\w.-]+(?=['`])/g).map((name) => `entry: ${name}`),
+    ...tags.match(/(?<=\sscene=")[\w-]+/g).map((name) => `built-in scene: ${name} `),
+    ...tags
+      .replace(/"[^"]*"/g, '')
+      .match(/(?<=\s)[a-z-]+(?=[=\s]|$)/g)
+      .map((name) => `element attribute: ${name}`),
+  ].filter((line) => !/: (style|hidden|ref|id|class|aria-.*)$/.test(line));
+  assertNone(
+    shown.filter((line) => !lines.some((each) => each.startsWith(line))),
+    'The docs show these, which do not exist:',
   );
 });
 

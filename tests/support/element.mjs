@@ -37,7 +37,10 @@ export function instrument() {
       super(...values);
       workers.push(this);
       // In a task of its own, so that the element has heard the answer too.
-      this.addEventListener('message', () => setTimeout(this.#awaited.shift()));
+      this.addEventListener('message', ({ data }) => {
+        const isHeartbeat = data.id === undefined && !data.value && !data.errors?.length;
+        if (!isHeartbeat) setTimeout(this.#awaited.shift());
+      });
     }
     postMessage(...values) {
       work.messages++;
@@ -130,9 +133,9 @@ export const SIMPLE_WATER = { engine: 'water', seed: 1, options: { pressure: fal
  */
 export function useElementPages() {
   let answers = {};
-  const site = useBrowser((request, response) => {
+  const site = useBrowser(async (request, response) => {
     const [status, type, content, headers] = answers[request.url] ?? [];
-    if (status) response.writeHead(status, { 'content-type': type, ...headers }).end(content);
+    if (status) response.writeHead(status, { 'content-type': type, ...headers }).end(await content);
     else serveSite(request, response);
   });
   return async (t, body, options = {}) => {
@@ -147,7 +150,7 @@ export function useElementPages() {
     const head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>Test</title>';
     const reset = headers ? '' : '<link rel="icon" href="data:,"><style>body{margin:0}</style>';
     const html = `<!doctype html><html lang="en">${head}${reset}${script}<body>${body}`;
-    answers = { '/test.html': [200, 'text/html', html, headers], ...files };
+    answers = Object.assign(Object.create(files ?? null), { '/test.html': [200, 'text/html', html, headers] });
     const page = await site.open(t, null, context);
     await page.addInitScript(instrument);
     if (before) await page.addInitScript(`(${before})()`);

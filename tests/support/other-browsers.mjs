@@ -155,11 +155,10 @@ export function inEveryBrowser(define) {
         const reset = options.headers ? '' : '<link rel="icon" href="data:,"><style>body{margin:0}</style>';
         const html = `<!doctype html><html lang="en" ${root}>${head}${reset}${script}<body>${body}`;
         const first = [noteUncaught, instrument, options.before].filter(Boolean).map((code) => `(${code})();`);
-        answers = {
+        answers = Object.assign(Object.create(options.files ?? null), {
           '/test.html': [200, 'text/html', html, options.headers],
           '/first.js': [200, 'text/javascript', first.join('\n')],
-          ...options.files,
-        };
+        });
         const page = await visit(t, 'test.html', options.viewport, options.spoilsWebKit);
         if (wait) {
           await page.evaluate(async () => {

@@ -7,7 +7,7 @@ import { pages } from './docs.mjs';
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 const captures = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
-const ANYWHERE = Object.keys(pages);
+const ANYWHERE = Object.keys(pages).filter((page) => page !== 'CHANGELOG.md');
 const CORE = ['docs/api.md'];
 const ELEMENT = ['docs/embedding.md'];
 /** What the browser calls, and users do not. */

@@ -1,21 +1,27 @@
 // Bundles the package's entries and writes their type declarations.
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { writeBindings } from './bindings.mjs';
 import { progress, root, runPackage } from './run.mjs';
+import { ENGINES } from './wasm.mjs';
 
 /** @type {import('esbuild').BuildOptions} */
 export const SHARED = { absWorkingDir: root, bundle: true, minify: true, target: 'es2022', logLevel: 'warning' };
+/** With the wasm inside, there is no file for a bundler to look for. */
+const INLINED = { ...SHARED, define: { 'import.meta.url': '""' } };
 
-/** The module entries share one core, and so one wasm instance.
- * @type {import('esbuild').Plugin} */
-const sharedCore = {
-  name: 'shared core',
-  setup(bundler) {
-    bundler.onResolve({ filter: /\/core\/index\.js$/ }, () => ({ path: './core.js', external: true }));
-  },
-};
+/** Leaves an import to another file of the package.
+ * @param {RegExp} filter
+ * @param {string} path
+ * @returns {import('esbuild').Plugin} */
+const shared = (filter, path) => ({
+  name: path,
+  setup: (bundler) => bundler.onResolve({ filter }, () => ({ path, external: true })),
+});
+const sharedCore = shared(/\/core\/index\.js$/, './core.js');
+const sharedElement = shared(/^\.\/install\.js$/, './element.js');
 
 /** It is a file for `setWorkerSource`, and text inside the other entries. */
 async function bundleWorker() {
@@ -32,60 +38,54 @@ const scenes = Object.fromEntries(
 );
 
 /** The generated modules that differ from entry to entry.
- * @param {Buffer} wasm deflated, since a server's gzip does far worse on the base64 of raw wasm
- * @param {string} [only] engine
+ * @param {string} folder of the wasm
+ * @param {string[]} engines
  * @returns {Record<string, string>} */
-function contentOf(wasm, only) {
-  const own = Object.entries(scenes).filter(([, { engine }]) => !only || engine === only);
+function contentOf(folder, engines) {
+  const own = Object.entries(scenes).filter(([, { engine }]) => engines.includes(engine));
+  // Bundlers find a file only by an address that is spelt out like this.
+  const addresses = engines.map((engine) => `${engine}: () => new URL('./plash-${engine}.wasm', import.meta.url)`);
   return {
     scenes: `export const builtInScenes: Record<string, unknown> = ${JSON.stringify(Object.fromEntries(own))};\n`,
-    'wasm-base64': `export const deflatedWasm: string = '${wasm.toString('base64')}';\n`,
+    'wasm-addresses': `export const wasmAddresses = { ${addresses.join(', ')} };\n`,
+    // Deflated, since a server's gzip does far worse on the base64 of raw wasm.
+    'wasm-base64': `export const deflatedWasm: string = '${readFileSync(join(folder, 'deflated'), 'base64')}';\n`,
   };
 }
 
-/** @param {Buffer} wasm
- * @param {string[]} engines */
-async function writeGeneratedModules(wasm, engines) {
+/** @param {string} folder of the wasm of all the engines */
+export async function writeGeneratedModules(folder) {
+  progress('bundling');
+  await writeBindings(folder);
   const namesOf = (/** @type {string} */ engine) =>
     Object.keys(scenes).filter((name) => scenes[name]?.engine === engine);
-  const names = JSON.stringify(Object.fromEntries(engines.map((engine) => [engine, namesOf(engine)])));
+  const names = JSON.stringify(Object.fromEntries(ENGINES.map((engine) => [engine, namesOf(engine)])));
+  const types = Object.entries(scenes).map(([name, { engine }]) => `'${name}': Scenes['${engine}'];`);
   const worker = await bundleWorker();
   const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   const stamp = createHash('sha256').update(version).update(worker).digest('hex').slice(0, 8);
   for (const [name, text] of Object.entries({
-    ...contentOf(wasm),
+    ...contentOf(folder, ENGINES),
     'worker-script': `export const workerScript: string = ${JSON.stringify(worker)};\n`,
-    'scene-engines': `export const sceneEngines = ${names};\nexport const stamp: string = '${stamp}';\n`,
+    'scene-names': `import type { Scenes } from './scene-types.js';
+export interface BuiltInScenes { ${types.join(' ')} }
+export const sceneEngines = ${names};
+export const stamp: string = '${stamp}';\n`,
   })) {
     writeFileSync(join(root, `www/generated/${name}.ts`), text);
   }
 }
 
-/** The engines' module entries share the element, so a second one adds little more than its wasm.
- * @type {import('esbuild').Plugin} */
-const sharedElement = {
-  name: 'shared element',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /^\.\/install\.js$/ }, () => ({ path: './element.js', external: true })),
-};
-
-/** The element must find its core at run time, or it would bring every engine with it.
- * @type {import('esbuild').Plugin} */
-const noCore = {
-  name: 'no core',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /\/core\/index\.js$/ }, () => ({ errors: [{ text: 'Use core/cores.js here.' }] })),
-};
-
-/** Bundles `plash/ENGINE` and `plash-ENGINE.js`.
- * @param {[engine: string, wasm: Buffer]} entry */
-function bundleEngine([engine, wasm]) {
-  const content = contentOf(wasm, engine);
-  /** @type {import('esbuild').Plugin} */
-  const alone = {
+/** Makes an entry hold one engine.
+ * @param {string} engine
+ * @param {string} folder of its wasm
+ * @returns {import('esbuild').Plugin} */
+function alone(engine, folder) {
+  const content = contentOf(folder, [engine]);
+  return {
     name: 'one engine',
     setup(bundler) {
-      bundler.onLoad({ filter: /generated.(scenes|wasm-base64)\.ts$/ }, ({ path }) => ({
+      bundler.onLoad({ filter: /generated.(scenes|wasm-\w+)\.ts$/ }, ({ path }) => ({
         contents: content[basename(path, '.ts')],
         loader: 'ts',
       }));
@@ -94,33 +94,48 @@ function bundleEngine([engine, wasm]) {
       );
     },
   };
-  // With the wasm inside, there is no file for a bundler to look for.
-  const options = { ...SHARED, define: { 'import.meta.url': '""' } };
-  return [
-    build({
-      ...options,
-      entryPoints: ['www/one-engine.ts'],
-      outfile: `dist/${engine}.js`,
-      format: 'esm',
-      plugins: [alone, sharedElement],
-    }),
-    build({
-      ...options,
-      entryPoints: ['www/script.ts'],
-      outfile: `dist/plash-${engine}.js`,
-      format: 'iife',
-      plugins: [alone],
-    }),
-  ];
 }
 
-/** @param {{ whole: Buffer, alone: Record<string, Buffer> }} wasms deflated */
-export async function bundlePackage({ whole, alone }) {
-  progress('bundling');
-  await writeGeneratedModules(whole, Object.keys(alone));
+/** Bundles `plash.js`, or `plash-ENGINE.js`. Each is whole, since a page on disk can import nothing.
+ * @param {string} [engine]
+ * @param {string} [folder] of its wasm */
+export function bundleScript(engine, folder = '') {
+  const [outfile, plugins] = engine ? [`dist/plash-${engine}.js`, [alone(engine, folder)]] : ['dist/plash.js', []];
+  return build({ ...INLINED, entryPoints: ['www/script.ts'], outfile, format: 'iife', plugins });
+}
+
+/** Bundles `element.js`, which all the module entries share, and a file for each feature that it fetches.
+ * Rolldown can keep all that those share in the element's own file, where esbuild would make many small ones. */
+async function bundleElement() {
+  const { build: split } = await import('rolldown');
+  await split({
+    cwd: root,
+    input: { element: 'www/install.ts' },
+    preserveEntrySignatures: 'allow-extension',
+    transform: { target: 'es2022' },
+    output: {
+      dir: 'dist',
+      minify: true,
+      chunkFileNames: ({ facadeModuleId }) => `element-${basename(dirname(facadeModuleId ?? ''))}.js`,
+    },
+  });
+}
+
+/** @param {[engine: string, folder: string][]} engines each with the folder of its wasm */
+export async function bundlePackage(engines) {
   await Promise.all([
-    ...Object.entries(alone).flatMap(bundleEngine),
-    build({ ...SHARED, entryPoints: ['www/install.ts'], outfile: 'dist/element.js', format: 'esm', plugins: [noCore] }),
+    bundleElement(),
+    bundleScript(),
+    ...engines.flatMap(([engine, folder]) => [
+      bundleScript(engine, folder),
+      build({
+        ...INLINED,
+        entryPoints: ['www/one-engine.ts'],
+        outfile: `dist/${engine}.js`,
+        format: 'esm',
+        plugins: [alone(engine, folder), sharedElement],
+      }),
+    ]),
     build({
       ...SHARED,
       entryPoints: ['www/core/index.ts'],
@@ -137,14 +152,7 @@ export async function bundlePackage({ whole, alone }) {
       entryPoints: ['www/index.ts', 'www/inline.ts'],
       outdir: 'dist',
       format: 'esm',
-      plugins: [sharedCore],
-    }),
-    build({
-      ...SHARED,
-      entryPoints: ['www/script.ts'],
-      outfile: 'dist/plash.js',
-      format: 'iife',
-      define: { 'import.meta.url': '""' },
+      plugins: [sharedCore, sharedElement],
     }),
   ]);
   runPackage('typescript/bin/tsc', ['--project', 'tsconfig.types.json']);

@@ -1,7 +1,7 @@
 // Writes what the core says of the scene format: the JSON Schema, the TypeScript types and each engine's capabilities.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { output, Refusal, root } from './run.mjs';
+import { cargoTarget, output, Refusal, root } from './run.mjs';
 
 /** @typedef {import('../../www/playground/formats/rule.js').Rule} Rule */
 
@@ -45,6 +45,20 @@ function typeOf(rule, picked = {}, needed = []) {
   return orNull ? `${type} | null` : type;
 }
 
+/** The options of all the engines as one type. One that they do not agree on has each of its types, and no comment.
+ * @param {Rule} schema */
+function anyOptions(schema) {
+  const all = casesOf(schema).flatMap(({ rule }) => Object.entries(rule.properties?.options?.properties ?? {}));
+  const members = [...new Set(all.map(([key]) => key))].map((key) => {
+    const rules = all.filter(([name]) => name === key).map(([, rule]) => rule);
+    const alike = new Set(rules.map((rule) => typeOf({ properties: { [key]: rule } }).slice(2, -2)));
+    return alike.size === 1
+      ? [...alike][0]
+      : `${key}?: ${[...new Set(rules.map((rule) => typeOf(rule)))].join(' | ')};`;
+  });
+  return `export type AnyOptions = {\n${members.join('\n')}\n}\n`;
+}
+
 /** @param {Record<string, { capabilities: string[], objects: string[] }>} engines */
 function capabilitiesModule(engines) {
   const all = [...new Set(Object.values(engines).flatMap(({ capabilities }) => capabilities))];
@@ -59,14 +73,14 @@ export const engines: Record<Engine, Capabilities> = ${JSON.stringify(Object.fro
 }
 
 export function describeFormat() {
-  const described = output('cargo', ['run', '--locked', '--quiet', '--package', 'plash-describe']);
-  if (!described) throw new Refusal('`cargo run --package plash-describe` failed.');
+  const described = output(join(cargoTarget, 'debug/plash-describe'), []);
+  if (!described) throw new Refusal('`plash-describe` failed.');
   const { schema, engines } = JSON.parse(described);
   const scenes = casesOf(schema).map(({ name, rule, picker }) => `${name}: ${typeOf(rule, { engine: picker })};`);
   for (const [file, text] of Object.entries({
     'dist/scene.schema.json': `${JSON.stringify(schema)}\n`,
     'www/generated/schema.ts': `export const sceneSchema: object = JSON.parse(${JSON.stringify(JSON.stringify(schema))});\n`,
-    'www/generated/scene-types.ts': `export interface Scenes {\n${scenes.join('\n')}\n}\n`,
+    'www/generated/scene-types.ts': `export interface Scenes {\n${scenes.join('\n')}\n}\n${anyOptions(schema)}`,
     'www/generated/engines.ts': capabilitiesModule(engines),
   })) {
     writeFileSync(join(root, file), text);

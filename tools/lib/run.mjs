@@ -1,10 +1,11 @@
 // Running other programs, with a progress line for each long step.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve as resolvePath } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
+export const cargoTarget = resolvePath(root, process.env.CARGO_TARGET_DIR ?? 'target');
 
 /** A failure that the user can act on. It is shown without a stack. */
 export class Refusal extends Error {}
@@ -36,8 +37,7 @@ export function findOnPath(name) {
  * @param {string[]} args
  * @param {import('node:child_process').SpawnSyncOptions} [options] */
 export function attempt(program, args, options = {}) {
-  const shell = process.platform === 'win32' && program === 'npm';
-  return spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2], shell, ...options }).status === 0;
+  return spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2], ...options }).status === 0;
 }
 
 /** @param {string} program
@@ -45,6 +45,25 @@ export function attempt(program, args, options = {}) {
  * @param {import('node:child_process').SpawnSyncOptions} [options] */
 export function run(program, args, options = {}) {
   if (!attempt(program, args, options)) throw new Refusal(`\`${[program, ...args].join(' ')}\` failed.`);
+}
+
+/** As `run`, but other work may go on meanwhile.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {Record<string, string>} [variables]
+ * @returns {Promise<void>} */
+export function runBeside(program, args, variables) {
+  return new Promise((resolve, reject) => {
+    const fail = () => reject(new Refusal(`\`${[program, ...args].join(' ')}\` failed.`));
+    const shell = process.platform === 'win32' && program === 'npm';
+    const child = spawn(program, args, {
+      cwd: root,
+      stdio: ['ignore', 2, 2],
+      shell,
+      env: { ...process.env, ...variables },
+    });
+    child.on('error', fail).on('exit', (status) => (status === 0 ? resolve() : fail()));
+  });
 }
 
 /** Runs the program of an installed npm package.

@@ -2,14 +2,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { attempt, findOnPath, output, progress, Refusal, root } from './run.mjs';
+import { attempt, findOnPath, output, progress, Refusal, root, runBeside } from './run.mjs';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 const CONDA_RUST = '1.96.0';
 /** The minor version that Cargo.toml asks for. */
 const OLDEST_RUST = Number(/^rust-version = "1\.(\d+)/m.exec(readFileSync(join(root, 'Cargo.toml'), 'utf8'))?.[1]);
 
-export function ensurePackages() {
+export async function ensurePackages() {
   /** @param {string} path */
   const readJson = (path) => (existsSync(join(root, path)) ? JSON.parse(readFileSync(join(root, path), 'utf8')) : {});
   const locked = readJson('package-lock.json').packages;
@@ -18,9 +18,9 @@ export function ensurePackages() {
   if (Object.keys(readJson('package.json').devDependencies).every(isCurrent)) return;
   progress('installing the npm packages');
   // Without scripts, or npm would run `prepare` and so come back here.
-  if (!attempt('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'])) {
+  await runBeside('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']).catch(() => {
     throw new Refusal('could not install the npm packages. Check that npm can reach its registry.');
-  }
+  });
 }
 
 function rustIsReady() {

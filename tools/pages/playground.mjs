@@ -1,10 +1,9 @@
 // Builds the playground and the embed page into dist/site/.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { SHARED } from '../lib/bundle.mjs';
 import { root } from '../lib/run.mjs';
-import { writeThumbnails } from './thumbnails.mjs';
 
 const site = join(root, 'dist/site');
 const PACKAGE = /\/core\/index\.js$/;
@@ -25,7 +24,14 @@ const builtCore = {
   setup: (bundler) => bundler.onResolve({ filter: PACKAGE }, () => ({ path: '../core.js', external: true })),
 };
 
-async function bundle() {
+/** A page that was opened from disk cannot fetch a script's text or read a photo, but it can run a script that holds it.
+ * @param {string} script */
+export function writeTextOf(script) {
+  const text = JSON.stringify(readFileSync(join(root, 'dist', script), 'utf8'));
+  writeFileSync(join(site, `text-of-${script}`), `globalThis['${script}'] = ${text};\n`);
+}
+
+export async function buildPlayground() {
   const licence = readFileSync(join(root, 'node_modules/jsonc-parser/LICENSE.md'), 'utf8');
   const footer = { js: `/*! Includes jsonc-parser.\n${licence.trim()}\n*/` };
   const common = { ...SHARED, outdir: site, footer };
@@ -40,17 +46,7 @@ async function bundle() {
       plugins: [builtCore],
     }),
   ]);
-  // A page that was opened from disk cannot fetch a script's text or read a photo, but it can run these.
-  for (const script of ['plash.js', 'plash-liquid.js']) {
-    const text = JSON.stringify(readFileSync(join(root, 'dist', script), 'utf8'));
-    writeFileSync(join(site, `text-of-${script}`), `globalThis['${script}'] = ${text};\n`);
-  }
+  writeTextOf('plash.js');
   const photo = readFileSync(join(root, 'www/examples/photo.jpg'), 'base64');
   writeFileSync(join(site, 'photo.js'), `globalThis.plashPhoto = 'data:image/jpeg;base64,${photo}';\n`);
-}
-
-export async function buildPlayground() {
-  mkdirSync(site, { recursive: true });
-  await bundle();
-  await writeThumbnails(join(site, 'thumbnails'));
 }

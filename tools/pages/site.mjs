@@ -1,5 +1,5 @@
 // Builds the pages, and gathers the site in one folder.
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { root } from '../lib/run.mjs';
 import { buildExamples } from './examples.mjs';
@@ -7,7 +7,7 @@ import { buildLearn } from './learn.mjs';
 import { buildPlayground } from './playground.mjs';
 
 /** Copies what the pages need into dist/public/, where each file keeps its path. */
-function assembleSite() {
+export function assembleSite() {
   /** @param {string} folder */
   const filesIn = (folder) =>
     readdirSync(join(root, folder), { recursive: true, withFileTypes: true })
@@ -20,9 +20,7 @@ function assembleSite() {
   }
 }
 
-export async function buildSite() {
-  await buildLearn();
-  await buildPlayground();
-  await buildExamples();
-  assembleSite();
+export async function buildPages() {
+  mkdirSync(join(root, 'dist/site'), { recursive: true });
+  await Promise.all([buildLearn(), buildPlayground(), buildExamples()]);
 }

@@ -39,16 +39,3 @@ export function isWellFormed(splat: Splat): boolean {
   }
   return true;
 }
-
-/** @internal `#rrggbb` or `#rrggbbaa` as 0xRRGGBBAA, -1 for no colour, and NaN for any other form. */
-export function packColor(color: unknown): number {
-  if (color === undefined) return -1;
-  if (typeof color !== 'string' || color[0] !== '#' || (color.length !== 7 && color.length !== 9)) return Number.NaN;
-  let packed = 0;
-  for (let index = 1; index < color.length; index++) {
-    const digit = '0123456789abcdefABCDEF'.indexOf(color.charAt(index));
-    if (digit < 0) return Number.NaN;
-    packed = packed * 16 + (digit > 15 ? digit - 6 : digit);
-  }
-  return color.length === 7 ? packed * 256 + 255 : packed;
-}

@@ -1,61 +1,32 @@
+import type { BuiltInScenes } from '../generated/scene-names.js';
 import { builtInScenes } from '../generated/scenes.js';
-import { saveBytes } from './checks.js';
-import type { Core } from './internals.js';
-import type { KnownScene } from './known-keys.js';
-import { compiledWasm, loadRuntime } from './loading.js';
-import { noticeTrap, type Runtime } from './runtime.js';
-import { scenes } from './scenes.js';
-import { Simulation } from './simulation.js';
+import { wasmAddresses } from '../generated/wasm-addresses.js';
+import { EngineSet } from './engine-set.js';
+import type { Simulation } from './simulation.js';
 import type { Engine, OptionDescription, Scene } from './types.js';
 
-export { setWasmSource } from './loading.js';
 export type * from './types.js';
+export { setWasmSource } from './wasm.js';
 export type { Simulation };
-export { scenes };
 
-async function withRuntime<Result>(work: (runtime: Runtime) => Result): Promise<Result> {
-  const runtime = await loadRuntime();
-  try {
-    return work(runtime);
-  } catch (error) {
-    throw noticeTrap(runtime, error);
-  }
-}
+const engineSet = new EngineSet(builtInScenes as Record<string, Scene>, wasmAddresses);
 
-function start(scene: Scene | string, make: 'create' | 'checker'): Promise<Simulation> {
-  return withRuntime((runtime) => {
-    const { Core } = runtime.bindings;
-    if (typeof scene === 'string') Core.check_scene_name(scene, Object.keys(builtInScenes).join());
-    return new Simulation(runtime, Core[make](typeof scene === 'string' ? builtInScenes[scene] : scene));
-  });
-}
+/** The built-in scenes by name. They are shared, so they are frozen: copy one to change it. */
+export const scenes = engineSet.scenes as Readonly<BuiltInScenes & Record<string, Scene>>;
 
 /** Starts a scene, or the built-in scene of that name. */
-export function createSimulation<const Given extends Scene>(
-  scene: (Given & KnownScene<Given>) | string,
-): Promise<Simulation> {
-  return start(scene, 'create');
+export function createSimulation(scene: Scene | string): Promise<Simulation> {
+  return engineSet.create(scene);
 }
 
 /** Continues from the bytes of `save()`. */
-export async function loadSimulation(bytes: Uint8Array | ArrayBuffer): Promise<Simulation> {
-  const view = saveBytes(bytes);
-  return withRuntime((runtime) => new Simulation(runtime, runtime.bindings.Core.load(view)));
+export function loadSimulation(bytes: Uint8Array | ArrayBuffer): Promise<Simulation> {
+  return engineSet.load(bytes);
 }
 
 /** Every option of an engine, with its type, default and range. */
 export function describeOptions(engine: Engine): Promise<Record<string, OptionDescription>> {
-  return withRuntime((runtime) => runtime.bindings.describe_options(engine));
+  return engineSet.describeOptions(engine);
 }
 
-const core: Core = {
-  createSimulation,
-  loadSimulation,
-  describeOptions,
-  scenes,
-  compiledWasm,
-  createChecker: (scene) => start(scene, 'checker'),
-  checkScene: async (scene) => (await start(scene, 'checker')).destroy(),
-  engineOfSave: (bytes) => withRuntime((runtime) => runtime.bindings.engine_of_save(bytes)),
-};
-Reflect.defineProperty(createSimulation, Symbol.for('plash.internals'), { value: core });
+Reflect.defineProperty(createSimulation, Symbol.for('plash.internals'), { value: engineSet });

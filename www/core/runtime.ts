@@ -1,6 +1,9 @@
 import { createBindings } from '../generated/bindings.js';
 
-/** @internal The one wasm instance that every simulation of a thread shares: a page can have only so many memories. */
+/** @internal The key of a simulation's way to the wasm's own calls. It is the same in every bundle, and no part of the API. */
+export const WITH_CORE: unique symbol = Symbol.for('plash.withCore');
+
+/** The one instance of a wasm that its simulations on a thread share: a page can have only so many memories. */
 export interface Runtime {
   bindings: ReturnType<typeof createBindings>;
   memory: WebAssembly.Memory;

@@ -1,9 +1,11 @@
 import type { Core } from '../generated/wasm-types.js';
-import { isA, isWellFormed, number, packColor, refuse } from './checks.js';
-import { CUE, type Cue } from './cue.js';
-import type { KnownOptions } from './known-keys.js';
-import { noticeTrap, type Runtime } from './runtime.js';
-import type { BodyState, Field, Options, Patch, Sample, Scene, Splat, Stats } from './types.js';
+import { isA, isWellFormed, number, refuse } from './checks.js';
+import { packColor } from './color.js';
+import type { CompleteScene } from './complete-scene.js';
+import { noticeTrap, type Runtime, WITH_CORE } from './runtime.js';
+import type { BodyState, Field, Options, Patch, Sample, Splat, Stats } from './types.js';
+
+const NO_COLOR = -1;
 
 // The calls of every frame are plain functions, so that a frame makes no closure.
 const stepCore = (core: Core, dt: number): void => core.step(dt);
@@ -12,7 +14,7 @@ const widthOf = (core: Core): number => core.width();
 const heightOf = (core: Core): number => core.height();
 
 function injectCore(core: Core, splat: Splat): void {
-  const color = isWellFormed(splat) ? packColor(splat.color) : Number.NaN;
+  const color = !isWellFormed(splat) ? Number.NaN : splat.color === undefined ? NO_COLOR : packColor(splat.color);
   if (Number.isNaN(color)) {
     core.inject_object(splat);
     return;
@@ -66,8 +68,8 @@ export class Simulation {
   }
 
   /** @internal */
-  [CUE](cue: Cue): void {
-    this.#call((core) => core.cue(cue));
+  [WITH_CORE]<Result>(work: (core: Core, runtime: Runtime) => Result): Result {
+    return this.#call(work, this.#runtime);
   }
 
   /** Clicks at a point, which opens or shuts a gate there. Says whether there was one. */
@@ -116,7 +118,7 @@ export class Simulation {
   }
 
   /** Changes options while running. */
-  configure<const Given extends Options>(options: Given & KnownOptions<Given>): void {
+  configure(options: Options): void {
     this.#call((core) => core.configure(options));
   }
 
@@ -161,7 +163,7 @@ export class Simulation {
   }
 
   /** The scene as configured, edited and resized so far, without its fluid: plain JSON. */
-  scene(): Required<Scene> {
+  scene(): CompleteScene {
     return this.#call((core) => core.scene());
   }
 

@@ -1,14 +1,34 @@
 // Runs a simulation frame by frame, on the main thread or in the worker. It knows nothing of the DOM.
-import { CUE, type Cue, type Moment } from './cue.js';
-import { Easel, type Placement } from './easel.js';
-import { type Finding, type Hand, Hands } from './hands.js';
+import { isA, number } from './checks.js';
+import { FrameReader, type Placement } from './frame-reader.js';
+import { type Hit, MouseJoints, type Target } from './mouse-joints.js';
+import { WITH_CORE } from './runtime.js';
 import type { Simulation } from './simulation.js';
 import type { BodyState, Splat, Stats } from './types.js';
 
 /** A slow machine drops simulated time rather than step for longer than this in one frame. */
 const MAX_STEPPING_MS = 20;
-/** An engine that ticks has its slices cut finer when they are too slow for that. */
-const MAX_SLICE_PARTS = 8;
+/** An engine that ticks has its steps cut finer when they are too slow for that. */
+const MAX_STEP_PARTS = 8;
+/** In which any change of level is over, with some to spare. */
+const SETTLING_SECONDS = 4;
+/** In the order of the wasm's numbers for them. */
+const EFFECTS = ['flood', 'clear', 'dissolve', 'reform'] as const;
+
+/** A box in fractions of the picture. */
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** One frame of an effect. `run` tells one use from the next, and the box is where it spreads from. */
+export interface TransitionFrame extends Box {
+  name: (typeof EFFECTS)[number];
+  progress: number;
+  run: number;
+}
 
 export interface FrameRequest {
   /** Seconds to step. Without them, the frame only draws. */
@@ -18,8 +38,8 @@ export interface FrameRequest {
   /** What the pointers did since the last frame. */
   splats?: Splat[];
   /** Whether the frame is to say where the bodies are. */
-  hasFloats?: boolean;
-  moment?: Moment;
+  listsBodies?: boolean;
+  transition?: TransitionFrame;
   backdrop?: { frame: VideoFrame; placement: Placement };
 }
 
@@ -30,77 +50,92 @@ export interface Frame {
   stepped: number;
   asleep: boolean;
   bodies?: BodyState[];
-  /** Milliseconds that it took, and that it would have taken with one slice of the usual length. */
+  /** Milliseconds that it took, and that it would have taken with one step of the usual length. */
   time: number;
   cost: number;
   /** The part of `cost` that is stepping. */
-  sliceCost: number;
+  stepCost: number;
 }
 
+/** Work that stops between its slices, where the worker may serve another simulation or give this one up. */
+export type Sliced<Result> = Generator<void, Result>;
+
 /** The calls that change a simulation, and give nothing. */
-export type Changes = Pick<
-  Simulation,
-  'accelerate' | 'configure' | 'edit' | 'inject' | 'resize' | 'setField' | 'step'
-> &
-  Pick<Stepper, 'cue' | 'hold'>;
+export type Changes = Pick<Simulation, 'accelerate' | 'configure' | 'edit' | 'inject' | 'resize' | 'setField'> &
+  Pick<Stepper, 'hold' | 'recolor' | 'settle' | 'step' | 'transition'>;
 export type Questions = Pick<Simulation, 'bodies' | 'field' | 'press' | 'sample' | 'save' | 'scene'> &
-  Pick<Stepper, 'feel' | 'frame' | 'stats' | 'warmUp'>;
+  Pick<Stepper, 'frame' | 'hitTest' | 'stats' | 'warmUp'>;
+export type Answer<Name extends keyof Questions> =
+  ReturnType<Questions[Name]> extends Sliced<infer Result> ? Result : ReturnType<Questions[Name]>;
 export type Call = [name: keyof Changes | keyof Questions | 'destroy', ...values: unknown[]];
 
 export class Stepper {
   readonly #simulation: Simulation;
   readonly #pack: (image: ImageData) => Frame['picture'];
-  readonly #easel = new Easel();
-  readonly #hands: Hands;
-  #sliceCost = 0;
+  readonly #frameReader = new FrameReader();
+  readonly #mouseJoints: MouseJoints;
+  #stepCost = 0;
+  /** Milliseconds that have gone to others, between slices. */
+  #away = 0;
 
   /** `pack` readies a picture for its way to the canvas. */
   constructor(simulation: Simulation, pack: (image: ImageData) => Frame['picture'] = (image) => image) {
     this.#simulation = simulation;
     this.#pack = pack;
-    this.#hands = new Hands(simulation);
+    this.#mouseJoints = new MouseJoints(simulation);
   }
 
-  run([name, ...values]: Call): unknown {
+  *run([name, ...values]: Call): Sliced<unknown> {
     const target: object = name in this ? this : this.#simulation;
-    return Reflect.apply(Reflect.get(target, name), target, values);
+    const result = Reflect.apply(Reflect.get(target, name), target, values);
+    return isA('Generator', result) ? yield* result as Sliced<unknown> : result;
   }
 
-  cue(cue: Cue): void {
-    this.#simulation[CUE](cue);
+  *step(dt: number): Sliced<void> {
+    this.#simulation[WITH_CORE]((core) => core.begin_step(number('dt', dt)));
+    yield* this.#finishStep();
   }
 
-  hold(hands: Hand[]): void {
-    this.#hands.move(hands);
+  transition({ name, progress, run, left, top, right, bottom }: TransitionFrame): void {
+    const effect = EFFECTS.indexOf(name);
+    this.#simulation[WITH_CORE]((core) => core.play_effect(effect, progress, run, left, top, right, bottom));
   }
 
-  feel(x: number, y: number, hand?: number): Finding {
-    return this.#hands.feel(x, y, hand);
+  /** Says what the option `colors` stood for until the page's theme changed. */
+  recolor(colors: readonly string[]): void {
+    this.#simulation[WITH_CORE]((core) => core.recolor(colors));
   }
 
-  frame({ dt, ticks = false, splats = [], hasFloats, moment, backdrop }: FrameRequest): Frame {
+  /** Lets a gauge's change run its course between two pictures. */
+  *settle(): Sliced<void> {
+    for (let steps = 30 * SETTLING_SECONDS; steps-- && !this.#simulation.stats().asleep; yield)
+      yield* this.step(1 / 30);
+  }
+
+  hold(targets: Target[]): void {
+    this.#mouseJoints.move(targets);
+  }
+
+  hitTest(x: number, y: number, hand?: number): Hit {
+    return this.#mouseJoints.hitTest(x, y, hand);
+  }
+
+  *frame({ dt, ticks = false, splats = [], listsBodies, transition, backdrop }: FrameRequest): Sliced<Frame> {
     const simulation = this.#simulation;
-    const start = performance.now();
-    if (backdrop) this.#showFrame(backdrop);
-    const reading = performance.now() - start;
+    const start = this.#now();
+    if (backdrop) this.#readVideo(backdrop);
+    const reading = this.#now() - start;
     for (const splat of splats) simulation.inject(splat);
-    if (moment) this.cue(moment);
-    const stepped = dt === undefined ? 0 : this.#advance(dt, ticks);
+    if (transition) this.transition(transition);
+    const stepped = dt === undefined ? 0 : yield* this.#advance(dt, ticks);
     // Asked before drawing: any later call could grow the memory, and so detach the picture.
     const { asleep } = simulation.stats();
-    const bodies = hasFloats ? simulation.bodies() : undefined;
-    const drawStart = performance.now();
+    const bodies = listsBodies ? simulation.bodies() : undefined;
+    const drawStart = this.#now();
     const picture = this.#pack(simulation.renderImageData());
-    const end = performance.now();
-    return {
-      picture,
-      stepped,
-      asleep,
-      bodies,
-      time: end - start,
-      cost: stepped && reading + this.#sliceCost + end - drawStart,
-      sliceCost: this.#sliceCost,
-    };
+    const end = this.#now();
+    const cost = stepped && reading + this.#stepCost + end - drawStart;
+    return { picture, stepped, asleep, bodies, time: end - start, cost, stepCost: this.#stepCost };
   }
 
   stats(): Stats & { width: number; height: number } {
@@ -110,37 +145,50 @@ export class Stepper {
 
   /** Steps unseen from one time towards another, for no longer than a frame may. Gives the time that it reached.
    * The times are the clock's, or for a scene's `warmup`, the simulation's own. */
-  warmUp(from: number, to: number, kind: 'clock' | 'scene'): number {
-    const start = performance.now();
+  *warmUp(from: number, to: number, kind: 'clock' | 'scene'): Sliced<number> {
+    const start = this.#now();
     let time = from;
-    for (; to - time > 1e-6 && performance.now() - start < MAX_STEPPING_MS / 2; time += 1 / 30) {
-      if (kind === 'scene') this.cue({ name: 'warmUp', seconds: Math.min(1 / 30, to - time) });
-      else this.#simulation.step(1 / 30);
+    for (; to - time > 1e-6 && this.#now() - start < MAX_STEPPING_MS / 2; time += 1 / 30) {
+      const seconds = Math.min(1 / 30, to - time);
+      this.#simulation[WITH_CORE]((core) => (kind === 'scene' ? core.begin_warm_up(seconds) : core.begin_step(1 / 30)));
+      yield* this.#finishStep();
     }
     return time;
   }
 
-  #showFrame({ frame, placement }: NonNullable<FrameRequest['backdrop']>): void {
-    const simulation = this.#simulation;
+  #now(): number {
+    return performance.now() - this.#away;
+  }
+
+  *#finishStep(): Sliced<void> {
+    while (this.#simulation[WITH_CORE]((core) => core.step_slice())) {
+      const left = performance.now();
+      yield;
+      this.#away += performance.now() - left;
+    }
+  }
+
+  #readVideo({ frame, placement }: NonNullable<FrameRequest['backdrop']>): void {
+    const { width, height } = this.#simulation;
     try {
-      simulation.setField('backdrop', this.#easel.read(frame, placement, simulation.width, simulation.height).data);
+      this.#simulation.setField('backdrop', this.#frameReader.read(frame, placement, width, height).data);
     } finally {
       // floor: only a browser that has such frames sends one.
       frame.close();
     }
   }
 
-  /** Steps in slices, and gives the seconds stepped. */
-  #advance(dt: number, ticks: boolean): number {
-    const start = performance.now();
-    const parts = ticks ? Math.min(Math.ceil((2 * this.#sliceCost) / MAX_STEPPING_MS) || 1, MAX_SLICE_PARTS) : 1;
-    const slices = parts * (Math.ceil(dt * (ticks ? 50 : 29)) || 1);
+  /** Takes as many of a frame's steps as there is time for, and gives the seconds stepped. */
+  *#advance(dt: number, ticks: boolean): Sliced<number> {
+    const start = this.#now();
+    const parts = ticks ? Math.min(Math.ceil((2 * this.#stepCost) / MAX_STEPPING_MS) || 1, MAX_STEP_PARTS) : 1;
+    const steps = parts * (Math.ceil(dt * (ticks ? 50 : 29)) || 1);
     let [done, spent] = [0, 0];
     do {
-      this.#simulation.step(dt / slices);
-      spent = performance.now() - start;
-    } while (++done < slices && spent + spent / done < MAX_STEPPING_MS);
-    this.#sliceCost = (parts * spent) / done;
-    return (dt * done) / slices;
+      yield* this.step(dt / steps);
+      spent = this.#now() - start;
+    } while (++done < steps && spent + spent / done < MAX_STEPPING_MS);
+    this.#stepCost = (parts * spent) / done;
+    return (dt * done) / steps;
   }
 }

@@ -1,4 +1,4 @@
-import type { Scenes } from '../generated/scene-types.js';
+import type { AnyOptions, Scenes } from '../generated/scene-types.js';
 
 export type Engine = keyof Scenes;
 
@@ -6,6 +6,13 @@ export type Engine = keyof Scenes;
 export type SceneOf<Name extends Engine> = Scenes[Name];
 export type OptionsOf<Name extends Engine> = NonNullable<Scenes[Name]['options']>;
 export type ObjectOf<Name extends Engine> = NonNullable<Scenes[Name]['objects']>[number];
+
+/** A scene of any engine, which its key `engine` tells. */
+export type Scene = SceneOf<Engine>;
+/** A wall, source, drain or other object of any engine. Its keys depend on its `type` and its `shape`. */
+export type SceneObject = ObjectOf<Engine>;
+/** The options that any engine has. `null` means the default. */
+export type Options = AnyOptions;
 
 /** What bad input throws: a `TypeError` or a `RangeError`. */
 export interface Refusal extends Error {
@@ -15,45 +22,8 @@ export interface Refusal extends Error {
 
 export type OptionValue = number | boolean | string | readonly string[] | readonly number[];
 
-/** The options of every engine. `describeOptions` lists each engine's own. `null` means the default. */
-export interface Options {
-  /** Simulated seconds for each real one. */
-  speed?: number | null;
-  background?: string | null;
-  /** What splats and sources without a colour of their own take in turn. */
-  colors?: readonly string[] | null;
-  wallColor?: string | null;
-  /** The radius of a splat that states none, in picture heights. */
-  brushRadius?: number | null;
-  /** How much of a pointer's speed the fluid gets. */
-  brushForce?: number | null;
-  [name: string]: OptionValue | null | undefined;
-}
-
-/** A wall, source, drain, gate or edge. Its other keys depend on its `type` and its `shape`. */
-export interface SceneObject {
-  type: string;
-  id?: string;
-  [key: string]: unknown;
-}
-
 /** Keys to lay over an object. `null` removes a key. */
 export type Patch = Readonly<Record<string, unknown>>;
-
-export interface Scene {
-  engine: Engine;
-  version?: number;
-  /** The picture, in pixels. */
-  width?: number;
-  height?: number;
-  seed?: number;
-  /** Seconds that are simulated before the first picture. */
-  warmup?: number;
-  options?: Options;
-  /** Liquid: adds to the built-in materials, or changes them. */
-  materials?: SceneOf<'liquid'>['materials'];
-  objects?: readonly SceneObject[];
-}
 
 /** An impulse in a disc. Positions are fractions of the picture, from its top left. */
 export interface Splat {

@@ -1,11 +1,13 @@
-import type { BodyState, Field, Options, Patch, Sample, Scene, Splat, Stats } from '../core/index.js';
-import type { KnownOptions } from '../core/known-keys.js';
-import { ATTRIBUTES, Attributes, isOn, propertyOf } from './attributes.js';
+import type { CompleteScene } from '../core/complete-scene.js';
+import type { BodyState, Field, Options, Patch, Sample, Scene, Splat, Stats } from '../core/types.js';
+import { attributeOf, isOn } from './attributes.js';
 import { setAttributes } from './display/view.js';
-import type { BurstOptions, EffectOptions, FloodOptions } from './effects/effects.js';
-import type { Origin } from './effects/origin.js';
-import { isOfThePage } from './followers.js';
-import { Widget } from './widget.js';
+import { Capture } from './features/capture/index.js';
+import { type BurstOptions, type EffectOptions, Effects, type FloodOptions } from './features/effects/index.js';
+import type { Origin } from './features/effects/origin.js';
+import { isOfThePage } from './features/feature.js';
+import { Lifecycle } from './lifecycle.js';
+import { Mirrored, PROPERTIES } from './properties.js';
 
 export interface FrameDetail {
   /** Seconds that this frame stepped, before `speed`. It is 0 for a redraw while paused. */
@@ -42,9 +44,9 @@ const copyOf = <Value>(value: Value): Value =>
   typeof value === 'object' && value && !Array.isArray(value) ? { ...value } : value;
 
 /** `<plash-fluid>`: live fluid that fills its box. */
-export class PlashFluidElement extends Attributes {
+export class PlashFluidElement extends Mirrored {
   /** @internal */
-  static readonly observedAttributes = [...ATTRIBUTES, 'aria-label'];
+  static readonly observedAttributes = [...PROPERTIES.map(attributeOf), 'aria-label'];
   declare addEventListener: Listen;
   declare removeEventListener: Listen;
 
@@ -53,23 +55,25 @@ export class PlashFluidElement extends Attributes {
   /** What each of them said when it was last set. */
   readonly #said: Record<string, unknown> = { scene: 'null', options: 'null' };
   readonly #prototype: object = Object.getPrototypeOf(this);
-  readonly #widget: Widget = new Widget(this);
+  readonly #lifecycle: Lifecycle = new Lifecycle(this);
+  readonly #effects = this.#lifecycle.resident(Effects);
+  readonly #capture = this.#lifecycle.resident(Capture);
 
   /** @internal */
   connectedCallback(): void {
     // A property that was set before the element was defined hides its setter.
-    for (const name of ATTRIBUTES.map(propertyOf)) {
+    for (const name of PROPERTIES) {
       if (!Object.hasOwn(this, name)) continue;
       const value = Reflect.get(this, name);
       Reflect.deleteProperty(this, name);
       Reflect.set(this, name, value);
     }
-    this.#widget.connect();
+    this.#lifecycle.connect();
   }
 
   /** @internal */
   disconnectedCallback(): void {
-    this.#widget.disconnect();
+    this.#lifecycle.disconnect();
   }
 
   /** @internal Firefox gives an element the plain prototype of the document that adopts it. */
@@ -81,16 +85,16 @@ export class PlashFluidElement extends Attributes {
   attributeChangedCallback(name: string, last: string | null, value: string | null): void {
     const isData = name === 'scene' || name === 'options';
     if (isData) this.#take(name, value);
-    else if (last !== value) this.#widget.changed(name);
+    else if (last !== value) this.#lifecycle.changed(name);
   }
 
   /** An equal value changes nothing, since a framework makes a new object at each render. */
   #take(name: 'scene' | 'options', value: unknown): void {
     Object.assign(this.#objects, { [name]: typeof value === 'string' ? undefined : value });
     const said = asJson(value ?? null);
-    if (said === this.#said[name] && !(name === 'scene' && this.#widget.loaded)) return;
+    if (said === this.#said[name] && !(name === 'scene' && this.#lifecycle.session?.isLoaded)) return;
     this.#said[name] = said;
-    this.#widget.changed(name);
+    this.#lifecycle.changed(name);
   }
 
   #set(name: 'scene' | 'options', value: unknown): void {
@@ -117,161 +121,155 @@ export class PlashFluidElement extends Attributes {
 
   /** Also true while the visitor's wish for reduced motion holds it still. */
   get paused(): boolean {
-    return this.#widget.paused;
+    return this.#lifecycle.paused;
   }
   set paused(value: boolean | string | null | undefined) {
-    this.#widget.setPaused(isOn(value));
+    this.#lifecycle.setPaused(isOn(value));
   }
 
   /** Resolves with the first picture, and rejects if Plash cannot run. Each restart makes a new one. */
   get ready(): Promise<void> {
-    return this.#widget.ready;
+    return this.#lifecycle.ready;
   }
 
   play(): void {
-    this.#widget.setPaused(false, true);
+    this.#lifecycle.setPaused(false, true);
   }
 
   pause(): void {
-    this.#widget.setPaused(true);
+    this.#lifecycle.setPaused(true);
   }
 
   /** Starts afresh from the scene and the attributes, even after an error. */
   reset(): void {
-    this.#widget.restart();
+    this.#lifecycle.restart();
   }
 
   /** Advances `dt` seconds, paused or not. */
   step(dt: number): void {
-    this.#widget.change((player) => {
-      player.followPage();
-      player.transport.change('step', dt);
-    });
+    this.#lifecycle.change(({ transport }) => transport.change('step', dt), true);
   }
 
   /** Adds fluid and motion in a disc. */
   inject(splat: Splat): void {
     const copy = copyOf(splat);
-    this.#widget.change(({ transport }) => transport.change('inject', this.#widget.palette.resolveIn(copy)));
-    this.#widget.effects.poured();
+    this.#lifecycle.change(({ transport }) => transport.change('inject', this.#lifecycle.view.palette.resolveIn(copy)));
+    this.#effects.poured();
   }
 
   /** Changes options until the next restart. */
-  configure<const Given extends Options>(options: Given & KnownOptions<Given>): void {
-    const copy = copyOf<Options>(options);
-    this.#widget.change(({ settings, send }) => settings.configure(copy, send));
+  configure(options: Options): void {
+    const copy = copyOf(options);
+    this.#lifecycle.change(({ settings, send }) => settings.configure(copy, send));
   }
 
   /** Adds the object `id`, lays `patch` over it, or removes it if `patch` is `null`. */
   edit(id: string, patch: Patch | null): void {
     const copy = copyOf(patch);
-    this.#widget.change((player) => {
-      player.transport.edit(id, this.#widget.palette.resolveIn(copy));
-      if (!copy || 'type' in copy) player.edited();
+    this.#lifecycle.change((session) => {
+      session.transport.edit(id, this.#lifecycle.view.palette.resolveIn(copy));
+      if (!copy || 'type' in copy) session.edited();
     });
   }
 
   /** Replaces a field from an array of the same length. */
   setField(name: string, data: ArrayLike<number>): void {
-    this.#widget.change(({ transport }) => transport.setField(name, data));
+    this.#lifecycle.change(({ transport }) => transport.setField(name, data));
   }
 
   /** Clicks at a point, which opens or shuts a gate there. Says whether there was one. */
   press(x: number, y: number): Promise<boolean> {
-    return this.#widget.ask((player) => {
-      player.touch();
-      return player.transport.ask('press', x, y);
+    return this.#lifecycle.ask((session) => {
+      session.touch();
+      return session.transport.ask('press', x, y);
     });
   }
 
   /** The core's figures, the picture's size, the milliseconds that the last frame took, and the thread that ran it. */
   stats(): Promise<Stats & { width: number; height: number; frameTime: number; thread: 'main' | 'worker' }> {
-    return this.#widget.ask(async (player) => {
-      return { ...(await player.transport.ask('stats')), frameTime: player.frameTime, thread: player.thread };
-    });
+    return this.#lifecycle.ask(async ({ transport, frameTime }) => ({
+      ...(await transport.ask('stats')),
+      frameTime,
+      thread: transport.thread,
+    }));
   }
 
   /** The fluid at a point. */
   sample(x: number, y: number): Promise<Sample> {
-    return this.#widget.ask(({ transport }) => transport.ask('sample', x, y));
+    return this.#lifecycle.ask(({ transport }) => transport.ask('sample', x, y));
   }
 
   /** The scene's bodies, and after them those of `floats`. */
   bodies(): Promise<BodyState[]> {
-    return this.#widget.ask((player) => {
-      player.followPage();
-      return player.transport.ask('bodies');
-    });
+    return this.#lifecycle.ask(({ transport }) => transport.ask('bodies'), true);
   }
 
   /** A copy of one of the engine's arrays. */
   field(name: string): Promise<Field> {
-    return this.#widget.ask((player) => {
-      player.followPage();
-      return player.transport.ask('field', name);
-    });
+    return this.#lifecycle.ask(({ transport }) => transport.ask('field', name), true);
   }
 
   /** The scene as configured and edited so far, without its fluid and without the page's obstacles. */
-  getScene(): Promise<Required<Scene>> {
-    return this.#widget.ask(async ({ transport, warmup }) => {
+  getScene(): Promise<CompleteScene> {
+    return this.#lifecycle.ask(async ({ transport, warmup }) => {
       const scene = await transport.ask('scene');
-      return { ...scene, ...(warmup && { warmup }), objects: scene.objects.filter((object) => !isOfThePage(object)) };
+      const objects = [...scene.objects].filter((object) => !isOfThePage(object));
+      return { ...scene, ...(warmup && { warmup }), objects } as CompleteScene;
     });
   }
 
   /** The whole state, for `load`. */
   save(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#widget.ask(({ transport }) => transport.ask('save'));
+    return this.#lifecycle.ask(({ transport }) => transport.ask('save'));
   }
 
   /** Continues from the bytes of `save()`. Bad bytes reject, and change nothing. */
   load(bytes: Uint8Array | ArrayBuffer): Promise<void> {
-    return this.#widget.load(bytes);
+    return this.#lifecycle.load(bytes);
   }
 
   /** The picture as an image file, PNG by default. */
   toBlob(type?: string, quality?: number): Promise<Blob> {
-    return this.#widget.ask((player) => player.toBlob(type, quality));
+    return this.#lifecycle.ask((session) => session.toBlob(type, quality), true);
   }
 
   /** Always holds the picture. Once this has been read, the element runs out of sight too, and keeps its resolution. */
   get canvas(): HTMLCanvasElement {
-    return this.#widget.outlets.share();
+    return this.#capture.share();
   }
 
   /** The picture as a video track. Until that is stopped, the element runs out of sight too, and keeps its resolution. */
   captureStream(): MediaStream {
-    return this.#widget.outlets.capture();
+    return this.#capture.stream();
   }
 
   /** Covers the whole picture with ink in `colors`, which stays until `clear`. */
   flood(options?: FloodOptions): Promise<void> {
-    return this.#widget.effects.play('flood', options);
+    return this.#effects.play('flood', options);
   }
 
   /** Sweeps all the ink away. */
   clear(options?: EffectOptions): Promise<void> {
-    return this.#widget.effects.play('clear', options);
+    return this.#effects.play('clear', options);
   }
 
   /** Swirls the `picture` away, until `reform`. */
   dissolve(options?: EffectOptions): Promise<void> {
-    return this.#widget.effects.play('dissolve', options);
+    return this.#effects.play('dissolve', options);
   }
 
   /** Swirls the `picture` back. */
   reform(options?: EffectOptions): Promise<void> {
-    return this.#widget.effects.play('reform', options);
+    return this.#effects.play('reform', options);
   }
 
   /** Throws ink outward from an element's outline, a pointer event, or a point in fractions of the picture. */
   burst(from: Origin, options?: BurstOptions): Promise<void> {
-    return this.#widget.effects.burst(from, options);
+    return this.#effects.burst(from, options);
   }
 
   /** Turns client coordinates, such as a pointer event's, into fractions of the picture. */
   toPicture(clientX: number, clientY: number): { x: number; y: number } {
-    return this.#widget.view.toPicture(clientX, clientY);
+    return this.#lifecycle.view.toPicture(clientX, clientY);
   }
 }

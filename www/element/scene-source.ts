@@ -1,21 +1,16 @@
-// Where an element's scene comes from.
-
-import { defaultScene } from '../core/cores.js';
-import type { Scene } from '../core/index.js';
-import { decodeText } from '../core/text.js';
+// Where an element's scene and options come from.
+import { defaultScene } from '../core/installed.js';
+import { readText } from '../core/text.js';
+import type { Options, Scene } from '../core/types.js';
 import { parseJson } from './attributes.js';
-
-/** Keeps a picture's colours exact, and comes to rest: with vorticity it would swirl for ever. */
-const PICTURE_SCENE: Scene = {
-  engine: 'ink',
-  options: { densityFade: 0, velocityFade: 1.2, vorticity: 0, bloom: 0, shading: 0 },
-};
+import { splitColors } from './display/palette.js';
+import { featuresOf } from './features/active.js';
 
 async function fetchText(src: string, base: string): Promise<string> {
   try {
     const response = await fetch(new URL(src, base));
     if (!response.ok) throw new Error(`HTTP status ${response.status}`);
-    return decodeText(new Uint8Array(await response.arrayBuffer()));
+    return await readText(await response.blob());
   } catch (cause) {
     throw new Error(`Plash could not load ${src}: ${(cause as Error).message}`, { cause });
   }
@@ -24,7 +19,7 @@ async function fetchText(src: string, base: string): Promise<string> {
 export const sceneScript = (element: Element): string | undefined =>
   element.querySelector(':scope>script[type="application/json"]')?.textContent;
 
-/** The scene, or its name: from `scene`, else `src`, else a script child. */
+/** The scene, or its name: from `scene`, else `src`, else a script child, else a feature. */
 export async function findScene(element: Element, stated: Scene | string | null): Promise<Scene | string> {
   if (stated) return stated;
   const src = element.getAttribute('src');
@@ -36,7 +31,15 @@ export async function findScene(element: Element, stated: Scene | string | null)
   }
   const script = sceneScript(element);
   if (script !== undefined) return parseJson('the scene script', script);
-  if (element.getAttribute('level') || element.getAttribute('floats')) return 'gauge';
-  if (element.getAttribute('picture')) return PICTURE_SCENE;
-  return element.getAttribute('backdrop') ? 'distort' : defaultScene();
+  return featuresOf(element).find(({ scene }) => scene)?.scene ?? defaultScene();
+}
+
+/** The options that the element's own attributes lay over the scene's. */
+export function declaredOptions(element: Element, stated: Options | string | null): Options {
+  const options = typeof stated === 'string' ? parseJson('options', stated || '{}') : (stated ?? {});
+  if (typeof options !== 'object' || Array.isArray(options)) {
+    throw new TypeError(`options must be an object, but is ${JSON.stringify(options)}`);
+  }
+  const [colors, background] = ['colors', 'background'].map((name) => element.getAttribute(name));
+  return { ...options, ...(colors && { colors: splitColors(colors) }), ...(background && { background }) };
 }

@@ -1,11 +1,14 @@
 // A simulation's options, as the scene, the attributes and `configure` lay them over each other.
-import { loadedScenes } from '../core/cores.js';
-import type { OptionDescription, Options } from '../core/index.js';
+import { loadedScenes } from '../core/installed.js';
+import type { OptionDescription, Options } from '../core/types.js';
 import { clamp } from './display/layout.js';
-import type { Palette } from './page/colors.js';
+import type { Palette } from './display/palette.js';
+
+/** Options by any name, since they are the page's to write and the core's to judge. */
+type Entries = Record<string, unknown>;
 
 /** The entries of `next` that differ from those of `last`, with `null` for the ones that have gone. */
-function changes(last: Options, next: Options): Options {
+function changes(last: Entries, next: Entries): Entries {
   const keys = Object.keys({ ...last, ...next }).filter(
     (key) => JSON.stringify(last[key]) !== JSON.stringify(next[key]),
   );
@@ -17,18 +20,18 @@ type Send = (patch: Options) => void;
 export class Settings {
   readonly #palette: Palette;
   readonly #descriptions: Record<string, OptionDescription>;
-  readonly #scene: Options;
-  #builtIn: Options | undefined;
+  readonly #scene: Entries;
+  #builtIn: Entries | undefined;
   /** What the scene and the attributes last said. */
-  #declared: Options;
+  #declared: Entries;
   /** The colour options as they were written, and as they were last resolved. */
-  #written: Options = {};
-  #resolved: Options = {};
+  #written: Entries = {};
+  #resolved: Entries = {};
   /** What the core has. */
-  readonly current: Options;
+  readonly current: Entries;
 
   /** With `declared`, the attributes are taken to be in `scene` already. */
-  constructor(palette: Palette, descriptions: Record<string, OptionDescription>, scene: Options, declared?: Options) {
+  constructor(palette: Palette, descriptions: Record<string, OptionDescription>, scene: Entries, declared?: Entries) {
     this.#palette = palette;
     this.#descriptions = descriptions;
     this.#scene = scene;
@@ -54,14 +57,14 @@ export class Settings {
   }
 
   /** Sends only what has changed, so one attribute's change leaves `configure`'s other keys alone. */
-  declare(attributes: Options, send: Send): void {
+  declare(attributes: Entries, send: Send): void {
     const declared = { ...this.#scene, ...attributes };
     const patch = changes(this.#declared, declared);
     if (Object.keys(patch).length) this.configure(patch, send);
     this.#declared = declared;
   }
 
-  configure(patch: Options, send: Send): void {
+  configure(patch: Entries, send: Send): void {
     const keys = Object.keys(patch ?? {}).filter((key) => this.#descriptions[key]?.type?.startsWith('color'));
     const written = Object.fromEntries(keys.map((key) => [key, patch[key]]));
     // Watched even if it fails, since the style sheet that defines a variable may be on its way.
@@ -70,7 +73,11 @@ export class Settings {
     send(keys.length ? { ...patch, ...resolved } : patch);
     Object.assign(this.#written, written);
     Object.assign(this.#resolved, resolved);
-    Object.assign(this.current, patch, resolved);
+  }
+
+  /** Notes what the core has accepted. */
+  sent(patch: Options): void {
+    Object.assign(this.current, patch);
   }
 
   /** Goes on following the colours that `other` follows. */
@@ -84,7 +91,7 @@ export class Settings {
     if (keys.length) this.configure(Object.fromEntries(keys.map((key) => [key, this.#written[key]])), send);
   }
 
-  #resolve(colors: Options): Options {
+  #resolve(colors: Entries): Entries {
     return Object.fromEntries(Object.entries(colors).map(([key, value]) => [key, this.#palette.resolve(key, value)]));
   }
 }

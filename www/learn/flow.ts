@@ -47,7 +47,7 @@ export function walls(): Lesson {
 
 export function projection(): Lesson {
   const projects = toggle('Projection', { restarts: true });
-  const jet = { type: 'source', x: 0.222, y: 0.5, radius: 0.09, rate: 3, vx: 0.6, pulse: 4 };
+  const jet = { type: 'source', x: 0.222, y: 0.5, radius: 0.09, rate: 3, vx: 0.6, pulse: 4 } as const;
   const stages = {
     densityAdvection: true,
     velocityAdvection: true,
@@ -93,7 +93,7 @@ export function wholeStep(): Lesson {
   const arrows = toggle('Arrows');
   const size = slider('N', { min: 16, max: 64, step: 8, value: 24, restarts: true });
   const dt = slider('Step length, dt', { min: 0.005, max: 0.5, step: 0.005, value: 0.015 });
-  const tap = { type: 'source', radius: 0.045, rate: 8 };
+  const tap = { type: 'source', radius: 0.045, rate: 8 } as const;
   const taps = [
     { ...tap, x: 0.2, y: 0.75, vx: 1, vy: -0.35, pulse: 3.7 },
     { ...tap, x: 0.8, y: 0.3, vx: -1, vy: 0.1, pulse: 5.3 },

@@ -1,10 +1,10 @@
-import type { Options, Scene, SceneObject, Simulation } from '../core/index.js';
+import type { ObjectOf, OptionsOf, Scene, Simulation } from '../core/index.js';
 import { fixed } from './dom.js';
 import { type Cell, STAGE_COLOR } from './lesson.js';
 import { INK, type Pen } from './pen.js';
 
 /** A textbook box with every stage off, but for those that `options` turns on. */
-export function box(size: number, options: Options = {}, objects: SceneObject[] = []): Scene {
+export function box(size: number, options: OptionsOf<'textbook'> = {}, objects: ObjectOf<'textbook'>[] = []): Scene {
   const rates = { viscosity: 0, diffusion: 0, densityFade: 0, velocityFade: 0 };
   const stages = { densityAdvection: false, velocityAdvection: false, projection: false };
   const colors = { background: STAGE_COLOR, wallColor: '#39425c' };

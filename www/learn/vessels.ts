@@ -1,5 +1,5 @@
 // The chapters that go from the pixel rule to pressure, and on to liquid with its air.
-import type { Scene, SceneObject, Simulation } from '../core/index.js';
+import type { ObjectOf, Scene, Simulation } from '../core/index.js';
 import { toggle } from './controls.js';
 import { figure } from './dom.js';
 import { type Lesson, realTime, STAGE_COLOR } from './lesson.js';
@@ -9,14 +9,8 @@ const LOOKS = { background: STAGE_COLOR, wallColor: '#7784a8', colors: ['#2472e8
 
 type Box = readonly [left: number, top: number, right: number, bottom: number];
 
-const block = (type: string, [left, top, right, bottom]: Box): SceneObject => ({
-  type,
-  shape: 'rectangle',
-  left,
-  top,
-  right,
-  bottom,
-});
+const block = <Type extends 'wall' | 'pool'>(type: Type, [left, top, right, bottom]: Box) =>
+  ({ type, shape: 'rectangle', left, top, right, bottom }) as const;
 
 /** How high the fluid in a box would stand if it lay flat, as a fraction of the picture from its top. */
 function surfaceIn(simulation: Simulation, field: string, [left, top, right, bottom]: Box): number {
@@ -44,7 +38,7 @@ const ARMS: Box[] = [
 
 export function pressure(): Lesson {
   const pushes = toggle('Pressure', { on: false });
-  const objects = [
+  const objects: ObjectOf<'water'>[] = [
     { ...block('wall', [0.2, 0.1, 0.8, 0.9]), shape: 'vessel', thickness: 0.02 },
     block('wall', [0.375, 0.1, 0.625, 0.775]),
     block('pool', [0.2, 0.3, 0.375, 0.9]),
@@ -89,7 +83,7 @@ const HOLE = { type: 'wall', erase: true, shape: 'rectangle', left: 0.56, top: 0
 export function siphon(): Lesson {
   const airtight = toggle('The tube is airtight');
   const open = toggle('The jar is open to the air', { restarts: true });
-  const tube = { shape: 'line', points: TUBE };
+  const tube = { shape: 'line', points: TUBE } as const;
   const scene = (): Scene => ({
     engine: 'liquid',
     width: 480,

@@ -1,5 +1,5 @@
 // The chapters on pixel water.
-import type { Options, Scene, SceneObject, Simulation } from '../core/index.js';
+import type { ObjectOf, OptionsOf, Scene, Simulation } from '../core/index.js';
 import { slider, toggle } from './controls.js';
 import { figure } from './dom.js';
 import { type Lesson, STAGE_COLOR } from './lesson.js';
@@ -13,11 +13,12 @@ const TICK_RATE = 64;
 const tick = (simulation: Simulation) => simulation.step(1 / TICK_RATE);
 
 /** A rectangle in whole pixels. `right` and `bottom` lie just outside it. */
-function block(type: string, left: number, top: number, right: number, bottom: number): SceneObject {
-  return { type, shape: 'rectangle', left: left / SIDE, top: top / SIDE, right: right / SIDE, bottom: bottom / SIDE };
+function block<Type extends string>(type: Type, left: number, top: number, right: number, bottom: number) {
+  const box = { left: left / SIDE, top: top / SIDE, right: right / SIDE, bottom: bottom / SIDE };
+  return { type, shape: 'rectangle', ...box } as const;
 }
 
-function tank(objects: SceneObject[], options: Options = {}): Scene {
+function tank(objects: ObjectOf<'water'>[], options: OptionsOf<'water'> = {}): Scene {
   const looks = { background: STAGE_COLOR, wallColor: '#566283', colors: ['#2472e8'] };
   const rule = { pressure: false, tickRate: TICK_RATE };
   return { engine: 'water', width: SIDE, height: SIDE, seed: 1, objects, options: { ...rule, ...looks, ...options } };

@@ -1,4 +1,4 @@
-import type { Simulation, Splat } from '../core/index.js';
+import type { Scene, Simulation, Splat } from '../core/index.js';
 import { engines } from '../generated/engines.js';
 import { button, element } from './dom.js';
 import type { Cell, Lesson } from './lesson.js';
@@ -125,7 +125,7 @@ export class Widget implements Target {
     const scene = this.#lesson.scene();
     try {
       const options = { ...scene.options, ...this.#lesson.options?.() };
-      const simulation = await Plash.createSimulation({ ...scene, options });
+      const simulation = await Plash.createSimulation({ ...scene, options } as Scene);
       if (start !== this.#starts) return simulation.destroy();
       this.#simulation?.destroy();
       this.#simulation = simulation;

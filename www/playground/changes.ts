@@ -1,19 +1,20 @@
 // The calls that turn one running scene into another, without disturbing the fluid.
-import type { Options, Patch, Scene, SceneObject } from '../core/index.js';
+import type { Patch } from '../core/index.js';
+import type { Draft, DraftObject } from './formats/draft.js';
 import { isSame, objectsOf } from './work.js';
 
 /** The entries of `next` that differ from `last`, with `null` for those that have gone. */
-export function difference<Entries extends Options | Patch>(last: Entries, next: Entries): Entries {
+export function difference<Entries extends Patch>(last: Entries, next: Entries): Entries {
   const keys = Object.keys({ ...last, ...next }).filter((key) => !isSame(last[key], next[key]));
   return Object.fromEntries(keys.map((key) => [key, next[key] ?? null])) as Entries;
 }
 
-const isLayer = ({ type }: SceneObject): boolean => type === 'wall' || type === 'gate';
-const byId = (scene: Scene): Map<string, SceneObject> =>
+const isLayer = ({ type }: DraftObject): boolean => type === 'wall' || type === 'gate';
+const byId = (scene: Draft): Map<string, DraftObject> =>
   new Map(objectsOf(scene).flatMap((object) => (object.id === undefined ? [] : [[object.id, object]])));
 
 /** Arguments for `edit`, in an order in which no object names one that is missing. */
-export function objectEdits(from: Scene, to: Scene): [id: string, patch: Patch | null][] {
+export function objectEdits(from: Draft, to: Draft): [id: string, patch: Patch | null][] {
   const [last, next] = [byId(from), byId(to)];
   const [added, changed]: [[string, Patch | null][], [string, Patch][]] = [[], []];
   const relaid = new Set<unknown>();

@@ -1,7 +1,8 @@
 // Keeps the page around the fluid true to the work: its title, its frame, and the state of its buttons.
-import type { Scene } from '../core/index.js';
+
 import { find, fluid } from './dom.js';
 import type { Editor } from './editor.js';
+import type { Draft } from './formats/draft.js';
 import { hideHint, hideNotice, showHint } from './messages.js';
 import { splitColor } from './panels/option-controls.js';
 import { photoOf } from './photo.js';
@@ -23,7 +24,7 @@ function firstHint(work: Work): string {
 }
 
 /** Keeps the controls off whatever a scene has at its edges. */
-export function frameFor(scene: Scene): void {
+export function frameFor(scene: Draft): void {
   const hasLegend = (scene.options?.view ?? 'color') !== 'color';
   const { dye, materials } = engineOf(scene);
   find('#stage').classList.toggle('framed', isSized(scene) || !dye || hasLegend);

@@ -1,5 +1,5 @@
 // The work that is on screen, and the history of its edits.
-import type { Scene } from '../core/index.js';
+import type { Draft } from './formats/draft.js';
 import { hideNotice, showNotice } from './messages.js';
 import { type Change, Mirror } from './mirror.js';
 import { showPhoto } from './photo.js';
@@ -29,7 +29,7 @@ export class Editor {
     this.on('change', () => showPhoto(this.work));
   }
 
-  get scene(): Scene {
+  get scene(): Draft {
     return this.work.scene;
   }
 
@@ -48,7 +48,7 @@ export class Editor {
   }
 
   /** Moves on to other work, as a step that can be undone. `running` is its scene, if the element has loaded it already. */
-  open(work: Work, running?: Scene): void {
+  open(work: Work, running?: Draft): void {
     this.commit();
     hideNotice();
     this.work = work;
@@ -61,7 +61,7 @@ export class Editor {
   }
 
   /** Shows an edit that is still being made. One that the core refuses is reported, and changes nothing. */
-  preview(scene: Scene): boolean {
+  preview(scene: Draft): boolean {
     const isShown = this.#show(scene, 'draft');
     if (isShown) {
       hideNotice();
@@ -86,7 +86,7 @@ export class Editor {
     this.#tell('commit');
   }
 
-  change(scene: Scene): void {
+  change(scene: Draft): void {
     if (this.preview(scene)) this.commit();
   }
 
@@ -118,7 +118,7 @@ export class Editor {
     this.#tell('change', 'commit');
   }
 
-  #show(scene: Scene, change: Change): boolean {
+  #show(scene: Draft, change: Change): boolean {
     try {
       this.#mirror.show(scene, change);
       return true;

@@ -1,5 +1,7 @@
 // The bare page for an iframe: a link's scene and nothing else.
+
 import type { PlashFluidElement } from '../index.js';
+import { asScene } from './formats/draft.js';
 import { readLink } from './formats/link.js';
 import { pauseWhenStalled } from './stalls.js';
 
@@ -17,7 +19,7 @@ async function show(): Promise<void> {
   const parameters = new URLSearchParams(location.hash.slice(1));
   notice.hidden = true;
   try {
-    fluid.scene = (await readLink(location.hash)) ?? 'ink';
+    fluid.scene = asScene((await readLink(location.hash)) ?? 'ink');
     fluid.pointer = (parameters.get('pointer') ?? undefined) as PlashFluidElement['pointer'];
     fluid.controls = parameters.get('controls') !== 'false';
     if (!fluid.isConnected) notice.before(fluid);

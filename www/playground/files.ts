@@ -1,9 +1,13 @@
 // Saving and opening: scenes, running states and pictures.
+
 import { MAX_SAVE_BYTES } from '../core/checks.js';
+import { hexColor } from '../core/color.js';
 import { loadSimulation } from '../core/index.js';
+import { readText } from '../core/text.js';
 import { frameFor } from './chrome.js';
 import { canvasOf, download, find, fluid, pixelsOf } from './dom.js';
 import type { Editor } from './editor.js';
+import { asDraft } from './formats/draft.js';
 import { checkFileSize, readSceneFile, writeScene } from './formats/scene-file.js';
 import { hideNotice, showHint, showNotice } from './messages.js';
 import { decodePicture } from './panels/bitmaps.js';
@@ -53,7 +57,7 @@ function readColor(css: string): string | undefined {
   if (!CSS.supports('color', css) || /var\(|currentcolor|inherit|initial|unset|revert/.test(css)) return undefined;
   const context = canvasOf(1, 1);
   Object.assign(context, { fillStyle: css }).fillRect(0, 0, 1, 1);
-  return `#${Array.from(pixelsOf(context).data, (byte) => byte.toString(16).padStart(2, '0')).join('')}`;
+  return hexColor(pixelsOf(context).data);
 }
 
 /** The photo that a save holds, which the sample would otherwise replace. */
@@ -72,8 +76,8 @@ async function openState(editor: Editor, title: string, file: File): Promise<voi
   checkFileSize(file.size, MAX_SAVE_BYTES);
   const bytes = await file.arrayBuffer();
   await fluid.load(bytes);
-  const running = await fluid.getScene();
-  const { width, height, ...unsized } = running;
+  const running = asDraft(await fluid.getScene());
+  const { width = 1, height = 1, ...unsized } = running;
   // A save cannot tell whether its scene stated a size. One that has the shape of the room here goes on filling it.
   frameFor(unsized);
   const room = find('#stage').getBoundingClientRect();
@@ -103,7 +107,7 @@ async function openFile({ editor, stamp, gauge }: Takers, file: File, { point, i
       await openState(editor, title, file);
     } else {
       checkFileSize(file.size);
-      editor.open(newWork(title, await readSceneFile(new Uint8Array(await file.arrayBuffer()), readColor)));
+      editor.open(newWork(title, await readSceneFile(await readText(file), readColor)));
     }
     for (const dialog of document.querySelectorAll<HTMLDialogElement>('.modal[open]')) dialog.close();
     showHint(`Opened ${file.name}`);

@@ -1,11 +1,11 @@
 // The playground. It reaches Plash only through the package's public API.
 
-import { describeOptions } from '../core/index.js';
 import { connectChrome } from './chrome.js';
 import { type Command, connectCommands } from './commands.js';
 import { fluid, inWords } from './dom.js';
 import { Editor } from './editor.js';
 import { chooseFile, connectFiles, saveScene, saveState } from './files.js';
+import { prepareRuns } from './formats/runs.js';
 import { demonstrate, offerLiquid } from './invitation.js';
 import { firstWork, keepWork } from './keeping.js';
 import { showNotice } from './messages.js';
@@ -99,8 +99,7 @@ function commandsFor({ editor, toolbox, selection, stamp, gauge }: Parts, stage:
 }
 
 async function start(): Promise<void> {
-  // This fails, with the reason, wherever Plash cannot run.
-  await describeOptions('ink');
+  await prepareRuns();
   const isFrontDoor = !location.hash && !history.state;
   const editor = new Editor(await firstWork());
   connectChrome(editor);

@@ -1,7 +1,8 @@
 // Makes the element show a scene, and keeps as much of its fluid as is true to that scene.
-import type { Scene, SceneObject } from '../core/index.js';
+
 import { difference, objectEdits } from './changes.js';
 import { fluid } from './dom.js';
+import { asScene, type Draft, type DraftObject } from './formats/draft.js';
 import { showNotice } from './messages.js';
 import { isSameShape, pictureAspect } from './tools/geometry.js';
 import { isFilling, isSame, objectsOf, objectWithId } from './work.js';
@@ -11,7 +12,7 @@ const MOST_MOMENTS = 12;
 
 /** The whole state, just before something that brings fluid was added. Nothing else can tell that fluid from the rest. */
 interface Moment {
-  scene: Scene;
+  scene: Draft;
   aspect: number;
   save: Promise<Uint8Array | undefined>;
 }
@@ -19,31 +20,31 @@ interface Moment {
 /** `draft`: a gesture is still going on. `undo`: even what a new tap has poured is to go. */
 export type Change = 'draft' | 'final' | 'undo';
 
-const isTap = ({ type }: SceneObject): boolean => type === 'source';
+const isTap = ({ type }: DraftObject): boolean => type === 'source';
 
 export class Mirror {
-  #shown!: Scene;
+  #shown!: Draft;
   #moments: Moment[] = [];
   /** The ids that the running simulation does not know its objects by. */
   #unknown = new Set<string | undefined>();
   /** While a moment loads: what to show after it. */
-  #next: { scene: Scene; change: Change } | undefined;
+  #next: { scene: Draft; change: Change } | undefined;
 
   /** Starts a scene afresh. */
-  restart(scene: Scene): void {
+  restart(scene: Draft): void {
     this.adopt(scene, scene);
-    fluid.scene = scene;
+    fluid.scene = asScene(scene);
     fluid.reset();
   }
 
   /** Notes that the element runs `scene` already, as `running`, whose objects may lack ids. */
-  adopt(scene: Scene, running: Scene): void {
+  adopt(scene: Draft, running: Draft): void {
     [this.#shown, this.#moments, this.#next] = [scene, [], undefined];
     this.#unknown = new Set(objectsOf(scene).flatMap(({ id }) => (objectWithId(running, id) ? [] : [id])));
   }
 
   /** Throws what the core refuses, and then shows what it did before. */
-  show(scene: Scene, change: Change): void {
+  show(scene: Draft, change: Change): void {
     if (this.#next) {
       Object.assign(this.#next, { scene, change });
       return;
@@ -65,7 +66,7 @@ export class Mirror {
     else this.#send(scene);
   }
 
-  async #rewind(moment: Moment, next: { scene: Scene; change: Change }): Promise<void> {
+  async #rewind(moment: Moment, next: { scene: Draft; change: Change }): Promise<void> {
     this.#next = next;
     try {
       const save = await moment.save;
@@ -81,10 +82,10 @@ export class Mirror {
     }
   }
 
-  #send(scene: Scene): void {
+  #send(scene: Draft): void {
     const shown = this.#shown;
     const edits = objectEdits(shown, scene);
-    const brings = (object: SceneObject | undefined): boolean =>
+    const brings = (object: DraftObject | undefined): boolean =>
       Boolean(object && (isFilling(object) || isTap(object)));
     if (edits.some(([id]) => !objectWithId(shown, id) && brings(objectWithId(scene, id)))) {
       const moment = { scene: shown, aspect: pictureAspect(), save: fluid.save().catch(() => undefined) };

@@ -1,6 +1,7 @@
 // The work as it leaves this window: with the shape that it was drawn in, and at a size that no busy machine has chosen.
-import type { Scene } from '../core/index.js';
+
 import { fluid } from './dom.js';
+import type { Draft } from './formats/draft.js';
 import { pictureAspect } from './tools/geometry.js';
 import { engineOf, isPixelWater, isSized, sizeFor, type Work } from './work.js';
 
@@ -12,7 +13,7 @@ export interface Size {
 }
 
 /** The size of the work that is on screen, in that shape unless it has one of its own. */
-export async function steadySize(scene: Scene, aspect?: number): Promise<Size> {
+export async function steadySize(scene: Draft, aspect?: number): Promise<Size> {
   const { width, height } = await fluid.stats();
   if (isSized(scene)) return { width, height };
   if (!isPixelWater(engineOf(scene))) return sizeFor(aspect ?? pictureAspect(), PIXELS);
@@ -20,7 +21,7 @@ export async function steadySize(scene: Scene, aspect?: number): Promise<Size> {
   return { width: aspect ? Math.round(height * aspect) : width, height };
 }
 
-export const atSize = ({ engine, ...rest }: Scene, size: Size | undefined): Scene => ({ engine, ...size, ...rest });
+export const atSize = ({ engine, ...rest }: Draft, size: Size | undefined): Draft => ({ engine, ...size, ...rest });
 
 /** The size that keeps a drawing's proportions, if it needs one. */
 export async function drawnSize({ scene, aspect }: Work): Promise<Size | undefined> {

@@ -1,7 +1,9 @@
 // The works that were lately edited on this device, in any tab.
-import { checkScene } from '../core/internals.js';
+
+import { ownEngines } from '../core/internals.js';
 import { canvasOf, fluid } from './dom.js';
 import type { Editor } from './editor.js';
+import { asScene } from './formats/draft.js';
 import { showNotice } from './messages.js';
 import { atSize, drawnSize, type Size } from './portable.js';
 import { isSameShape } from './tools/geometry.js';
@@ -26,7 +28,7 @@ export interface Recent {
 /** Kept work may come from another release, so the core judges it again. A photo does not outlast its page. */
 export async function revived(kept: Work | null | undefined): Promise<Work | undefined> {
   if (typeof kept?.title !== 'string') return;
-  await checkScene(kept.scene);
+  await ownEngines.check(asScene(kept.scene));
   const { title, scene, base, run, aspect } = kept;
   return { ...newWork(title, scene), ...(base && { base }), ...(run && { run }), ...(aspect && { aspect }) };
 }

@@ -41,7 +41,7 @@ test('the scene comes from a name, an object, a file or a child, and a change re
   assert.deepEqual(engines, ['textbook', 'ink', 'water', 'water3d', 'textbook', 'water', 5]);
 });
 
-test('a scene file loads in each Unicode form that Windows saves, and any other is refused by name', async (t) => {
+test('a scene file loads in UTF-8 or by its byte order mark, and any other is refused by name', async (t) => {
   const scene = { engine: 'textbook', objects: [{ type: 'source', id: 'Café', x: 0.5, y: 0.5 }] };
   const text = JSON.stringify(scene, null, 1).replaceAll('\n', '\r\n');
   const utf16 = (from) => Buffer.from(from, 'utf16le');
@@ -59,8 +59,8 @@ test('a scene file loads in each Unicode form that Windows saves, and any other 
   const page = await open(t, '<plash-fluid paused quality="low"></plash-fluid>', { files });
   const idIn = (name) =>
     page.evaluate(async (src) => (await Object.assign(fluid, { src }).getScene()).objects[0].id, name);
-  for (const name of ['marked', 'little', 'big', 'unmarked']) assert.equal(await idIn(name), 'Café', name);
-  await assert.rejects(idIn('ansi'), /could not load ansi: .*UTF-8/);
+  for (const name of ['marked', 'little', 'big']) assert.equal(await idIn(name), 'Café', name);
+  for (const name of ['ansi', 'unmarked']) await assert.rejects(idIn(name), RegExp(`could not load ${name}: .*UTF-8`));
   await assert.rejects(idIn('loose'), /loose must be JSON/);
 });
 

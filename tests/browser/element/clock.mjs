@@ -19,9 +19,9 @@ const slowFluid = besideTheFluid(() => {
     const { exports } = await instantiate(...values);
     const step = (...numbers) => {
       told.worked += numbers.at(-1) * 60 * (shared.milliseconds ?? 0);
-      return exports.core_step(...numbers);
+      return exports.core_begin_step(...numbers);
     };
-    return Object.setPrototypeOf({ exports: { ...exports, core_step: step } }, WebAssembly.Instance.prototype);
+    return Object.setPrototypeOf({ exports: { ...exports, core_begin_step: step } }, WebAssembly.Instance.prototype);
   };
 });
 

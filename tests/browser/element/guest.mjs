@@ -27,10 +27,12 @@ testInChromium(
     await moves(page);
     assert.deepEqual(await look(), before);
     // The worker's script is a blob, which no server is asked for.
-    assert.deepEqual(
-      requests.filter((address) => !address.startsWith('blob:')),
-      ['/dist/index.js', '/dist/core.js', '/dist/plash.wasm'],
-    );
+    assert.deepEqual(requests.filter((address) => !address.startsWith('blob:')).sort(), [
+      '/dist/core.js',
+      '/dist/element.js',
+      '/dist/index.js',
+      '/dist/plash-ink.wasm',
+    ]);
   },
 );
 

@@ -8,6 +8,7 @@ import './floats.mjs';
 import './gauge.mjs';
 import './guest.mjs';
 import './lifecycle.mjs';
+import './loading.mjs';
 import './media.mjs';
 import './motion.mjs';
 import './obstacles.mjs';

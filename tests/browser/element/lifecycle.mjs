@@ -4,7 +4,7 @@ import { PLAIN_INK, SIMPLE_WATER, tag, until } from '../../support/element.mjs';
 import { besideTheFluid, open, test, testInChromium } from '../../support/suite.mjs';
 
 const WITH_FALLBACK = '<plash-fluid quality="low"><p>Fallback</p></plash-fluid>';
-const wasm = readFileSync(new URL('../../../dist/plash.wasm', import.meta.url));
+const wasm = readFileSync(new URL('../../../dist/plash-ink.wasm', import.meta.url));
 const runs = (page) => until(page, async () => (await fluid.stats()).steps > 2);
 
 /** Makes the next `step` trap when `shared.trap` is set. `told` has the memory of each instance that runs fluid. */
@@ -16,9 +16,9 @@ const spyOnWasm = besideTheFluid(() => {
   );
   WebAssembly.instantiate = async (...values) => {
     const { exports } = await instantiate(...values);
-    const step = (...numbers) => (shared.trap ? crash.exports.f() : exports.core_step(...numbers));
+    const step = (...numbers) => (shared.trap ? crash.exports.f() : exports.core_step_slice(...numbers));
     Object.defineProperty(told, Math.random(), { enumerable: true, get: () => exports.memory.buffer.byteLength });
-    const spied = { exports: { ...exports, core_step: step } };
+    const spied = { exports: { ...exports, core_step_slice: step } };
     return Object.setPrototypeOf(spied, WebAssembly.Instance.prototype);
   };
 });
@@ -138,7 +138,7 @@ for (const [cause, options] of Object.entries({
   'needs WebAssembly,': { before: () => delete window.WebAssembly },
   SIMD: { before: () => Object.assign(WebAssembly, { validate: () => false }) },
   "'wasm-unsafe-eval'": { headers: { 'content-security-policy': "default-src 'self'" } },
-  'plash.wasm: HTTP status 404': { files: { '/dist/plash.wasm': [404, 'text/plain', ''] } },
+  'plash-ink.wasm: HTTP status 404': { files: { '/dist/plash-ink.wasm': [404, 'text/plain', ''] } },
 })) {
   test(`where it cannot run, the children stay and one error says: ${cause}`, async (t) => {
     const page = await open(t, WITH_FALLBACK, { ...options, wait: false });
@@ -160,7 +160,9 @@ for (const [cause, options] of Object.entries({
 }
 
 test('it runs with the wasm served as application/octet-stream, and hides its children', async (t) => {
-  const page = await open(t, WITH_FALLBACK, { files: { '/dist/plash.wasm': [200, 'application/octet-stream', wasm] } });
+  const page = await open(t, WITH_FALLBACK, {
+    files: { '/dist/plash-ink.wasm': [200, 'application/octet-stream', wasm] },
+  });
   await runs(page);
   assert.equal(await showsFallback(page), false);
 });
@@ -195,8 +197,8 @@ for (const script of [
   });
 }
 
-test('a trap gives each widget one error, and reset() brings it back', async (t) => {
-  const page = await open(t, WITH_FALLBACK + tag(SIMPLE_WATER, 'paused'), { before: spyOnWasm });
+test('a trap gives each widget of that engine one error, and reset() brings it back', async (t) => {
+  const page = await open(t, WITH_FALLBACK + tag(PLAIN_INK, 'paused'), { before: spyOnWasm });
   await page.evaluate(() => Object.assign(shared, { trap: true }) && null);
   await until(page, () => errors.length);
   await page.evaluate(() => waitFrames(5));

@@ -14,7 +14,7 @@ const HEAVY = {
   objects: [{ type: 'source', x: 0.5, y: 0.5 }],
 };
 /** The worker never gets past an edit of the object `hang`. */
-const hangOnCue = besideTheFluid(() =>
+const hangOnEdit = besideTheFluid(() =>
   addEventListener('message', ({ data }) => {
     while (data.calls?.some(([name, id]) => name === 'edit' && id === 'hang'));
   }),
@@ -55,10 +55,10 @@ test('each engine gives the bytes that the core gives in Node', async (t) => {
     target.step(0.1);
     target.configure({ speed: 2, colors: ['#123456'] });
     target.inject({ x: 0.6, y: 0.3, color: '#ff000080' });
-    target.step(0.35);
+    target.step(1.35);
   };
   const page = await open(t, tag(SMALL, 'paused'));
-  for (const engine of ['ink', 'textbook', 'water', 'water3d']) {
+  for (const engine of ['ink', 'liquid', 'textbook', 'water', 'water3d']) {
     const scene = { engine, width: 48, height: 32, seed: 3, options: {} };
     const simulation = await createSimulation(scene);
     play(simulation);
@@ -201,15 +201,20 @@ for (const [cause, options] of Object.entries({
   });
 }
 
-testWorker('auto falls back too when the worker that a waiting element is moved to fails to start', async (t) => {
-  const page = await open(t, tag(SMALL, 'paused'), { before: hangOnCue });
+testWorker('while a worker is stuck, a new element gets another, or else the main thread', async (t) => {
+  const page = await open(t, tag(SMALL, 'paused'), { before: hangOnEdit, spoilsWebKit: true });
   const found = await page.evaluate(async (scene) => {
+    const mount = () => document.body.appendChild(Object.assign(document.createElement('plash-fluid'), { scene }));
     fluid.edit('hang', null);
+    await new Promise((resolve) => setTimeout(resolve, 2000));
+    const second = mount();
+    const threads = [(await second.stats()).thread];
+    second.edit('hang', null);
+    await new Promise((resolve) => setTimeout(resolve, 2000));
     window.Worker = Symbol;
-    const waiting = document.body.appendChild(Object.assign(document.createElement('plash-fluid'), { scene }));
-    return [(await waiting.stats()).thread, errors];
+    return [...threads, (await mount().stats()).thread, workers.length, errors];
   }, SMALL);
-  assert.deepEqual(found, ['main', []]);
+  assert.deepEqual(found, ['worker', 'main', 2, []]);
 });
 
 testWorker('setWorkerSource serves a page that allows only its own workers', async (t) => {
@@ -253,14 +258,14 @@ for (const [work, scene, attributes, start] of [
   ],
 ]) {
   testWorker(`${work} leaves the page free, and ends with a new scene or with the element`, async (t) => {
-    const page = await open(t, tag(scene, attributes), { spoilsWebKit: true });
+    const page = await open(t, tag(scene, attributes));
     const isBusy = () =>
       page.evaluate(
         `(async () => { ${start}; await new Promise((go) => setTimeout(go, 200)); return (${whileBusy})(fluid); })()`,
       );
     assert.ok(await isBusy());
     await page.evaluate((scene) => Object.assign(fluid, { scene }).ready, SMALL);
-    await until(page, () => workers[0].ended);
+    await page.evaluate(() => answered());
     await page.evaluate((scene) => Object.assign(fluid, { scene }).ready, scene);
     assert.ok(await isBusy());
     await page.evaluate(() => fluid.remove());
@@ -270,9 +275,9 @@ for (const [work, scene, attributes, start] of [
 }
 
 testWorker('beside a heavy scene the others run on, with their fluid and their calls', async (t) => {
-  const page = await open(t, tag(FLOWING, 'style="width:96px"') + tag(SMALL, 'id="still" paused style="width:96px"'), {
-    spoilsWebKit: true,
-  });
+  const neighbours = tag(FLOWING, 'style="width:96px"') + tag(SMALL, 'id="still" paused style="width:96px"');
+  // Here every engine is in one wasm, and so in one worker.
+  const page = await open(t, neighbours, { script: '<script src="/dist/plash.js"></script>' });
   const simulation = await createSimulation(SMALL);
   const splats = [0.3, 0.7].map((x) => ({ x, y: 0.5, radius: 0.1, vx: 0.1 }));
   for (const splat of splats) simulation.inject(splat);
@@ -292,32 +297,41 @@ testWorker('beside a heavy scene the others run on, with their fluid and their c
   await until(page, async (time) => (await fluid.stats()).time > time + 0.2, time);
   assert.ok((await page.evaluate(() => fluid.sample(0.3, 0.5))).density > 0.9);
   await page.evaluate(() => heavy.remove());
-  await until(page, () => workers[0].ended);
-  assert.deepEqual([await running(page), await page.evaluate(() => errors)], [1, []]);
+  await page.evaluate(() => waitFrames(2));
+  assert.deepEqual(await page.evaluate(() => [workers.length, errors]), [1, []]);
 });
 
 testWorker(
-  'work that hangs with no warning still ends with its element, and the others keep their scenes',
+  'behind work that cannot be sliced, the others wait for as long as it takes, and lose nothing',
   async (t) => {
-    const page = await open(t, tag(SMALL, 'paused') + tag(SMALL, 'id="culprit" paused'), { before: hangOnCue });
-    const ids = await page.evaluate(async () => {
+    // As silent as a worker that is paused in a debugger.
+    const before = besideTheFluid(() =>
+      addEventListener('message', ({ data }) => {
+        const isSlow = data.calls?.some(([name, id]) => name === 'edit' && id === 'slow');
+        for (const end = performance.now() + 4000; isSlow && performance.now() < end; );
+      }),
+    );
+    const page = await open(t, tag(SMALL, 'paused') + tag(SMALL, 'id="culprit" paused'), { before });
+    const found = await page.evaluate(async () => {
+      fluid.inject({ x: 0.5, y: 0.5, radius: 0.2 });
       fluid.edit('first', { type: 'wall', x: 0.2, y: 0.2 });
       await fluid.stats();
-      culprit.edit('hang', null);
+      culprit.edit('slow', null);
       await null;
       fluid.edit('second', { type: 'wall', x: 0.7, y: 0.7 });
       culprit.remove();
-      return (await fluid.getScene()).objects.map(({ id }) => id);
+      const ids = (await fluid.getScene()).objects.map(({ id }) => id);
+      return [ids, (await fluid.sample(0.5, 0.5)).density > 0.9, errors, workers.length];
     });
-    assert.deepEqual(
-      [ids, await page.evaluate(() => [errors, workers[0].ended])],
-      [
-        ['first', 'second'],
-        [[], true],
-      ],
-    );
+    assert.deepEqual(found, [['first', 'second'], true, [], 1]);
   },
 );
+
+testWorker('a worker that hangs ends with its last element', async (t) => {
+  const page = await open(t, tag(SMALL, 'paused'), { before: hangOnEdit, spoilsWebKit: true });
+  await page.evaluate(() => fluid.edit('hang', null) ?? fluid.remove());
+  await until(page, () => workers[0].ended);
+});
 
 for (const death of ['throws', 'vanishes']) {
   testWorker(`a worker that ${death} gives one error, and reset() recovers`, async (t) => {

@@ -1,10 +1,10 @@
 // Puts a simulation on the thread that its element asks for.
-import { coreOfSave, coreOfScene } from '../cores.js';
-import type { Core } from '../internals.js';
-import type { Origin } from './messages.js';
+import type { EngineSet } from '../engine-set.js';
+import type { Wasm } from '../wasm.js';
+import { workerFor } from './pool.js';
+import type { Origin } from './protocol.js';
 import { WorkerTransport } from './remote.js';
 import { mayStart, WorkerError } from './start.js';
-import { sharedThread } from './thread.js';
 import { MainTransport, type Transport } from './transport.js';
 
 export const THREADS = ['auto', 'worker', 'main'] as const;
@@ -22,14 +22,10 @@ async function tryWorker<Result>(wanted: Thread, work: () => Promise<Result>): P
 }
 
 /** Starts the worker, if there is to be one, while the scene is made ready. */
-export const prepare = (wanted: Thread, core: Core): Promise<void> =>
-  tryWorker(wanted, () => sharedThread(core).started);
+export const prepare = (wanted: Thread, wasm: Wasm): Promise<void> => tryWorker(wanted, () => workerFor(wasm).started);
 
-export async function open(wanted: Thread, origin: Origin, signal?: AbortSignal): Promise<Transport> {
-  const core = await (origin[0] === 'create' ? coreOfScene(origin[1]) : coreOfSave(origin[1]));
-  const remote = await tryWorker(wanted, () => WorkerTransport.open(core, origin, signal));
-  if (remote) return remote;
-  return new MainTransport(
-    await (origin[0] === 'create' ? core.createSimulation(origin[1]) : core.loadSimulation(origin[1])),
-  );
+export async function open(wanted: Thread, set: EngineSet, origin: Origin, signal?: AbortSignal): Promise<Transport> {
+  const wasm = set.wasmOf(origin[0] === 'create' ? origin[1].engine : set.engineOfSave(origin[1]));
+  const remote = await tryWorker(wanted, () => new WorkerTransport(workerFor(wasm)).open(set, origin, signal));
+  return remote ?? new MainTransport(await (origin[0] === 'create' ? set.create(origin[1]) : set.load(origin[1])));
 }

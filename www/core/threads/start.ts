@@ -1,8 +1,8 @@
 // Starts a worker, and makes sure that it works.
 import { workerScript } from '../../generated/worker-script.js';
 import { isA, refuse } from '../checks.js';
-import type { Core } from '../internals.js';
-import type { Reply } from './messages.js';
+import type { Wasm } from '../wasm.js';
+import type { Reply } from './protocol.js';
 
 /** How long a worker may take to load and to answer. */
 const START_MS = 5000;
@@ -24,9 +24,25 @@ export const mayStart = (): boolean => !failed;
 /** @internal The worker could not start, or has died. */
 export class WorkerError extends Error {}
 
-function handshake(worker: Worker, wasm: Promise<WebAssembly.Module>): Promise<void> {
+/** @internal */
+export interface Started {
+  worker: Worker;
+  /** The address of a blob that the worker has made, which lasts exactly as long as the worker does. */
+  pulse: string;
+}
+
+/** @internal A worker that is busy, or paused in a debugger, is as silent as a dead one, but still has its blob. */
+export async function isGone({ pulse }: Started): Promise<boolean> {
+  const own = URL.createObjectURL(new Blob());
+  const [control, found] = await Promise.allSettled([fetch(own), fetch(pulse)]);
+  URL.revokeObjectURL(own);
+  // A policy that lets no blob be fetched leaves it in doubt.
+  return control.status === 'fulfilled' && found.status === 'rejected';
+}
+
+function handshake(worker: Worker, wasm: Promise<WebAssembly.Module>): Promise<string> {
   let timer = 0;
-  return new Promise<void>((resolve, reject) => {
+  return new Promise<string>((resolve, reject) => {
     worker.onerror = (event) => {
       // It would go on to the window, as an uncaught error.
       event.preventDefault();
@@ -35,7 +51,7 @@ function handshake(worker: Worker, wasm: Promise<WebAssembly.Module>): Promise<v
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       const error = data?.errors ? data.errors[0]?.[1] : new Error("its script is not Plash's");
       if (error) reject(error);
-      else resolve();
+      else resolve(data.value as string);
     };
     const send = (compiled: WebAssembly.Module): void => {
       worker.postMessage(compiled);
@@ -49,17 +65,17 @@ function handshake(worker: Worker, wasm: Promise<WebAssembly.Module>): Promise<v
 }
 
 /** @internal */
-export async function startWorker(core: Core): Promise<Worker> {
-  const wasm = core.compiledWasm();
+export async function startWorker(file: Wasm): Promise<Started> {
+  const wasm = file.module();
   let worker: Worker | undefined;
   let address = source;
   try {
     // A classic script in a blob is the one kind that starts from a CDN, from file:// and in every browser.
     address ??= URL.createObjectURL(new Blob([workerScript], { type: 'text/javascript' }));
     worker = new Worker(address, { name: 'Plash' });
-    await handshake(worker, wasm);
+    const pulse = await handshake(worker, wasm);
     failed = false;
-    return worker;
+    return { worker, pulse };
   } catch (cause) {
     worker?.terminate();
     // If the wasm is at fault, that is the error to give.

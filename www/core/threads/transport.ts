@@ -1,13 +1,9 @@
 // The page's hold on a simulation, whichever thread runs it.
-import type { Cue } from '../cue.js';
+import type { CompleteScene } from '../complete-scene.js';
 import type { Simulation } from '../simulation.js';
-import { type Call, type Changes, type Questions, Stepper } from '../stepper.js';
-import type { Patch, Scene } from '../types.js';
-
-export interface Outcome<Value = unknown> {
-  value?: Value;
-  error?: Error;
-}
+import { type Answer, type Call, type Changes, type Questions, Stepper } from '../stepper.js';
+import type { Patch } from '../types.js';
+import type { Outcome } from './protocol.js';
 
 /** Calls take effect in the order in which they are made. */
 export abstract class Transport {
@@ -53,7 +49,7 @@ export abstract class Transport {
   }
 
   /** The scene as it has been sent. */
-  get scene(): Required<Scene> {
+  get scene(): CompleteScene {
     return this.local.scene();
   }
 
@@ -65,14 +61,7 @@ export abstract class Transport {
     this.change('setField', name, data);
   }
 
-  cue(cue: Cue): void {
-    this.change('cue', cue);
-  }
-
-  ask<Name extends keyof Questions>(
-    name: Name,
-    ...values: Parameters<Questions[Name]>
-  ): Promise<ReturnType<Questions[Name]>> {
+  ask<Name extends keyof Questions>(name: Name, ...values: Parameters<Questions[Name]>): Promise<Answer<Name>> {
     return new Promise((resolve, reject) => {
       this.request([name, ...values], ({ value, error }) => (error ? reject(error) : resolve(value as never)));
     });
@@ -91,13 +80,13 @@ export class MainTransport extends Transport {
   }
 
   change(...call: Call): void {
-    this.#stepper.run(call);
+    this.#run(call);
   }
 
   request<Value>(call: Call, answered: (outcome: Outcome<Value>) => void): void {
     const outcome: Outcome<Value> = {};
     try {
-      outcome.value = this.#stepper.run(call) as Value;
+      outcome.value = this.#run(call) as Value;
     } catch (error) {
       outcome.error = error as Error;
     }
@@ -106,5 +95,12 @@ export class MainTransport extends Transport {
 
   end(): void {
     this.local.destroy();
+  }
+
+  #run(call: Call): unknown {
+    for (const work = this.#stepper.run(call); ; ) {
+      const { done, value } = work.next();
+      if (done) return value;
+    }
   }
 }

@@ -1,11 +1,22 @@
 // The worker's script. It holds the simulations of a page's elements, and runs the calls that it is sent.
 import { instantiate, noticeTrap, type Runtime } from '../runtime.js';
 import { Simulation } from '../simulation.js';
-import { type Frame, Stepper } from '../stepper.js';
+import { type Frame, type Sliced, Stepper } from '../stepper.js';
 import type { Field } from '../types.js';
-import { type Batch, packError, type Reply } from './messages.js';
+import { type Batch, HEARTBEAT_MS, packError, type Reply } from './protocol.js';
 
-const steppers = new Map<number, Stepper>();
+/** How long one simulation may work before the others get a turn. */
+const TURN_MS = 25;
+
+interface Client {
+  stepper?: Stepper;
+  /** Resolves when its batches so far have been answered. */
+  queue: Promise<void>;
+  isEnded?: boolean;
+}
+
+const clients = new Map<number, Client>();
+let lastWord = 0;
 
 /** The page draws a bitmap for a small part of what `putImageData` costs it. */
 function packer(): (image: ImageData) => ImageBitmap {
@@ -20,15 +31,11 @@ function packer(): (image: ImageData) => ImageBitmap {
   };
 }
 
-function run(runtime: Runtime, id: number, call: Batch['calls'][number]): unknown {
+function* run(runtime: Runtime, client: Client, call: Batch['calls'][number]): Sliced<unknown> {
   if (call[0] === 'create' || call[0] === 'load') {
     const core = runtime.bindings.Core[call[0]](call[1] as never);
-    steppers.set(id, new Stepper(new Simulation(runtime, core), packer()));
-    return;
-  }
-  const stepper = steppers.get(id);
-  if (call[0] === 'destroy') steppers.delete(id);
-  return stepper?.run(call);
+    client.stepper = new Stepper(new Simulation(runtime, core), packer());
+  } else if (client.stepper) return yield* client.stepper.run(call);
 }
 
 /** The large part of an answer, which moves to the page with no copy. */
@@ -37,28 +44,56 @@ function bulkOf(value: unknown): Transferable[] {
   return picture ? [picture] : ArrayBuffer.isView(data) ? [data.buffer] : [];
 }
 
-function answer(runtime: Runtime, { id, calls }: Batch): void {
-  const start = performance.now();
-  const reply: Reply = { errors: [], time: 0 };
+function say(reply: Reply): void {
+  lastWord = performance.now();
+  postMessage(reply, { transfer: bulkOf(reply.value) });
+}
+
+/** Lets the messages that have come be heard. A timer would be slowed down. */
+function giveWay(): Promise<void> {
+  if (performance.now() - lastWord > HEARTBEAT_MS) say({ errors: [] });
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}
+
+async function answer(runtime: Runtime, client: Client, { id, calls }: Batch): Promise<void> {
+  const reply: Reply = { id, errors: [] };
+  let turnEnds = performance.now() + TURN_MS;
   for (const [index, call] of calls.entries()) {
     try {
-      reply.value = run(runtime, id, call);
+      const work = run(runtime, client, call);
+      for (let done = false; !done && (!client.isEnded || call[0] === 'destroy'); ) {
+        if (performance.now() > turnEnds) turnEnds = await giveWay().then(() => performance.now() + TURN_MS);
+        else ({ done = false, value: reply.value } = work.next());
+      }
     } catch (error) {
       reply.errors.push([index, packError(noticeTrap(runtime, error) as Error)]);
       if (runtime.trap) break;
     }
   }
-  reply.time = performance.now() - start;
-  postMessage(reply, { transfer: bulkOf(reply.value) });
+  say(reply);
+}
+
+function take(runtime: Runtime, batch: Batch): void {
+  const client = clients.get(batch.id) ?? { queue: Promise.resolve() };
+  client.isEnded = batch.calls[0]?.[0] === 'destroy';
+  if (client.isEnded) clients.delete(batch.id);
+  else clients.set(batch.id, client);
+  // What no reply can carry must reach the page as the worker's own error, which a rejection would not.
+  client.queue = client.queue.then(() => answer(runtime, client, batch)).catch(reportError);
 }
 
 self.onmessage = async ({ data }: MessageEvent<WebAssembly.Module>) => {
-  const reply: Reply = { errors: [], time: 0 };
+  const reply: Reply = { errors: [] };
   try {
     const runtime = await instantiate(data);
     // A browser that cannot draw here says so now, while the page can still do without the worker.
     packer()(new ImageData(1, 1)).close();
-    self.onmessage = (event: MessageEvent<Batch>) => answer(runtime, event.data);
+    self.onmessage = (event: MessageEvent<Batch>) => take(runtime, event.data);
+    reply.value = URL.createObjectURL(new Blob());
   } catch (error) {
     reply.errors.push([0, packError(error as Error)]);
   }

@@ -1,8 +1,15 @@
 // The page's one cap on the pixels of its `quality="auto"` widgets.
+import type { Transport } from '../../core/threads/transport.js';
 import type { Capabilities } from '../../generated/engines.js';
 
 export const QUALITIES = ['auto', 'low', 'medium', 'high'] as const;
 export type Quality = (typeof QUALITIES)[number];
+
+export interface Demand {
+  quality: Quality;
+  /** Whether it shows a photo. */
+  isDetailed: boolean;
+}
 
 /** A widget, as the cap sees it. */
 export interface Load {
@@ -10,7 +17,7 @@ export interface Load {
   cost: number;
   /** The part of that which a smaller picture would not save. */
   fixedCost: number;
-  thread: 'main' | 'worker';
+  transport: Transport;
   /** Its pixels if it follows the cap, else 0. */
   adaptivePixels: number;
   refit(): void;
@@ -40,23 +47,23 @@ let lastRise = -Infinity;
 export const hasOutline = ({ dye, crispPixels, camera }: Capabilities): boolean => !(dye || crispPixels || camera);
 
 /** Blur shows far sooner in a photo or an outline than in ink, so those start with so many times the pixels. */
-export const sharpnessOf = (host: Element, engine: Capabilities): number =>
-  host.getAttribute('backdrop') || hasOutline(engine) ? 4 : 1;
+export const sharpnessOf = ({ isDetailed }: Demand, engine: Capabilities): number =>
+  isDetailed || hasOutline(engine) ? 4 : 1;
 
-export function capOf(quality: Quality, host: Element, engine: Capabilities, isAtRest = false): number {
-  if (quality !== 'auto') return PINNED_CAPS[quality];
+export function capOf(demand: Demand, engine: Capabilities, isAtRest = false): number {
+  if (demand.quality !== 'auto') return PINNED_CAPS[demand.quality];
   // Below that, an outline would blur and save next to nothing.
   const least = hasOutline(engine) ? PINNED_CAPS.medium : 0;
-  return isAtRest ? SHARPEST : Math.max(autoCap * sharpnessOf(host, engine), least);
+  return isAtRest ? SHARPEST : Math.max(autoCap * sharpnessOf(demand, engine), least);
 }
 
 /** Called after each frame, with the widgets that are running. */
 export function govern(loads: Load[], now: number): void {
   let [adaptive, fixed, largest] = [0, 0, 0];
-  for (const { cost, fixedCost, thread, adaptivePixels } of loads) {
+  for (const { cost, fixedCost, transport, adaptivePixels } of loads) {
     const savable = adaptivePixels ? Math.max(cost - fixedCost, 0) : 0;
-    adaptive += savable / ALLOWANCE[thread];
-    fixed += (cost - savable) / ALLOWANCE[thread];
+    adaptive += savable / ALLOWANCE[transport.thread];
+    fixed += (cost - savable) / ALLOWANCE[transport.thread];
     largest = Math.max(largest, adaptivePixels);
   }
   if (!adaptive) return;

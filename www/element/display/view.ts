@@ -1,8 +1,8 @@
 // The shadow tree. It is built without innerHTML and <style>, which a strict CSP refuses.
+import type { Box } from '../../core/stepper.js';
 import { Geometry } from '../page/geometry.js';
 import { type Point, project } from '../page/projection.js';
-
-export type { Point };
+import { Palette } from './palette.js';
 
 // The 16:9 comes from ::before. On the host, `aspect-ratio` would fight a page's `height` or `inset: 0`.
 const CSS =
@@ -28,6 +28,9 @@ const CSS =
 
 const sheets = new WeakMap<Document, CSSStyleSheet>();
 
+/** What lies far outside the picture acts from just outside it. */
+export const near = (fraction: number): number => Math.min(Math.max(fraction, -0.5), 1.5);
+
 /** Sets attributes, and removes those that are `null`. */
 export function setAttributes(element: Element, attributes: Record<string, string | null>): void {
   for (const [name, value] of Object.entries(attributes)) {
@@ -36,7 +39,7 @@ export function setAttributes(element: Element, attributes: Record<string, strin
   }
 }
 
-export function add<Tag extends keyof HTMLElementTagNameMap>(
+function add<Tag extends keyof HTMLElementTagNameMap>(
   parent: ParentNode,
   tag: Tag,
   attributes: Record<string, string> = {},
@@ -47,15 +50,26 @@ export function add<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+export function paint(canvas: HTMLCanvasElement, picture: ImageData | ImageBitmap): void {
+  if (canvas.width !== picture.width) canvas.width = picture.width;
+  if (canvas.height !== picture.height) canvas.height = picture.height;
+  const context = canvas.getContext('2d');
+  if ('data' in picture) context?.putImageData(picture, 0, 0);
+  else {
+    context?.clearRect(0, 0, picture.width, picture.height);
+    context?.drawImage(picture, 0, 0);
+  }
+}
+
 export interface Appearance {
-  /** Whether there is a picture. Until then the children show. */
-  live: boolean;
+  /** Whether the children show in place of the picture. */
+  isHidden: boolean;
   /** Whether it takes drags and keys. */
   interactive: boolean;
-  /** The accessible name, or '' for decoration. */
-  name: string;
+  /** The accessible name that the page has given it. Empty means decoration. */
+  name: string | null;
   /** From 0 to 1, if it is a gauge. */
-  level: number | undefined;
+  level?: number;
   button: boolean;
   paused: boolean;
 }
@@ -73,16 +87,20 @@ export class View {
   readonly fallback: HTMLElement;
   /** Points at the stage's corners, by which it is measured. */
   readonly corners: HTMLElement[];
-  /** The children that work while the rest are hidden, each with what keeps it so. */
-  readonly #working = new Map<Element, Animation>();
+  readonly palette: Palette;
+  /** Until there is one, the children show. */
+  hasPicture = false;
+  /** The children that work while the rest are hidden. */
+  #working: Element[] = [];
   #live = false;
   #keepsChildren = false;
 
-  constructor(host: HTMLElement) {
+  /** `recolored` is called when one of its colours comes to mean something else. */
+  constructor(host: HTMLElement, recolored: () => void) {
     this.root = host.attachShadow({ mode: 'open', delegatesFocus: true });
     this.adopt();
     this.stage = add(this.root, 'div');
-    this.canvas = add(this.stage, 'canvas', { part: 'canvas' });
+    this.canvas = add(this.stage, 'canvas', { part: 'canvas', width: '0' });
     this.cursor = add(this.stage, 'b', { hidden: '' });
     this.corners = ['0 auto auto 0', '0 0 auto auto', 'auto 0 0 auto', 'auto auto 0 0'].map((inset) => {
       const corner = add(this.stage, 'u');
@@ -96,6 +114,11 @@ export class View {
       const slot = add(this.button, 'slot', { name: name.toLowerCase() });
       add(slot, 'span', { role: 'img', 'aria-label': `${name} animation` });
     }
+    this.palette = new Palette(this.root, recolored);
+  }
+
+  clear(): void {
+    [this.canvas.width, this.hasPicture] = [0, false];
   }
 
   /** Styles the tree. A sheet serves only the document that made it, so a move to another needs this again. */
@@ -108,7 +131,9 @@ export class View {
     if (!this.root.adoptedStyleSheets.includes(sheet)) this.root.adoptedStyleSheets = [sheet];
   }
 
-  show({ live, interactive, name, level, button, paused }: Appearance): void {
+  show({ isHidden, interactive, name: given, level, button, paused }: Appearance): void {
+    const live = this.hasPicture && !isHidden;
+    const name = given ?? (level !== undefined ? 'Level' : interactive ? 'Interactive fluid simulation' : '');
     const isMeter = name && level !== undefined;
     this.#live = live;
     this.#showFallback();
@@ -128,17 +153,9 @@ export class View {
     this.button.lastElementChild?.toggleAttribute('hidden', !paused);
   }
 
-  /** Keeps these children, such as links, in reach of the pointer, the keyboard and screen readers, though unseen. */
+  /** These children, such as links, are `Revealed` to the pointer, the keyboard and screen readers, but stay unseen. */
   keepWorking(controls: Element[]): void {
-    for (const [control, animation] of this.#working) {
-      if (controls.includes(control)) continue;
-      animation.cancel();
-      this.#working.delete(control);
-    }
-    // An animation can style any descendant, and leaves the page's markup alone.
-    for (const control of controls.filter((each) => !this.#working.has(each))) {
-      this.#working.set(control, control.animate({ visibility: ['visible', 'visible'] }, { fill: 'forwards' }));
-    }
+    this.#working = controls;
     this.#showFallback();
   }
 
@@ -153,7 +170,15 @@ export class View {
     return this.locator()({ clientX, clientY });
   }
 
-  /** The same for any number of positions, with one measuring. */
+  /** The box in the picture that is around one in client coordinates. */
+  boxOf({ left, top, right, bottom }: Box): Box {
+    const corners = [left, right].flatMap((clientX) => [top, bottom].map((clientY) => ({ clientX, clientY })));
+    const points = corners.map(this.locator());
+    const [xs, ys] = [points.map(({ x }) => near(x)), points.map(({ y }) => near(y))];
+    return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+  }
+
+  /** `toPicture` for any number of positions, with one measuring. */
   locator(): (position: { clientX: number; clientY: number }) => Point {
     const matrix = new Geometry(this).toPicture() ?? new DOMMatrix();
     // Rounding takes off the noise of the arithmetic, so that a corner is exactly 0.
@@ -166,7 +191,7 @@ export class View {
 
   /** A control that the keyboard has reached shows over its ink, with the page's own focus ring. */
   #showFallback(): void {
-    const controls = [...this.#working.keys()];
+    const controls = this.#working;
     const isReplaced = this.#live && !this.#keepsChildren;
     const isClear = isReplaced && controls.length && !controls.some((control) => control.matches(':focus-visible'));
     Object.assign(this.fallback.style, { visibility: isReplaced ? 'hidden' : '', opacity: isClear ? '0' : '' });

@@ -1,11 +1,11 @@
 // Turns the paths of pointers into splats.
 
-import type { Finding } from '../../core/hands.js';
-import type { Splat } from '../../core/index.js';
+import type { Hit } from '../../core/mouse-joints.js';
+import type { Splat } from '../../core/types.js';
 import type { Capabilities } from '../../generated/engines.js';
-import type { Point } from '../display/view.js';
+import type { Point } from '../page/projection.js';
 import type { Settings } from '../settings.js';
-import type { Reach } from './reach.js';
+import type { HitTest } from './hit-test.js';
 
 interface Stroke {
   /** Where the last frame left it, then the points since. */
@@ -24,7 +24,7 @@ interface Stroke {
   ended: boolean;
   /** Whether it waits to hear what it began on, which may be a gate. */
   doubtful: boolean;
-  found?: Finding;
+  found?: Hit;
   /** The number by which it may hold a body. */
   hand: number;
   /** Whether its last point was one at which it pours nothing. */
@@ -44,7 +44,7 @@ export class Brush {
   #nextHue = 0;
   #nextHand = 0;
   /** Present in a liquid. */
-  reach: Reach | undefined;
+  hitTest: HitTest | undefined;
   /** How much fluid it brings: 0 only stirs what is there. */
   load = 1;
   /** The share of the picture's height that is seen at once, which the brush keeps in proportion to. */
@@ -59,9 +59,9 @@ export class Brush {
 
   /** Brings the bodies that strokes hold, or may turn out to, to where those are now. */
   carry(): void {
-    if (!this.reach) return;
+    if (!this.hitTest) return;
     const holding = [...this.#strokes.values()].filter(({ found, doubtful }) => doubtful || found === 'body');
-    this.reach.hold(holding.map(({ hand, path }) => [hand, (path.at(-1) as Point).x, (path.at(-1) as Point).y]));
+    this.hitTest.hold(holding.map(({ hand, path }) => [hand, (path.at(-1) as Point).x, (path.at(-1) as Point).y]));
   }
 
   /** The stroke waits for `gate`, and is dropped if that says that its press worked one. */
@@ -69,7 +69,7 @@ export class Brush {
     const hue = this.#nextHue++;
     const hand = this.#nextHand++;
     // A press that may not work a gate is the page's, and takes no body either.
-    const finding = gate && !this.lifted ? this.reach?.feel(point, hand) : this.reach?.feel(point);
+    const hit = gate && !this.lifted ? this.hitTest?.at(point, hand) : this.hitTest?.at(point);
     const stroke: Stroke = {
       path: [point],
       dab: point,
@@ -81,11 +81,11 @@ export class Brush {
       fresh: held && !this.lifted,
       lifted: this.lifted,
       ended: false,
-      doubtful: Boolean(gate ?? finding),
+      doubtful: Boolean(gate ?? hit),
       hand,
     };
     this.#strokes.set(id, stroke);
-    void Promise.all([gate, finding]).then(([worked, found]) => {
+    void Promise.all([gate, hit]).then(([worked, found]) => {
       Object.assign(stroke, { doubtful: false, found });
       if (worked && this.#strokes.get(id) === stroke) this.#strokes.delete(id);
     });

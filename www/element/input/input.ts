@@ -1,10 +1,10 @@
 // Mouse, pen, touch and keys.
 
-import { clamp } from '../display/layout.js';
-import type { Point, View } from '../display/view.js';
+import { clamp, windowOf } from '../display/layout.js';
+import type { View } from '../display/view.js';
 import { Geometry } from '../page/geometry.js';
-import { project } from '../page/projection.js';
-import { Subscriptions } from '../subscriptions.js';
+import { type Point, project } from '../page/projection.js';
+import { Subscriptions } from '../page/subscriptions.js';
 import type { Brush } from './brush.js';
 
 export const POINTER_MODES = ['drag', 'hover', 'page', 'none'] as const;
@@ -69,8 +69,6 @@ function alongPicture(view: View, x: number, y: number): Point {
   const tidy = (length: number): number => Math.round(length * scale * 1e6) / 1e6 || 0;
   return { x: tidy(way.x), y: tidy(way.y) };
 }
-
-const windowOf = (element: Element): Window => element.ownerDocument.defaultView ?? window;
 
 const isPress = (event: PointerEvent, view: View): boolean =>
   !event.button && !event.composedPath().includes(view.button);

@@ -1,7 +1,6 @@
-// JSON as editors and people save it: any Unicode encoding, comments and trailing commas.
+// JSON as editors and people save it: with comments and trailing commas.
 
 import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
-import { decodeText as decode } from '../../core/text.js';
 
 /** The core's own limits, applied before a tree is built. */
 const MAX_DEPTH = 16;
@@ -24,9 +23,6 @@ const FAULTS: Record<string, string> = {
   InvalidCharacter: 'text holds a control character, such as a tab',
 };
 
-/** Old editors on Windows save its Western code page. */
-export const decodeText = (bytes: Uint8Array): string => decode(bytes, 'windows-1252');
-
 export function placeOf(text: string, offset: number): string {
   let [line, start] = [1, 0];
   for (const ending of text.slice(0, offset).matchAll(/\r\n?|\n/g))
@@ -36,7 +32,6 @@ export function placeOf(text: string, offset: number): string {
 
 function explain(text: string, { error, offset, length }: ParseError): string {
   const found = text.slice(offset, offset + Math.min(length, 24));
-  if (found.includes('\0')) return 'it is not text in UTF-8 or UTF-16';
   const isAtEnd = offset + length >= text.trimEnd().length && !['}', ']'].includes(found);
   if (isAtEnd && printParseErrorCode(error) !== 'EndOfFileExpected')
     return 'it ends too early: it is cut off, or lacks a closing bracket';

@@ -1,7 +1,8 @@
 // A scene in an address: `#scene=NAME` for a built-in one, else `#data=1.` and its JSON, deflated, in base64url.
 // It all lies in the fragment, which no server sees.
-import { type Scene, scenes } from '../../core/index.js';
-import { checkScene } from '../../core/internals.js';
+import { scenes } from '../../core/index.js';
+import { ownEngines } from '../../core/internals.js';
+import type { Draft } from './draft.js';
 import { parseScene } from './scene-file.js';
 
 const VERSION = 1;
@@ -13,7 +14,7 @@ const MAX_PIXELS = 2048 * 2048;
 /** Deflate grows at most a thousandfold, so unpacking in these pieces stops soon after the limit. */
 const PIECE = 1024;
 
-function checkPixels({ width = 1024, height = 1024 }: Scene): void {
+function checkPixels({ width = 1024, height = 1024 }: Draft): void {
   if (width * height > MAX_PIXELS) {
     throw new RangeError(`a link's picture may have ${MAX_PIXELS} pixels, but this one is ${width} × ${height}`);
   }
@@ -28,7 +29,7 @@ const tooLarge = (): RangeError =>
   new RangeError(`a link's scene may have at most ${MAX_UNPACKED / 2 ** 20} MB unpacked`);
 
 /** The fragment, without its `#`. */
-export async function writeLink(scene: Scene | string): Promise<string> {
+export async function writeLink(scene: Draft | string): Promise<string> {
   if (typeof scene === 'string') return `scene=${encodeURIComponent(scene)}`;
   checkPixels(scene);
   const json = new Blob([JSON.stringify(scene)]);
@@ -67,12 +68,12 @@ async function unpack(base64: string): Promise<string> {
 }
 
 /** The scene or the built-in name that a fragment holds, which the core has accepted; undefined if it holds neither. */
-export async function readLink(fragment: string): Promise<Scene | string | undefined> {
+export async function readLink(fragment: string): Promise<Draft | string | undefined> {
   const parts = new URLSearchParams(fragment.replace(/^#/, ''));
   const [name, data] = [parts.get('scene'), parts.get('data')];
   if (data === null) {
     // The core's refusal suggests the nearest name.
-    if (name !== null && !Object.hasOwn(scenes, name)) await checkScene(name);
+    if (name !== null && !Object.hasOwn(scenes, name)) await ownEngines.check(name);
     return name ?? undefined;
   }
   checkLength(data);

@@ -1,9 +1,10 @@
 // Scene files: forgiving about how they were typed and saved, and as strict as the core about what they say.
 import type { Node } from 'jsonc-parser';
-import type { Refusal, Scene } from '../../core/index.js';
-import { checkScene } from '../../core/internals.js';
+import type { Refusal } from '../../core/index.js';
+import { ownEngines } from '../../core/internals.js';
 import { sceneSchema } from '../../generated/schema.js';
-import { decodeText, parseJson, placeOf } from './json.js';
+import { asScene, type Draft } from './draft.js';
+import { parseJson, placeOf } from './json.js';
 import type { Rule } from './rule.js';
 
 const MAX_FILE_BYTES = 32 * 2 ** 20;
@@ -82,14 +83,14 @@ class Tidier {
 export async function parseScene(
   text: string,
   readColor?: ColorReader,
-): Promise<{ scene: Scene; check(): Promise<void> }> {
+): Promise<{ scene: Draft; check(): Promise<void> }> {
   const tree = parseJson(text);
   if (tree.type !== 'object') throw new TypeError('a scene is a JSON object, such as { "engine": "ink" }');
   const tidier = new Tidier(text, readColor);
-  const scene = tidier.value(tree, sceneSchema) as Scene;
+  const scene = tidier.value(tree, sceneSchema) as Draft;
   const check = async (): Promise<void> => {
     try {
-      await checkScene(scene);
+      await ownEngines.check(asScene(scene));
     } catch (error) {
       const { path = [], message } = error as Refusal;
       // A key that is missing has no place, so the map that lacks it is pointed at.
@@ -107,20 +108,18 @@ export function checkFileSize(bytes: number, limit = MAX_FILE_BYTES): void {
     throw new RangeError(`it has ${Math.ceil(bytes / 2 ** 20)} MB, and the limit is ${limit / 2 ** 20} MB`);
 }
 
-/** The scene in a file, which the core has accepted. */
-export async function readSceneFile(bytes: Uint8Array, readColor?: ColorReader): Promise<Scene> {
-  checkFileSize(bytes.length);
+/** The scene in a file's text, which the core has accepted. */
+export async function readSceneFile(content: string, readColor?: ColorReader): Promise<Draft> {
+  checkFileSize(content.length);
   // A scene that was copied from a chat or a README brings its code fence along. The lines keep their numbers.
-  const text = decodeText(bytes)
-    .replace(/^\ufeff+/, '')
-    .replace(/^```\w*$/gm, '');
+  const text = content.replace(/^\ufeff+/, '').replace(/^```\w*$/gm, '');
   const { scene, check } = await parseScene(text, readColor);
   await check();
   return scene;
 }
 
 /** JSON with one line for each option and each object. */
-export function writeScene(scene: Scene): string {
+export function writeScene(scene: Draft): string {
   const { version: _, options = {}, objects = [], ...top } = scene;
   const pair = ([key, value]: [string, unknown]): string => `${JSON.stringify(key)}: ${JSON.stringify(value)}`;
   const block = (start: string, lines: string[], end: string): string[] =>

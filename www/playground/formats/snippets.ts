@@ -1,11 +1,12 @@
 // HTML that puts a scene on another page. A scene's text is data in every one of them.
-import type { Options, Scene } from '../../core/index.js';
+import type { Options } from '../../core/index.js';
 import type { Figure } from './contours.js';
+import type { Draft } from './draft.js';
 import { writeScene } from './scene-file.js';
 
 export interface Embedding {
   /** A whole scene, or the name of a built-in one. */
-  scene: Scene | string;
+  scene: Draft | string;
   /** What to lay over a built-in scene's options. */
   options?: Options;
   /** The shape to give it. */

@@ -1,19 +1,20 @@
 // Every built-in scene, by what one can do in it, with the visitor's recent work and a few ways to start afresh.
 
-import { type Engine, type Scene, scenes } from '../../core/index.js';
+import { type Engine, scenes } from '../../core/index.js';
 import { engines } from '../../generated/engines.js';
 import { button, find, inWords, make } from '../dom.js';
 import type { Editor } from '../editor.js';
+import type { Draft } from '../formats/draft.js';
 import { type Recent, recentWorks } from '../recent.js';
 import { builtInWork, emptyWork, engineOf, isPixelWater, objectsOf, type Work } from '../work.js';
 import { closeDialog, openDialog } from './dialogs.js';
 
 const FIRST = ['ink', 'liquid', 'harbour', 'fire'];
 
-const has = (scene: Scene, test: (object: Record<string, unknown>) => unknown): boolean => objectsOf(scene).some(test);
+const has = (scene: Draft, test: (object: Record<string, unknown>) => unknown): boolean => objectsOf(scene).some(test);
 
 /** A scene goes on the first shelf that suits it, and the last takes whatever is left. */
-const SHELVES: [title: string, suits: (scene: Scene, name: string) => unknown][] = [
+const SHELVES: [title: string, suits: (scene: Draft, name: string) => unknown][] = [
   ['Start here', (_, name) => FIRST.includes(name)],
   ['Mix oil, honey, wax and sand', (scene) => has(scene, ({ material }) => material)],
   ['Splash, float and fill', (scene) => engineOf(scene).materials],
@@ -54,12 +55,7 @@ export async function openGallery(editor: Editor, makeGauge: () => void): Promis
     return button({ class: 'card', 'aria-current': `${isCurrent}` }, choose, image, ...title);
   };
   const builtIn = (name: string): HTMLElement =>
-    card(
-      picture(`dist/site/thumbnails/${name}.jpg`),
-      [inWords(name)],
-      () => builtInWork(name),
-      name === editor.work.base,
-    );
+    card(picture(`www/thumbnails/${name}.jpg`), [inWords(name)], () => builtInWork(name), name === editor.work.base);
   const recent = ({ work, time, thumbnail }: Recent): HTMLElement => {
     const when = time ? new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }) : '';
     const image = thumbnail?.startsWith?.('data:image/jpeg') ? picture(thumbnail) : sign('↺');
@@ -67,7 +63,7 @@ export async function openGallery(editor: Editor, makeGauge: () => void): Promis
   };
 
   const names = [...new Set([...FIRST, ...Object.keys(scenes)])];
-  const homeOf = (name: string): number => SHELVES.findIndex(([, suits]) => suits(scenes[name] as Scene, name));
+  const homeOf = (name: string): number => SHELVES.findIndex(([, suits]) => suits(scenes[name] as Draft, name));
   const [first = [], ...rest] = SHELVES.map(([title], index) =>
     shelf(title, names.filter((name) => homeOf(name) === index).map(builtIn)),
   );

@@ -6,7 +6,7 @@ import { type Gauge, gaugeSnippet, gaugeTree, type Markup, withLibrary } from '.
 import { hideNotice, showNotice } from '../messages.js';
 import { coverageOf } from './bitmaps.js';
 import { openDialog } from './dialogs.js';
-import { copy, downloadLibrary, library } from './handout.js';
+import { copy, downloadLibrary, library } from './export.js';
 
 const SCRIPT = 'plash-liquid.js';
 

@@ -1,4 +1,5 @@
 // A control for each type of option, made from the core's description of it.
+import { hexColor, packColor, unpackColor } from '../../core/color.js';
 import type { OptionDescription, OptionValue } from '../../core/index.js';
 import { button, inWords, make } from '../dom.js';
 import { scaleOf } from './scale.js';
@@ -94,13 +95,11 @@ function choiceControl({ name, description, set }: Binding): Control {
 
 /** Any of the core's forms as `#rrggbb` and an alpha from 0 to 255. */
 export function splitColor(color: string): [rgb: string, alpha: number] {
-  const digits = color.startsWith('#') ? color.slice(1) : '0000';
-  const full = (digits.length <= 4 ? digits.replace(/./g, '$&$&') : digits).padEnd(8, 'f');
-  return [`#${full.slice(0, 6)}`, Number.parseInt(full.slice(6), 16)];
+  const bytes = unpackColor(packColor(color));
+  return [hexColor(bytes.slice(0, 3)), bytes[3] as number];
 }
 
-const joinColor = (rgb: string, alpha: number): string =>
-  alpha === 255 ? rgb : rgb + alpha.toString(16).padStart(2, '0');
+const joinColor = (rgb: string, alpha: number): string => hexColor([...unpackColor(packColor(rgb)).slice(0, 3), alpha]);
 
 function colorControl({ name, set }: Binding): Control {
   const well = make('input', { type: 'color', id: `option-${name}` });

@@ -1,5 +1,5 @@
 // The options panel: whatever options the engine says that it has.
-import { describeOptions, type OptionDescription } from '../../core/index.js';
+import { describeOptions, type OptionDescription, type Options } from '../../core/index.js';
 import type { PlashFluidElement } from '../../index.js';
 import { button, find, fluid, icon, inWords, make } from '../dom.js';
 import type { Editor } from '../editor.js';
@@ -18,7 +18,7 @@ function sectionOf(name: string, { type }: OptionDescription): (typeof SECTIONS)
 
 /** A row, and the function that brings it up to date. */
 function optionRow(editor: Editor, name: string, description: OptionDescription): [HTMLElement, () => void] {
-  const original = originalOf(editor.work)?.options?.[name];
+  const original = originalOf(editor.work)?.options?.[name as keyof Options];
   const set: Binding['set'] = (value, isFinal) => {
     editor.preview(withOptions(editor.scene, { [name]: value }));
     if (isFinal) editor.commit();
@@ -36,7 +36,7 @@ function optionRow(editor: Editor, name: string, description: OptionDescription)
     icon('undo'),
   );
   const show = (): void => {
-    const value = editor.scene.options?.[name] ?? description.default ?? undefined;
+    const value = editor.scene.options?.[name as keyof Options] ?? description.default ?? undefined;
     control.show(value);
     back.disabled = isSame(value, original ?? description.default ?? undefined);
   };

@@ -10,7 +10,7 @@ import { atSize, steadySize } from '../portable.js';
 import { isLoose } from '../tools/gestures.js';
 import { briefly, isSame, isSized, objectsOf, originalOf, type Work } from '../work.js';
 import { openDialog } from './dialogs.js';
-import { copy, downloadLibrary, library } from './handout.js';
+import { copy, downloadLibrary, library } from './export.js';
 
 type Kind = 'link' | 'tag' | 'iframe' | 'block';
 

@@ -1,7 +1,8 @@
 // Adds typed text or a picture to the scene, as walls, as fluid or as a body, or opens a photo to distort.
-import type { SceneObject } from '../../core/index.js';
+
 import { field, find, fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
+import type { DraftObject } from '../formats/draft.js';
 import { asRuns } from '../formats/runs.js';
 import { photoOf } from '../photo.js';
 import { type Point, pictureBox, rounded } from '../tools/geometry.js';
@@ -119,7 +120,7 @@ export class Stamp {
   }
 
   /** The object, where it was dropped or else in the middle, and in its own proportions. */
-  #object(image: ImageData): SceneObject {
+  #object(image: ImageData): DraftObject {
     const box = pictureBox();
     const { width: columns, height: rows } = image;
     const scale = (Math.min(box.width / columns, box.height / rows) * this.#field('size').valueAsNumber) / 100;
@@ -135,13 +136,13 @@ export class Stamp {
         data: asRuns(image.data, 4),
       };
     }
-    const { color, supplies } = this.#toolbox;
-    const type = { walls: 'wall', body: 'body' }[this.#kind] ?? 'pool';
-    const isOtherMaterial = type === 'pool' && engineOf(this.#editor.scene).materials && supplies.material !== 'water';
+    const { color, presets } = this.#toolbox;
+    const type = this.#kind === 'walls' ? 'wall' : this.#kind === 'body' ? 'body' : 'pool';
+    const isOtherMaterial = type === 'pool' && engineOf(this.#editor.scene).materials && presets.material !== 'water';
     return {
       type,
-      ...(type === 'body' && { density: supplies.density }),
-      ...(isOtherMaterial && { material: supplies.material }),
+      ...(type === 'body' && { density: presets.density }),
+      ...(isOtherMaterial && { material: presets.material }),
       shape: 'mask',
       ...place,
       ...(color && { color }),

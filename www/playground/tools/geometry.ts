@@ -1,6 +1,7 @@
 // Where the picture is on screen, and where a scene's objects are in the picture.
-import type { SceneObject } from '../../core/index.js';
+
 import { fluid } from '../dom.js';
+import type { DraftObject } from '../formats/draft.js';
 
 /** In fractions of the picture. */
 export type Point = [x: number, y: number];
@@ -33,7 +34,7 @@ export const SHAPE_KEYS =
 export type Box = Record<'left' | 'top' | 'right' | 'bottom', number>;
 
 /** The box that an object states. */
-export function boxOf({ left, top, right, bottom }: SceneObject): Box {
+export function boxOf({ left, top, right, bottom }: DraftObject): Box {
   return { left: Number(left ?? 0), top: Number(top ?? 0), right: Number(right ?? 1), bottom: Number(bottom ?? 1) };
 }
 
@@ -44,8 +45,8 @@ export interface Outline {
   filled: boolean;
 }
 
-export function outlineOf(object: SceneObject): Outline | undefined {
-  const number = (key: string, usual: number): number => (object[key] as number | null) ?? usual;
+export function outlineOf(object: DraftObject): Outline | undefined {
+  const number = (key: keyof DraftObject, usual: number): number => (object[key] as number | null) ?? usual;
   const { left, top, right, bottom } = boxOf(object);
   const corners: Point[] = [
     [left, top],
@@ -71,7 +72,7 @@ export function outlineOf(object: SceneObject): Outline | undefined {
 }
 
 /** Picture heights from a point to an object: 0 or less on it. */
-export function distanceTo(object: SceneObject, [x, y]: Point, aspect: number): number {
+export function distanceTo(object: DraftObject, [x, y]: Point, aspect: number): number {
   const outline = outlineOf(object);
   if (!outline) return Infinity;
   let [nearest, inside] = [Infinity, false];
@@ -86,7 +87,7 @@ export function distanceTo(object: SceneObject, [x, y]: Point, aspect: number): 
 }
 
 /** The box around an object. */
-export function boundsOf(object: SceneObject, aspect: number): Box {
+export function boundsOf(object: DraftObject, aspect: number): Box {
   const { points = [[0, 0]], radius = 0 } = outlineOf(object) ?? {};
   const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
   const [left, right] = [Math.min(...xs) - radius / aspect, Math.max(...xs) + radius / aspect];
@@ -94,14 +95,14 @@ export function boundsOf(object: SceneObject, aspect: number): Box {
 }
 
 /** Whether the boxes around two objects meet. */
-export function overlap(first: SceneObject, second: SceneObject, aspect: number): boolean {
+export function overlap(first: DraftObject, second: DraftObject, aspect: number): boolean {
   const [one, other] = [boundsOf(first, aspect), boundsOf(second, aspect)];
   const lead = Math.max(one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom);
   return lead < 0.005;
 }
 
 /** The keys that grow an object about a point, and then move it. */
-export function scaled(object: SceneObject, [centreX, centreY]: Point, factor: number, [across, down]: Point): object {
+export function scaled(object: DraftObject, [centreX, centreY]: Point, factor: number, [across, down]: Point): object {
   const { points = [], radius = 0 } = outlineOf(object) ?? {};
   const moved = points.map(
     ([x, y]): Point => [
@@ -120,5 +121,5 @@ export function scaled(object: SceneObject, [centreX, centreY]: Point, factor: n
   return { left, top, right, bottom, ...grown('thickness', radius), ...grown('rounding', object.rounding) };
 }
 
-export const shifted = (object: SceneObject, across: number, down: number): object =>
+export const shifted = (object: DraftObject, across: number, down: number): object =>
   scaled(object, [0, 0], 1, [across, down]);

@@ -1,7 +1,8 @@
 // What each tool does between a press and a release.
-import type { SceneObject } from '../../core/index.js';
+
 import { fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
+import type { DraftObject } from '../formats/draft.js';
 import {
   engineOf,
   isDevice,
@@ -17,8 +18,8 @@ import {
 import { gap, type Point, rounded } from './geometry.js';
 import { ARROW_SECONDS } from './markers.js';
 import { isWithin, pick } from './picking.js';
+import { newBody, type ToolPresets } from './presets.js';
 import { type Grip, grip } from './selection.js';
-import { newBody, type Supplies } from './supplies.js';
 import type { Tool } from './toolbox.js';
 import { tidied } from './walls.js';
 
@@ -27,7 +28,7 @@ export interface Gesture {
   move(points: Point[], dt: number, straight: boolean): void;
   end?(): void;
   /** An object that is shown, and is not in the scene yet. */
-  draft?: SceneObject;
+  draft?: DraftObject;
 }
 
 /** A press, and what it was made with. */
@@ -38,7 +39,7 @@ export interface Press {
   box: DOMRect;
   radius: number;
   color: string | undefined;
-  supplies: Supplies;
+  presets: ToolPresets;
 }
 
 /** CSS pixels by which a press may miss an object, and between the points of a drawn line. */
@@ -59,17 +60,17 @@ const following = (follow: (last: Point) => void): Gesture => ({
   move: (points) => points.length && follow(points.at(-1) as Point),
 });
 
-function objectAt({ editor, point, box }: Press, suits?: (object: SceneObject) => boolean): SceneObject | undefined {
+function objectAt({ editor, point, box }: Press, suits?: (object: DraftObject) => boolean): DraftObject | undefined {
   return pick(editor.scene, point, SLACK / box.height, aspectOf(box), suits && [suits]);
 }
 
 export const isOn = (type: string, press: Press): boolean => Boolean(objectAt(press, (object) => object.type === type));
 
 /** The walls that the scene's author named, which Pour and Stir can drag. */
-export const isLoose = (object: SceneObject): boolean => isSolid(object) && isNamed(object) && object.shape !== 'mask';
+export const isLoose = (object: DraftObject): boolean => isSolid(object) && isNamed(object) && object.shape !== 'mask';
 
 /** What a press would pick up. */
-export function grabbed(tool: Tool, press: Press): SceneObject | undefined {
+export function grabbed(tool: Tool, press: Press): DraftObject | undefined {
   if (tool === 'move') return objectAt(press);
   return tool === 'pour' || tool === 'stir' ? objectAt(press, isLoose) : undefined;
 }
@@ -77,7 +78,7 @@ export function grabbed(tool: Tool, press: Press): SceneObject | undefined {
 /** Takes hold of an object once the pointer has gone somewhere, since a mere press only selects it. */
 function holding(
   press: Press,
-  object: SceneObject,
+  object: DraftObject,
   place: (held: Grip, to: Point) => Parameters<Grip['placed']>,
 ): Gesture {
   let held: Grip | undefined;
@@ -96,18 +97,18 @@ function holding(
   };
 }
 
-export function carry(press: Press, object: SceneObject): Gesture {
+export function carry(press: Press, object: DraftObject): Gesture {
   const inside = (fraction: number): number => Math.min(Math.max(fraction, 0), 1);
   return holding(press, object, (_, [x, y]) => [inside(x) - press.point[0], inside(y) - press.point[1]]);
 }
 
-export function resize(press: Press, object: SceneObject): Gesture {
+export function resize(press: Press, object: DraftObject): Gesture {
   const aspect = aspectOf(press.box);
   return holding(press, object, ({ centre }, to) => [0, 0, gap(centre, to, aspect) / gap(centre, press.point, aspect)]);
 }
 
 /** The chosen colour and material, as keys of a splat or a tap. */
-export function chosenLoad({ editor, color, supplies: { material } }: Press): { color?: string; material?: string } {
+export function chosenLoad({ editor, color, presets: { material } }: Press): { color?: string; material?: string } {
   const engine = engineOf(editor.scene);
   return { ...(color && engine.color && { color }), ...(engine.materials && material !== 'water' && { material }) };
 }
@@ -145,10 +146,10 @@ function brush({ editor, point, box, radius }: Press, load?: object): Gesture {
 }
 
 /** Lays a `line` along the pointer's path. `keep` says whether a stretch of it is wanted yet. */
-function trace(press: Press, keys: SceneObject, alwaysStraight = false, keep = () => true): Gesture {
+function trace(press: Press, keys: DraftObject, alwaysStraight = false, keep = () => true): Gesture {
   const { editor, point, box, radius } = press;
-  const pieces: SceneObject[] = [];
-  let [path, object]: [Point[], SceneObject | undefined] = [[point], undefined];
+  const pieces: DraftObject[] = [];
+  let [path, object]: [Point[], DraftObject | undefined] = [[point], undefined];
   const lay = (): void => {
     if (object) editor.preview(withPatch(editor.scene, object, { points: path }));
     else if (keep()) {
@@ -184,7 +185,7 @@ function erase(press: Press): Gesture {
   const { editor, box, radius } = press;
   const aspect = aspectOf(box);
   let recent = [press.point];
-  const touched = (suits: (object: SceneObject) => boolean): SceneObject[] => {
+  const touched = (suits: (object: DraftObject) => boolean): DraftObject[] => {
     // Points in between, so that a quick stroke misses nothing.
     const dense = recent.flatMap((to, index) => {
       const from = recent[index - 1] ?? to;
@@ -243,13 +244,13 @@ function aim(press: Press, to: Point): { vx: number; vy: number } | undefined {
 }
 
 /** Adds a round device, or turns one that is there off or on. A drag aims a new tap, and places any other. */
-function plumb(press: Press, type: string, keys: object = {}): Gesture | undefined {
+function plumb(press: Press, type: DraftObject['type'], keys: object = {}): Gesture | undefined {
   const { editor, point, radius } = press;
   const found = objectAt(press, (object) => object.type === type && isDevice(object));
   if (found) return void editor.change(withPatch(editor.scene, found, { on: found.on === false }));
   const scene = withObject(editor.scene, { type, x: point[0], y: point[1], radius, ...keys });
   if (!editor.preview(scene)) return undefined;
-  const object = objectsOf(scene).at(-1) as SceneObject;
+  const object = objectsOf(scene).at(-1) as DraftObject;
   if (type !== 'source') return carry(press, object);
   return following((last) => {
     const velocity = aim(press, last);
@@ -275,9 +276,9 @@ function gate(press: Press): Gesture | undefined {
 
 /** Drops a body, or after a drag throws it that way. */
 function launch(press: Press): Gesture {
-  const { editor, point, box, radius, color, supplies } = press;
-  const body = { ...newBody(supplies, point, radius, aspectOf(box)), ...(color && { color }) };
-  const gesture: Gesture & { draft: SceneObject } = {
+  const { editor, point, box, radius, color, presets } = press;
+  const body = { ...newBody(presets, point, radius, aspectOf(box)), ...(color && { color }) };
+  const gesture: Gesture & { draft: DraftObject } = {
     draft: body,
     ...following((last) => {
       gesture.draft = { ...body, ...aim(press, last) };
@@ -298,5 +299,5 @@ export const GESTURES: Record<Tool, (press: Press) => Gesture | undefined> = {
   drain: (press) => plumb(press, 'drain'),
   gate,
   body: launch,
-  heater: (press) => plumb(press, 'heater', { temperature: press.supplies.temperature }),
+  heater: (press) => plumb(press, 'heater', { temperature: press.presets.temperature }),
 };

@@ -1,6 +1,7 @@
 // What the picture itself does not show: taps, drains, gates and heaters, and the selection with its handles.
-import type { SceneObject } from '../../core/index.js';
+
 import { draw, find } from '../dom.js';
+import type { DraftObject } from '../formats/draft.js';
 import { boundsOf, outlineOf, type Point, pictureBox } from './geometry.js';
 import { poseOf } from './poses.js';
 
@@ -22,7 +23,7 @@ class Sheet {
   }
 
   /** The corners of the box around an object, as it now lies. */
-  corners(object: SceneObject): Point[] {
+  corners(object: DraftObject): Point[] {
     const { left, top, right, bottom } = boundsOf(object, this.aspect);
     const { from = [0, 0], to = [0, 0], angle = 0 } = poseOf(object, this.aspect) ?? {};
     const [[fromX, fromY], [[x, y], [farX, farY]]] = [
@@ -48,7 +49,7 @@ function arrow([x, y]: Point, across: number, down: number): SVGElement {
   return draw('path', { class: 'arrow', transform, d: `M0 0h${Math.hypot(across, down)}m-6-5 6 5-6 5` });
 }
 
-function marker(object: SceneObject, sheet: Sheet): SVGElement[] {
+function marker(object: DraftObject, sheet: Sheet): SVGElement[] {
   const outline = outlineOf(object);
   if (!outline) return [];
   const points = outline.points.map((point) => sheet.place(point));
@@ -72,7 +73,7 @@ function marker(object: SceneObject, sheet: Sheet): SVGElement[] {
   ) as Point;
   if (Math.hypot(vx, vy) > 1.5 * BADGE) parts.push(arrow([x, y], vx, vy));
   const kind = object.type === 'heater' && Number(object.temperature ?? 1) < 0 ? 'cooler' : object.type;
-  const symbol = { source: 'tap', drain: 'drain', gate: 'gate', heater: 'heater', cooler: 'cooler' }[kind];
+  const symbol = kind === 'source' ? 'tap' : ['drain', 'gate', 'heater', 'cooler'].includes(kind) && kind;
   if (symbol) {
     const corner = { x: x - ICON_SIDE / 2, y: y - ICON_SIDE / 2 };
     parts.push(
@@ -84,13 +85,13 @@ function marker(object: SceneObject, sheet: Sheet): SVGElement[] {
 }
 
 /** The places of an object's handles, in fractions of the picture. */
-export function handlesOf(object: SceneObject): Point[] {
+export function handlesOf(object: DraftObject): Point[] {
   const sheet = new Sheet();
   const [x, y] = sheet.place([0, 0]);
   return sheet.corners(object).map(([across, down]) => [(across - x) / sheet.box.width, (down - y) / sheet.box.height]);
 }
 
-export function showMarkers(objects: readonly SceneObject[], selected?: SceneObject): void {
+export function showMarkers(objects: readonly DraftObject[], selected?: DraftObject): void {
   const sheet = new Sheet();
   const isPlaced = Number.isFinite(sheet.aspect);
   const corners = selected && isPlaced ? sheet.corners(selected) : [];

@@ -1,5 +1,5 @@
 // Which object a press is on.
-import type { Scene, SceneObject } from '../../core/index.js';
+import type { Draft, DraftObject } from '../formats/draft.js';
 import { isDevice, isFilling, isSolid, objectsOf } from '../work.js';
 import { distanceTo, type Point } from './geometry.js';
 import { unposed } from './poses.js';
@@ -7,7 +7,7 @@ import { reaches } from './raster.js';
 import { cutsOver } from './walls.js';
 
 /** Whether something of an object that can still be seen lies within `reach` heights of a point. */
-export function isWithin(scene: Scene, object: SceneObject, point: Point, reach: number, aspect: number): boolean {
+export function isWithin(scene: Draft, object: DraftObject, point: Point, reach: number, aspect: number): boolean {
   // Lettering that floats or flows is taken anywhere in its box. A wall's box may be mostly the room inside it.
   if (!isSolid(object)) return distanceTo(object, unposed(object, point, aspect), aspect) <= reach;
   if (!reaches(object, point, reach, aspect)) return false;
@@ -15,7 +15,7 @@ export function isWithin(scene: Scene, object: SceneObject, point: Point, reach:
 }
 
 /** What can be selected, from what is picked first. A pool comes last, since everything else may lie in it. */
-export const SELECTABLE: ((object: SceneObject) => boolean)[] = [
+export const SELECTABLE: ((object: DraftObject) => boolean)[] = [
   (object) => isDevice(object) || object.type === 'body',
   isSolid,
   isFilling,
@@ -23,12 +23,12 @@ export const SELECTABLE: ((object: SceneObject) => boolean)[] = [
 
 /** The latest object within reach that passes the earliest test. */
 export function pick(
-  scene: Scene,
+  scene: Draft,
   point: Point,
   reach: number,
   aspect: number,
   tests = SELECTABLE,
-): SceneObject | undefined {
+): DraftObject | undefined {
   for (const suits of tests) {
     const found = objectsOf(scene).findLast((object) => suits(object) && isWithin(scene, object, point, reach, aspect));
     if (found) return found;

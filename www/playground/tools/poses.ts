@@ -1,15 +1,16 @@
 // Where the bodies are now. A scene only says where they start.
-import type { BodyState, SceneObject } from '../../core/index.js';
+import type { BodyState } from '../../core/index.js';
 import { fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
+import type { DraftObject } from '../formats/draft.js';
 import { objectsOf } from '../work.js';
 import { boundsOf, type Point, rounded, shifted } from './geometry.js';
 import { centreOf } from './raster.js';
 
 let poses: BodyState[] = [];
-const centres = new WeakMap<SceneObject, { aspect: number; centre: Point }>();
+const centres = new WeakMap<DraftObject, { aspect: number; centre: Point }>();
 
-function statedCentre(body: SceneObject, aspect: number): Point {
+function statedCentre(body: DraftObject, aspect: number): Point {
   let known = centres.get(body);
   if (known?.aspect !== aspect) known = { aspect, centre: centreOf(body, boundsOf(body, aspect), aspect) };
   centres.set(body, known);
@@ -23,14 +24,14 @@ export interface Pose {
   angle: number;
 }
 
-export function poseOf(object: SceneObject, aspect: number): Pose | undefined {
+export function poseOf(object: DraftObject, aspect: number): Pose | undefined {
   if (object.type !== 'body') return undefined;
   const [from, now] = [statedCentre(object, aspect), poses.find(({ id }) => id === object.id)];
   return { from, to: now ? [now.x, now.y] : from, angle: now?.angle ?? Number(object.angle ?? 0) };
 }
 
 /** The point of an object's stated shape that is now at `point`. */
-export function unposed(object: SceneObject, point: Point, aspect: number): Point {
+export function unposed(object: DraftObject, point: Point, aspect: number): Point {
   const pose = poseOf(object, aspect);
   if (!pose) return point;
   const offset = new DOMPoint((point[0] - pose.to[0]) * aspect, point[1] - pose.to[1]);
@@ -39,7 +40,7 @@ export function unposed(object: SceneObject, point: Point, aspect: number): Poin
 }
 
 /** A body stated at rest where it is now. Any other object is there already. */
-export function asItLies(object: SceneObject, aspect: number): SceneObject {
+export function asItLies(object: DraftObject, aspect: number): DraftObject {
   const pose = poseOf(object, aspect);
   if (!pose) return object;
   const { vx: _vx, vy: _vy, ...still } = object;

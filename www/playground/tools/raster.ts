@@ -1,6 +1,7 @@
 // Objects as pixels, for what their outlines cannot answer.
-import type { SceneObject } from '../../core/index.js';
+
 import { canvasOf } from '../dom.js';
+import type { DraftObject } from '../formats/draft.js';
 import { fromRuns } from '../formats/runs.js';
 import { type Box, boxOf, distanceTo, outlineOf, type Point } from './geometry.js';
 
@@ -15,9 +16,9 @@ interface Mask {
   bytes: Uint8Array;
 }
 
-const masks = new WeakMap<SceneObject, Mask>();
+const masks = new WeakMap<DraftObject, Mask>();
 
-function maskOf(object: SceneObject): Mask | undefined {
+function maskOf(object: DraftObject): Mask | undefined {
   if (object.shape !== 'mask') return undefined;
   const [columns, rows] = [Number(object.columns ?? 1), Number(object.rows ?? 1)];
   if (!masks.has(object)) masks.set(object, { columns, rows, bytes: fromRuns(`${object.data}`, columns * rows) });
@@ -25,7 +26,7 @@ function maskOf(object: SceneObject): Mask | undefined {
 }
 
 /** Whether any of an object lies within `reach` picture heights of a point. Of a mask, only the solid part counts. */
-export function reaches(object: SceneObject, point: Point, reach: number, aspect: number): boolean {
+export function reaches(object: DraftObject, point: Point, reach: number, aspect: number): boolean {
   if (distanceTo(object, point, aspect) > reach) return false;
   const mask = maskOf(object);
   if (!mask) return true;
@@ -46,7 +47,7 @@ export function reaches(object: SceneObject, point: Point, reach: number, aspect
 /** Fills an object's shape, in a picture of that many pixels. */
 export function paintShape(
   context: CanvasRenderingContext2D,
-  object: SceneObject,
+  object: DraftObject,
   width: number,
   height: number,
 ): void {
@@ -83,7 +84,7 @@ export function paintShape(
 }
 
 /** An object's centre of mass. */
-export function centreOf(object: SceneObject, { left, top, right, bottom }: Box, aspect: number): Point {
+export function centreOf(object: DraftObject, { left, top, right, bottom }: Box, aspect: number): Point {
   const middle: Point = [(left + right) / 2, (top + bottom) / 2];
   if ([undefined, 'circle', 'rectangle'].includes(object.shape as string)) return middle;
   let [count, sumX, sumY] = [0, 0, 0];

@@ -1,6 +1,7 @@
 // The selected object, and moving, resizing and deleting it together with what belongs to it.
-import type { Scene, SceneObject } from '../../core/index.js';
+
 import type { Editor } from '../editor.js';
+import type { Draft, DraftObject } from '../formats/draft.js';
 import { isCut, isSolid, objectsOf, objectWithId, without, withPatch } from '../work.js';
 import { boundsOf, type Point, pictureAspect, scaled } from './geometry.js';
 import { asItLies } from './poses.js';
@@ -13,13 +14,13 @@ const [SMALLEST, LARGEST] = [0.015, 3];
 export interface Grip {
   centre: Point;
   /** The scene with it moved, and grown about its centre, from where it was taken. */
-  placed(across: number, down: number, factor?: number): Scene;
+  placed(across: number, down: number, factor?: number): Draft;
 }
 
-const gatesOf = (scene: Scene, object: SceneObject, aspect: number): SceneObject[] =>
+const gatesOf = (scene: Draft, object: DraftObject, aspect: number): DraftObject[] =>
   isSolid(object) ? gatesIn(scene, object, aspect) : [];
 
-export function grip(scene: Scene, object: SceneObject): Grip {
+export function grip(scene: Draft, object: DraftObject): Grip {
   const aspect = pictureAspect();
   const gates = gatesOf(scene, object, aspect);
   const start = isSolid(object) && objectsOf(scene).some(isCut) ? withOwnHoles(scene, aspect) : scene;
@@ -47,11 +48,11 @@ export class Selection extends EventTarget {
     editor.on('open', () => this.select(undefined));
   }
 
-  get object(): SceneObject | undefined {
+  get object(): DraftObject | undefined {
     return this.#id === undefined ? undefined : objectWithId(this.#editor.scene, this.#id);
   }
 
-  select(object: SceneObject | undefined): void {
+  select(object: DraftObject | undefined): void {
     if (object?.id === this.#id) return;
     this.#id = object?.id;
     this.dispatchEvent(new Event('change'));

@@ -1,8 +1,8 @@
 // Hands presses and keys on the picture to the tools. Plain pouring is left to the element, as on any other page.
 
-import type { SceneObject } from '../../core/index.js';
 import { find, fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
+import type { DraftObject } from '../formats/draft.js';
 import { hideHint } from '../messages.js';
 import { engineOf, isDevice, isFilling, isSame, objectsOf, originalOf } from '../work.js';
 import { gap, type Point, pictureBox, rounded } from './geometry.js';
@@ -38,7 +38,7 @@ export class Stage {
   readonly #toolbox: Toolbox;
   readonly #selection: Selection;
   /** The sources that a built-in scene paints with. Their ink shows them, and rings would only spoil the picture. */
-  #scenery: readonly SceneObject[] = [];
+  #scenery: readonly DraftObject[] = [];
   readonly #element = find('#stage');
   readonly #ring = find('#ring');
   readonly #held = new Map<number, Held>();
@@ -94,8 +94,8 @@ export class Stage {
   }
 
   #press(point: Point): Press {
-    const { radius, color, supplies } = this.#toolbox;
-    return { editor: this.#editor, point, box: pictureBox(), radius, color, supplies };
+    const { radius, color, presets } = this.#toolbox;
+    return { editor: this.#editor, point, box: pictureBox(), radius, color, presets };
   }
 
   #isOnHandle({ point, box }: Press): boolean {
@@ -209,16 +209,16 @@ export class Stage {
     Object.assign(this.#ring.style, { left: `${left}px`, top: `${top}px`, width: side, height: side });
   }
 
-  get #drafts(): SceneObject[] {
+  get #drafts(): DraftObject[] {
     return [...this.#held.values()].flatMap(({ gesture }) => gesture.draft ?? []);
   }
 
   #decorate(): void {
     const { scene } = this.#editor;
-    const isScenery = (object: SceneObject): boolean =>
+    const isScenery = (object: DraftObject): boolean =>
       this.#isBrush && object.type === 'source' && this.#scenery.some((other) => isSame(other, object));
     // Where a pool began matters only to the tools that can take it.
-    const isInReach = (object: SceneObject): boolean =>
+    const isInReach = (object: DraftObject): boolean =>
       isFilling(object) && (this.#toolbox.tool === 'move' || (this.#toolbox.tool === 'erase' && 'data' in object));
     const objects = engineOf(scene).camera ? [] : objectsOf(scene);
     const marked = objects.filter((object) => (isDevice(object) && !isScenery(object)) || isInReach(object));

@@ -1,12 +1,13 @@
 // The choice of tool, and the brush's size and colour.
 
-import { describeOptions, type Scene } from '../../core/index.js';
+import { describeOptions } from '../../core/index.js';
 import type { Capabilities } from '../../generated/engines.js';
 import { find, icon, inWords, make } from '../dom.js';
 import type { Editor } from '../editor.js';
+import type { Draft } from '../formats/draft.js';
 import { showHint } from '../messages.js';
 import { engineOf, paletteOf, withOptions } from '../work.js';
-import { materialsOf, type Supplies } from './supplies.js';
+import { materialsOf, type ToolPresets } from './presets.js';
 
 interface ToolFacts {
   key: string;
@@ -64,7 +65,7 @@ const [SMALLEST, LARGEST] = [0.002, 0.25];
 
 const wheel = (colors: readonly string[]): string => `conic-gradient(${[...colors, colors[0]].join()})`;
 
-function offers(scene: Scene, tool: Tool): boolean {
+function offers(scene: Draft, tool: Tool): boolean {
   // The simple rule has no velocity to stir.
   return (TOOLS[tool] as ToolFacts).suits(engineOf(scene)) && !(tool === 'stir' && scene.options?.pressure === false);
 }
@@ -73,7 +74,7 @@ export class Toolbox extends EventTarget {
   tool: Tool = 'pour';
   /** Without one, the scene's own colours are used. */
   color: string | undefined;
-  readonly supplies: Supplies = { material: 'water', body: 'ball', density: 0.45, temperature: 1 };
+  readonly presets: ToolPresets = { material: 'water', body: 'ball', density: 0.45, temperature: 1 };
   readonly #editor: Editor;
   readonly #radii: Partial<Record<Tool, number>> = {};
   readonly #radios = new Map<Tool, HTMLInputElement>();
@@ -98,7 +99,7 @@ export class Toolbox extends EventTarget {
     editor.on('change', () => this.#show());
     editor.on('open', async () => {
       const { engine } = editor.scene;
-      if (!materialsOf(editor.scene).has(this.supplies.material)) this.supplies.material = 'water';
+      if (!materialsOf(editor.scene).has(this.presets.material)) this.presets.material = 'water';
       const [{ brushRadius }, colors] = await Promise.all([describeOptions(engine), paletteOf({ engine })]);
       this.#usual = { radius: brushRadius?.default as number, colors };
       this.#show();

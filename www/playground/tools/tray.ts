@@ -1,10 +1,11 @@
 // The strip above the dock: what the present tool can put down, or what can be done to the selection.
-import type { SceneObject } from '../../core/index.js';
+
 import { button, find, icon, inWords, make } from '../dom.js';
 import type { Editor } from '../editor.js';
+import type { DraftObject } from '../formats/draft.js';
 import { engineOf, isNamed } from '../work.js';
+import { BODIES, isBuiltIn, materialsOf, type ToolPresets } from './presets.js';
 import type { Selection } from './selection.js';
-import { BODIES, isBuiltIn, materialsOf, type Supplies } from './supplies.js';
 import type { Toolbox } from './toolbox.js';
 
 type Choice<Value> = [value: Value, label: string, picture?: Element];
@@ -32,12 +33,12 @@ function choices<Value>(name: string, all: Choice<Value>[], chosen: Value, take:
   return make('div', { class: 'group', role: 'radiogroup', 'aria-label': name }, ...labels);
 }
 
-function supplyParts({ scene }: Editor, { tool, supplies }: Toolbox): HTMLElement[] {
-  const offer = <Key extends keyof Supplies>(key: Key, name: string, all: Choice<Supplies[Key]>[]): HTMLElement =>
-    choices(name, all, supplies[key], (value) => Object.assign(supplies, { [key]: value }));
+function presetParts({ scene }: Editor, { tool, presets }: Toolbox): HTMLElement[] {
+  const offer = <Key extends keyof ToolPresets>(key: Key, name: string, all: Choice<ToolPresets[Key]>[]): HTMLElement =>
+    choices(name, all, presets[key], (value) => Object.assign(presets, { [key]: value }));
   if (tool === 'heater') return [offer('temperature', 'Temperature', TEMPERATURES)];
   if (tool === 'body') {
-    const names = Object.keys(BODIES) as Supplies['body'][];
+    const names = Object.keys(BODIES) as ToolPresets['body'][];
     const shapes = names.map((name): Choice<typeof name> => [name, inWords(name), icon(name)]);
     return [offer('body', 'Shape', shapes), offer('density', 'Weight', DENSITIES)];
   }
@@ -51,7 +52,7 @@ function supplyParts({ scene }: Editor, { tool, supplies }: Toolbox): HTMLElemen
   return [offer('material', 'Material', materials)];
 }
 
-function selectionParts(selection: Selection, object: SceneObject): HTMLElement[] {
+function selectionParts(selection: Selection, object: DraftObject): HTMLElement[] {
   const action = (label: string, symbol: string, run: () => void): HTMLElement =>
     button({ class: 'icon', 'aria-label': label, title: label }, run, icon(symbol));
   const name = isNamed(object) ? `${object.id}` : inWords(object.type === 'source' ? 'tap' : object.type);
@@ -83,7 +84,7 @@ export function connectTray(editor: Editor, toolbox: Toolbox, selection: Selecti
     shown = subject;
     const controls = (): HTMLElement[] => [...tray.querySelectorAll<HTMLElement>('input, button')];
     const focused = controls().indexOf(document.activeElement as HTMLElement);
-    tray.replaceChildren(...(object ? selectionParts(selection, object) : supplyParts(editor, toolbox)));
+    tray.replaceChildren(...(object ? selectionParts(selection, object) : presetParts(editor, toolbox)));
     controls()[focused]?.focus();
   };
   for (const source of [toolbox, selection]) source.addEventListener('change', show);

@@ -1,6 +1,7 @@
 // A wall with its holes and its gates. In a scene, a cut goes through every earlier wall and belongs to none.
-import type { Scene, SceneObject } from '../../core/index.js';
+
 import { canvasOf, pixelsOf } from '../dom.js';
+import type { Draft, DraftObject } from '../formats/draft.js';
 import { asRuns } from '../formats/runs.js';
 import { isCut, isSolid, objectsOf, without } from '../work.js';
 import { boundsOf, overlap, SHAPE_KEYS } from './geometry.js';
@@ -15,7 +16,7 @@ class Plate {
   readonly #context: CanvasRenderingContext2D;
   readonly #corner: [left: number, top: number];
 
-  constructor(scene: Scene, wall: SceneObject, aspect: number) {
+  constructor(scene: Draft, wall: DraftObject, aspect: number) {
     const height = Math.min(scene.height ?? HEIGHT, HEIGHT);
     const width = Math.round(height * aspect);
     const bounds = boundsOf(wall, aspect);
@@ -32,7 +33,7 @@ class Plate {
     this.paint([wall], 'source-over');
   }
 
-  paint(objects: readonly SceneObject[], operation: GlobalCompositeOperation): this {
+  paint(objects: readonly DraftObject[], operation: GlobalCompositeOperation): this {
     this.#context.globalCompositeOperation = operation;
     for (const object of objects) paintShape(this.#context, object, ...this.#size);
     return this;
@@ -62,14 +63,14 @@ class Plate {
 }
 
 /** The cuts that come after a wall and near it. */
-export function cutsOver(scene: Scene, wall: SceneObject, aspect: number): SceneObject[] {
+export function cutsOver(scene: Draft, wall: DraftObject, aspect: number): DraftObject[] {
   const objects = objectsOf(scene);
   const later = objects.slice(objects.findIndex(({ id }) => id === wall.id) + 1);
   return later.filter((object) => isCut(object) && overlap(object, wall, aspect));
 }
 
 /** The gates that sit in a wall, or in one of its holes. */
-export function gatesIn(scene: Scene, wall: SceneObject, aspect: number): SceneObject[] {
+export function gatesIn(scene: Draft, wall: DraftObject, aspect: number): DraftObject[] {
   const gates = objectsOf(scene).filter((object) => object.type === 'gate' && overlap(object, wall, aspect));
   const [width, height] = [HEIGHT * aspect, HEIGHT];
   return gates.filter((gate) => {
@@ -81,14 +82,14 @@ export function gatesIn(scene: Scene, wall: SceneObject, aspect: number): SceneO
       right: right + 4 / width,
       bottom: bottom + 4 / height,
     };
-    const probe = gate.shape === 'line' ? gate : { type: 'gate', shape: 'rectangle', ...around };
+    const probe: DraftObject = gate.shape === 'line' ? gate : { type: 'gate', shape: 'rectangle', ...around };
     return new Plate({ engine: scene.engine }, probe, aspect).paint([wall], 'destination-in').area > 0;
   });
 }
 
 /** The scene without the walls that cuts have left nothing of, and without the cuts that then meet no wall. */
-export function tidied(scene: Scene, aspect: number): Scene {
-  const [gone, used] = [[] as SceneObject[], new Set<SceneObject>()];
+export function tidied(scene: Draft, aspect: number): Draft {
+  const [gone, used] = [[] as DraftObject[], new Set<DraftObject>()];
   for (const wall of objectsOf(scene).filter(isSolid)) {
     const cuts = cutsOver(scene, wall, aspect);
     if (cuts.length && !new Plate(scene, wall, aspect).paint(cuts, 'destination-out').area) gone.push(wall);
@@ -99,7 +100,7 @@ export function tidied(scene: Scene, aspect: number): Scene {
 }
 
 /** The same walls with no cuts over them: each wall that had a hole becomes a mask, and the hole is then its own. */
-export function withOwnHoles(scene: Scene, aspect: number): Scene {
+export function withOwnHoles(scene: Draft, aspect: number): Draft {
   const objects = objectsOf(scene).map((object) => {
     const cuts = isSolid(object) ? cutsOver(scene, object, aspect) : [];
     if (!cuts.length) return object;
@@ -107,7 +108,7 @@ export function withOwnHoles(scene: Scene, aspect: number): Scene {
     const whole = plate.area;
     if (plate.paint(cuts, 'destination-out').area === whole) return object;
     const kept = Object.entries(object).filter(([key]) => !SHAPE_KEYS.includes(key));
-    return { ...Object.fromEntries(kept), ...plate.mask } as SceneObject;
+    return { ...Object.fromEntries(kept), ...plate.mask } as DraftObject;
   });
   return without({ ...scene, objects }, objects.filter(isCut));
 }

@@ -1,0 +1,40 @@
+// What each way of using Plash downloads, and the most that it may be, in gzipped kilobytes.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { root } from './run.mjs';
+
+const MAIN = ['index.js', 'core.js', 'element.js'];
+const features = readdirSync(join(root, 'dist')).filter((file) => file.startsWith('element-'));
+const gauge = features.filter((file) => file.includes('gauge'));
+/** For a tag under `import 'plash'`, for the engine's own entry, and for its one-file script. */
+const ENGINE_LIMITS = {
+  ink: [155, 155, 175],
+  liquid: [215, 210, 230],
+  water: [140, 140, 160],
+  water3d: [120, 120, 140],
+  textbook: [100, 100, 120],
+};
+
+/** @type {Record<string, { files: string[], limit: number }>} */
+export const DOWNLOADS = {
+  ...Object.fromEntries(
+    Object.entries(ENGINE_LIMITS).flatMap(([engine, [tag, entry, script]]) => [
+      [
+        `plash, for ${engine}`,
+        { files: [...MAIN, `plash-${engine}.wasm`, ...(engine === 'liquid' ? gauge : [])], limit: tag },
+      ],
+      [`plash/${engine}`, { files: [`${engine}.js`, 'element.js'], limit: entry }],
+      [`plash-${engine}.js`, { files: [`plash-${engine}.js`], limit: script }],
+    ]),
+  ),
+  'all the features': { files: features, limit: 30 },
+  'plash.js': { files: ['plash.js'], limit: 335 },
+  'plash/inline': { files: ['inline.js'], limit: 275 },
+  'plash.wasm': { files: ['plash.wasm'], limit: 275 },
+  'worker.js': { files: ['worker.js'], limit: 8 },
+};
+
+/** @param {string[]} files of dist/ */
+export const kilobytesOf = (files) =>
+  files.reduce((sum, file) => sum + gzipSync(readFileSync(join(root, 'dist', file)), { level: 9 }).length, 0) / 1000;

@@ -1,0 +1,16 @@
+// npm run thumbnails: renews the stored picture of each built-in scene, which the gallery shows and the tests compare with.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { buildAll } from './lib/build.mjs';
+import { loadCore } from './lib/built.mjs';
+import { main, progress } from './lib/run.mjs';
+
+await main(async () => {
+  await buildAll();
+  const [{ scenes }, { photograph, thumbnailOf }] = await Promise.all([loadCore(), import('./lib/thumbnails.mjs')]);
+  progress('running the scenes');
+  const folder = dirname(thumbnailOf('any'));
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+  for (const [name, scene] of Object.entries(scenes)) writeFileSync(thumbnailOf(name), await photograph(scene));
+});

@@ -1,0 +1,15 @@
+import { SELECTOR } from '../../attributes.js';
+import type { Definition } from '../feature.js';
+import { Lazy } from '../lazy.js';
+
+export const backdrop: Definition<{
+  /** A selector for the `<img>`, `<video>` or `<canvas>` that the fluid drags, reveals or refracts. */
+  backdrop: string | null | undefined;
+}> = {
+  attributes: { backdrop: SELECTOR },
+  scene: 'distort',
+  code: new Lazy(() => import('./backdrop.js')),
+  suits: ({ backdrop }) => backdrop,
+  isDrawn: true,
+  isDetailed: true,
+};

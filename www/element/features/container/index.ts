@@ -1,0 +1,13 @@
+import { SELECTOR } from '../../attributes.js';
+import type { Definition } from '../feature.js';
+import { Lazy } from '../lazy.js';
+
+export const container: Definition<{
+  /** A selector for the elements that the fluid stays inside. */
+  container: string | null | undefined;
+}> = {
+  attributes: { container: SELECTOR },
+  code: new Lazy(() => import('./container.js')),
+  suits: ({ walls }) => walls,
+  isDrawn: true,
+};

@@ -1,0 +1,112 @@
+// What a feature of the element is, and what it is handed.
+import type { Frame, FrameRequest } from '../../core/stepper.js';
+import type { Transport } from '../../core/threads/transport.js';
+import type { Options, Scene } from '../../core/types.js';
+import type { Capabilities } from '../../generated/engines.js';
+import type { Rule } from '../attributes.js';
+import type { Appearance, View } from '../display/view.js';
+import type { Brush } from '../input/brush.js';
+import type { Subscriptions } from '../page/subscriptions.js';
+import type { Settings } from '../settings.js';
+import type * as PageTools from '../tracing/index.js';
+import type { Lazy } from './lazy.js';
+
+export type { PageTools };
+
+/** The simulation that runs now. */
+export interface Running {
+  readonly transport: Transport;
+  readonly engine: Capabilities;
+  readonly settings: Settings;
+  readonly brush: Brush;
+  readonly visible: boolean;
+  readonly paused: boolean;
+  /** Milliseconds that its last frame took. */
+  readonly frameTime: number;
+  /** Whether all of its ink is what the pointer or a script has poured, and soon fades, as a trail's does. */
+  isFleeting(): boolean;
+  /** Notes that the simulation has been changed. */
+  touch(): void;
+  /** Notes that a feature may have work for the next frame, or no longer. */
+  schedule(): void;
+  /** Brings the canvas up to date with every call so far. */
+  draw(drawn: (error?: Error) => void): void;
+  /** Puts the pointer's listeners behind those that have been added since. */
+  listenAgain(): void;
+}
+
+/** The element. */
+export interface Owner {
+  readonly host: HTMLElement;
+  readonly view: View;
+  session(): Running | undefined;
+  /** Whether a session is on its way. */
+  isStarting(): boolean;
+  /** Whether the visitor's wish for reduced motion holds it still. */
+  isHeld(): boolean;
+  /** Changes the simulation now, or when there is one, after the features have caught up. */
+  change(work: (session: Running) => void): void;
+  report(error: unknown): void;
+}
+
+/** What a feature that runs with one simulation is handed. It starts afresh when one of its attributes changes. */
+export interface Context extends Pick<Owner, 'host' | 'view' | 'isHeld' | 'report'> {
+  readonly session: Running;
+  /** The texts of its attributes, in the order of its definition. */
+  readonly values: [first: string, ...rest: string[]];
+  /** They end with the feature. */
+  readonly subscriptions: Subscriptions;
+  /** Says that it has work for the next frame. */
+  wake(): void;
+}
+
+export interface Feature {
+  /** What it follows in the page. `moved` counts as `pending`, and the first picture waits for `drawn`. */
+  readonly watch?: { moved: boolean; drawn?: Promise<unknown> };
+  /** Whether it has work for the next frame. */
+  readonly pending?: boolean;
+  /** Whether it shows the picture somewhere else, so that the element must run out of sight too. */
+  readonly isViewer?: boolean;
+  /** Catches up for about so long, and says whether that changed the simulation. */
+  update?(milliseconds: number): boolean;
+  /** The options, the picture's size or a part of the page has changed. */
+  disturbed?(): void;
+  /** The visitor has come to want reduced motion. */
+  held?(): void;
+  /** Adds to a request that is about to be sent. Only the frames of the animation have `splats`. */
+  prepare?(request: FrameRequest): void;
+  /** The canvas has just been given this frame. */
+  shown?(frame: Frame): void;
+  /** Takes its objects out of a simulation that goes on without it. */
+  clear?(): void;
+  /** What it lays over the scene's options, and over what assistive technology is told. */
+  options?(): Options;
+  appearance?(): Partial<Appearance>;
+}
+
+/** A row of the table. `Properties` are those that it gives the element. */
+export interface Definition<Properties = unknown> {
+  /** By their properties' names. The first turns it on. */
+  attributes: { [Name in keyof Properties]: Rule };
+  /** What an element that has the first attribute runs, if it states no scene. */
+  scene?: Scene | string;
+  /** The part that lives as long as the element: for methods, which cannot wait for a fetch. */
+  resident?: new (
+    owner: Owner,
+  ) => Feature;
+  /** The part that is fetched when a page first turns it on. It may import values only from its own folder and the
+   * element's core, or one fetch would wait for another. So it is handed `PageTools`, unless it `isSelfContained`. */
+  code?: Lazy<{ default: new (context: Context, tools: typeof PageTools) => Feature }>;
+  isSelfContained?: boolean;
+  suits?(engine: Capabilities): boolean;
+  /** Whether it shows in the picture, and so must keep up even while time stands still. */
+  isDrawn?: boolean;
+  /** Whether blur would show far sooner in it than in ink. */
+  isDetailed?: boolean;
+  /** Whether it starts afresh when the visitor's wish for reduced motion does. */
+  heedsReducedMotion?: boolean;
+}
+
+/** Whether an object stands for a part of the page, and so is no part of the scene. */
+export const isOfThePage = ({ id, type }: { id?: string | null; type: string }): boolean =>
+  Boolean(id?.startsWith('plash-')) && type !== 'picture';

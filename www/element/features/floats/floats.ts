@@ -1,0 +1,210 @@
+// `floats`: elements of the page as invisible bodies, each of which carries its element along.
+import type { Frame, FrameRequest } from '../../../core/stepper.js';
+import type { BodyState } from '../../../core/types.js';
+import { clamp } from '../../display/layout.js';
+import { Geometry } from '../../page/geometry.js';
+import { centreOf, type Point, project, type Rect } from '../../page/projection.js';
+import { lineage } from '../../page/tree.js';
+import type { Context, Feature, PageTools } from '../feature.js';
+import { Mover } from './mover.js';
+
+const PREFIX = 'plash-float-';
+const DENSITY = '--plash-density';
+/** The pixels of a mask to the picture's height, which is finer than the liquid's own lattice as a rule. */
+const MASK_ROWS = 720;
+
+interface Float {
+  id: string;
+  mover: Mover;
+  /** The box of its mask while it is at home, in CSS pixels of the picture, and its centre of mass as shares of that. */
+  home: Rect;
+  centre: Point;
+  /** What its body was made from. */
+  size?: string;
+  data?: Uint8ClampedArray;
+  density?: string;
+  state?: BodyState;
+}
+
+let nextId = 0;
+
+function parseDensity(text: string): number | null {
+  const density = Number(text);
+  if (!text || (density >= 0.001 && density <= 1000)) return text ? density : null;
+  throw new RangeError(`${DENSITY} must be a number from 0.001 to 1000, but is ${JSON.stringify(text)}`);
+}
+
+export default class Floats implements Feature {
+  readonly watch: PageTools.PageWatch;
+  readonly #context: Context;
+  readonly #tools: typeof PageTools;
+  readonly #revealed: PageTools.Revealed;
+  readonly #floats = new Map<Element, Float>();
+  /** The picture's box, in CSS pixels. */
+  #box = { width: 1, height: 1 };
+  #complaint = '';
+
+  constructor(context: Context, tools: typeof PageTools) {
+    [this.#context, this.#tools, this.watch] = [context, tools, new tools.PageWatch(context)];
+    this.#revealed = context.subscriptions.keep(new tools.Revealed(context.host, false));
+    context.subscriptions.keep({
+      disconnect: () => {
+        for (const float of this.#floats.values()) {
+          float.mover.putBack();
+          float.state = undefined;
+        }
+      },
+    });
+  }
+
+  update(): boolean {
+    const { host, view, isHeld } = this.#context;
+    const floats = this.#floats;
+    const found = this.#find();
+    // A heading whose words float is still a heading, so the whole child shows.
+    this.#revealed.show([...host.children].filter((child) => found.some((each) => child.contains(each))));
+    const elements = isHeld() ? [] : found;
+    let changed = false;
+    for (const [element, float] of floats) {
+      if (elements.includes(element)) continue;
+      float.mover.putBack();
+      floats.delete(element);
+      changed = this.#remove(float) || changed;
+    }
+    for (const element of elements.filter((each) => !floats.has(each))) {
+      const home = { x: 0, y: 0, width: 0, height: 0 };
+      floats.set(element, {
+        id: PREFIX + nextId++,
+        mover: new Mover(element, this.#tools.OWN_ANIMATION),
+        home,
+        centre: { x: 0.5, y: 0.5 },
+      });
+    }
+    this.watch.track(elements);
+
+    const geometry = new Geometry(view);
+    const box = geometry.plane(view.canvas);
+    const toBox = geometry.toPicture(box.width, box.height);
+    if (!toBox) return changed;
+    this.#box = box;
+    Mover.calibrate(
+      [...floats.values()].map(({ mover }) => mover),
+      (element) => project(toBox, centreOf(geometry.onScreen(element))),
+    );
+    const stencil = new this.#tools.Stencil(host, view, this.watch);
+    const errors: Error[] = [];
+    for (const [element, float] of floats) {
+      try {
+        if (this.#shape(element, float, stencil, toBox)) changed = true;
+      } catch (error) {
+        errors.push(error as Error);
+      }
+    }
+    for (const float of floats.values()) this.#move(float);
+    // One that the core refuses stays as it was. It is tried again whenever it may have changed, and told of once.
+    const [error] = errors;
+    if (error && error.message !== this.#complaint) {
+      this.#complaint = error.message;
+      this.#context.report(error);
+    }
+    return changed;
+  }
+
+  prepare(request: FrameRequest): void {
+    request.listsBodies = true;
+  }
+
+  /** Brings the elements to their bodies. */
+  shown({ bodies = [] }: Frame): void {
+    const states = new Map(bodies.map((body) => [body.id, body]));
+    for (const float of this.#floats.values()) {
+      if (!float.state) continue;
+      float.state = states.get(float.id) ?? float.state;
+      this.#move(float);
+    }
+  }
+
+  clear(): void {
+    for (const float of this.#floats.values()) this.#remove(float);
+  }
+
+  /** The host's own children if any match, and else the page's. What is inside a float goes along with it. */
+  #find(): Element[] {
+    const { host, values } = this.#context;
+    const around = lineage(host);
+    const matches = this.watch.query(values[0]).filter((each) => !around.has(each));
+    const children = matches.filter((each) => host.contains(each));
+    const isFree = (each: Element): boolean =>
+      this.#floats.has(each) || !(Mover.has(each) || (!children.length && each.closest(host.localName)));
+    const found = (children.length ? children : matches).filter(isFree);
+    return found.filter((each) => !found.some((other) => other !== each && other.contains(each)));
+  }
+
+  #remove(float: Float): boolean {
+    if (!float.data) return false;
+    this.#context.session.transport.edit(float.id, null);
+    float.data = float.state = undefined;
+    return true;
+  }
+
+  #move({ mover, home, centre, state }: Float): void {
+    if (!state) return;
+    const from = { x: home.x + centre.x * home.width, y: home.y + centre.y * home.height };
+    mover.move(from, { x: state.x * this.#box.width, y: state.y * this.#box.height }, state.angle);
+  }
+
+  /** Makes a float's body like its element, which is at home. Says whether the body changed. */
+  #shape(element: Element, float: Float, stencil: PageTools.Stencil, toBox: DOMMatrix): boolean {
+    const { width, height } = this.#box;
+    const home = stencil.extentOf(element, toBox);
+    if (!(Math.min(home.width, home.height) > 0.1)) return this.#remove(float);
+    float.home = home;
+    const scale = Math.min(MASK_ROWS / height, (2 * MASK_ROWS) / Math.max(home.width, home.height));
+    const [columns, rows] = [home.width, home.height].map((side) => Math.round(side * scale) || 1) as [number, number];
+    const size = `${[columns, rows, width, height]}`;
+    if (float.size === size && this.watch.unchanged.has(element)) return false;
+    const toMask = new DOMMatrix().scale(columns / home.width, rows / home.height).translate(-home.x, -home.y);
+    const data = stencil.cut([element], toMask.multiply(toBox), columns, rows, this.#tools.BOLDNESS);
+    if (!data) return false;
+    this.watch.unchanged.add(element);
+    const isSame = float.size === size && this.#tools.isAlike(data, float.data);
+    float.size = size;
+    if (!data.some((cover) => cover >= 128)) return this.#remove(float);
+
+    if (!isSame) this.#build(float, { columns, rows, data });
+    const density = stencil.brief.style(element).getPropertyValue(DENSITY).trim();
+    if (isSame && density === float.density) return false;
+    this.#context.session.transport.edit(float.id, { density: parseDensity(density) });
+    float.density = density;
+    return true;
+  }
+
+  /** Puts a body of a new shape where the old one was, or else where the element is. */
+  #build(float: Float, mask: { columns: number; rows: number; data: Uint8ClampedArray }): void {
+    const { width, height } = this.#box;
+    const { id, home, centre, state } = float;
+    const { angle = 0, vx = 0, vy = 0 } = state ?? {};
+    // One that is far down the page would take minutes to glide in.
+    const x = state ? state.x * width - centre.x * home.width : clamp(home.x, -home.width, width);
+    const y = state ? state.y * height - centre.y * home.height : clamp(home.y, -home.height, height);
+    const box = this.#tools.boxIn({ ...home, x, y }, width, height);
+    this.#context.session.transport.edit(id, {
+      type: 'body',
+      shape: 'mask',
+      color: 'transparent',
+      ...mask,
+      ...box,
+      angle,
+      vx,
+      vy,
+    });
+    float.data = mask.data;
+    // Only the core knows where it has put the centre of mass.
+    this.#context.session.transport.request<BodyState[]>(['bodies'], ({ value }) => {
+      const body = value?.find((each) => each.id === id);
+      if (!body || !float.data) return;
+      float.centre = { x: (body.x * width - x) / home.width, y: (body.y * height - y) / home.height };
+      float.state = body;
+    });
+  }
+}

@@ -1,0 +1,15 @@
+import { SELECTOR } from '../../attributes.js';
+import type { Definition } from '../feature.js';
+import { Lazy } from '../lazy.js';
+
+export const floats: Definition<{
+  /** A selector for the elements that float in a liquid. */
+  floats: string | null | undefined;
+}> = {
+  attributes: { floats: SELECTOR },
+  scene: 'gauge',
+  code: new Lazy(() => import('./floats.js')),
+  suits: ({ objects }) => objects.includes('body'),
+  isDrawn: true,
+  heedsReducedMotion: true,
+};

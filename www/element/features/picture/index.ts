@@ -1,0 +1,17 @@
+import { SELECTOR } from '../../attributes.js';
+import type { Definition } from '../feature.js';
+import { Lazy } from '../lazy.js';
+
+export const picture: Definition<{
+  /** A selector for the elements that are painted as ink. */
+  picture: string | null | undefined;
+  /** How fast a stirred picture comes back, per second. */
+  restore: string | number | null | undefined;
+}> = {
+  attributes: { picture: SELECTOR, restore: { allowed: 'a number from 0', accepts: (text) => Number(text) >= 0 } },
+  // It keeps the colours exact, and comes to rest: with vorticity it would swirl for ever.
+  scene: { engine: 'ink', options: { densityFade: 0, velocityFade: 1.2, vorticity: 0, bloom: 0, shading: 0 } },
+  code: new Lazy(() => import('./picture.js')),
+  suits: ({ dye }) => dye,
+  isDrawn: true,
+};

@@ -1,0 +1,347 @@
+// One running simulation on the page: its clock, its frames and its input.
+import type { Frame, FrameRequest } from '../core/stepper.js';
+import type { Outcome } from '../core/threads/protocol.js';
+import type { Transport } from '../core/threads/transport.js';
+import type { Options } from '../core/types.js';
+import type { Capabilities } from '../generated/engines.js';
+import { seenShare, windowOf } from './display/layout.js';
+import { hasOutline } from './display/quality.js';
+import { paint } from './display/view.js';
+import { ActiveFeatures } from './features/active.js';
+import type { Feature, Owner, Running } from './features/feature.js';
+import { Brush } from './input/brush.js';
+import { HitTest } from './input/hit-test.js';
+import { listenForInput, type PointerMode } from './input/input.js';
+import { type Animated, catchUp, rest, wake } from './loop.js';
+import { Subscriptions } from './page/subscriptions.js';
+import type { Settings } from './settings.js';
+import { type Look, Viewport, type ViewportOwner } from './viewport.js';
+
+/** What the element's own attributes ask for. */
+export interface Wishes extends Look {
+  pointer: PointerMode;
+  paused: boolean;
+}
+
+/** What a session needs of its element. */
+export interface SessionOwner extends Owner {
+  /** The features that live as long as the element. */
+  readonly residents: Feature[];
+  togglePause(): void;
+  /** It has come into view, where its colours may have changed unnoticed. */
+  appeared(): void;
+  /** The session's `isIdle` has changed. */
+  idled(): void;
+}
+
+const MAX_FEATURE_WORK_MS = 5;
+
+const ignore = (): void => {};
+
+export class Session implements Animated, Running, ViewportOwner {
+  cost = 0;
+  fixedCost = 0;
+  frameTime = 0;
+  /** The scene's, which the element runs itself. */
+  warmup = 0;
+  /** Whether it goes on from a save, and not from the element's scene. */
+  isLoaded = false;
+  /** Whether the last picture was of a scene that nothing moves in. */
+  isIdle = false;
+  readonly transport: Transport;
+  readonly engine: Capabilities;
+  readonly settings: Settings;
+  readonly isFlexible: boolean;
+  readonly features: ActiveFeatures;
+  readonly brush = new Brush();
+  readonly #owner: SessionOwner;
+  readonly #viewport: Viewport;
+  readonly #input = new Subscriptions();
+  #wishes: Wishes | undefined;
+  #phase: 'in page' | 'parked' | 'ended' = 'in page';
+  /** Whether the scene has a source or a picture, once that has been asked. */
+  #hasOwnInk: boolean | undefined;
+  #stale = true;
+  #asleep = false;
+
+  constructor(
+    owner: SessionOwner,
+    transport: Transport,
+    engine: Capabilities,
+    settings: Settings,
+    isFlexible: boolean,
+  ) {
+    [this.#owner, this.transport, this.engine, this.settings] = [owner, transport, engine, settings];
+    this.isFlexible = isFlexible;
+    transport.report = owner.report;
+    this.features = new ActiveFeatures(owner, this, owner.residents, () => this.disturb());
+    this.#viewport = new Viewport(owner.view, this);
+    if (engine.objects.includes('body')) this.brush.hitTest = new HitTest(transport, () => this.touch());
+  }
+
+  get adaptivePixels(): number {
+    return this.#viewport.adaptivePixels;
+  }
+
+  get window(): Window {
+    return windowOf(this.#owner.host);
+  }
+
+  get isExported(): boolean {
+    return this.#owner.residents.some(({ isViewer }) => isViewer);
+  }
+
+  get visible(): boolean {
+    const isAround = this.#phase === 'in page' && !this.#owner.host.ownerDocument.hidden;
+    return this.#viewport.visible || (isAround && this.isExported);
+  }
+
+  get paused(): boolean {
+    return Boolean(this.#wishes?.paused);
+  }
+
+  isFleeting(): boolean {
+    if (!this.engine.effects || !this.brush.load || !this.settings.get('densityFade')) return false;
+    this.#hasOwnInk ??= this.transport.scene.objects.some(({ type }) => type === 'source' || type === 'picture');
+    return !this.#hasOwnInk;
+  }
+
+  /** Starts to follow the element's size and whether it can be seen. */
+  start(): void {
+    this.#viewport.watch();
+  }
+
+  /** The element has moved, perhaps into another tree or another document. Its features start at the next `apply`. */
+  moved(): void {
+    this.#phase = 'in page';
+    this.transport.report = this.#owner.report;
+    rest(this);
+    this.start();
+    this.features.end(true);
+    this.listenAgain();
+  }
+
+  /** Once parked, nothing in the page or the worker keeps the element from being collected, until `moved`. */
+  leave(phase: 'parked' | 'ended'): void {
+    this.#phase = phase;
+    this.#viewport.end();
+    this.#input.end();
+    this.features.end(phase === 'parked');
+    rest(this);
+    if (phase === 'ended') this.transport.end();
+    else this.transport.report = ignore;
+  }
+
+  /** Takes up whatever has changed among the attributes. Code that does not come is for `report`. */
+  apply(wishes: Wishes, report?: Owner['report']): void {
+    const last = this.#wishes;
+    this.#wishes = wishes;
+    this.#viewport.restyle(wishes);
+    if (last?.pointer !== wishes.pointer) this.listenAgain();
+    this.features.sync(report);
+    this.schedule();
+  }
+
+  /** The theme may have changed. If so, the ink that is there takes the new colours too. */
+  recolor(): void {
+    const colors = this.settings.get<string[]>('colors');
+    this.settings.recolor(this.send);
+    if (colors !== this.settings.get('colors')) this.transport.change('recolor', colors);
+  }
+
+  /** Catches up with the page's elements, and with the pointers that hold bodies. */
+  followPage(milliseconds = Infinity, onlyDrawn = false): void {
+    this.brush.carry();
+    // An element that has just left the page runs on for a moment, and has no geometry to follow by.
+    if (this.#owner.host.isConnected) this.features.update(milliseconds, onlyDrawn);
+  }
+
+  /** Catches up with those, too, whose code has yet to come, and that the browser takes a while to draw. */
+  async awaitPage(): Promise<void> {
+    while (this.features.loading) await this.features.loading;
+    this.followPage();
+    await Promise.all(this.features.list().map(({ watch }) => watch?.drawn));
+    this.followPage();
+  }
+
+  /** Its objects may be others now. */
+  edited(): void {
+    this.#hasOwnInk = undefined;
+  }
+
+  touch(): void {
+    [this.#stale, this.#asleep] = [true, false];
+    this.schedule();
+  }
+
+  /** The options, the picture's size or a part of the page has changed. */
+  disturb(): void {
+    for (const feature of this.#owner.residents) feature.disturbed?.();
+    this.touch();
+  }
+
+  readonly send = (patch: Options): void => {
+    this.transport.change('configure', patch);
+    this.settings.sent(patch);
+    this.disturb();
+  };
+
+  notice(change: Parameters<ViewportOwner['notice']>[0]): void {
+    if (change === 'resized') this.disturb();
+    else if (change === 'wiped') this.#stale = true;
+    else if (change === 'placed') {
+      this.brush.seen = seenShare(this.#owner.view);
+      for (const { watch } of this.features.list()) if (watch) watch.moved = true;
+    } else if (this.visible) this.#owner.appeared();
+    else this.brush.clear();
+    this.schedule();
+  }
+
+  draw(drawn: (error?: Error) => void): void {
+    this.#request(this.#prepared({}), ({ error }) => drawn(error));
+  }
+
+  /** Encodes a picture of its own, since the canvas may have gone on to another scene by the time that it comes. */
+  toBlob(type?: string, quality?: number): Promise<Blob> {
+    return new Promise((resolve, reject) => {
+      this.#request(this.#prepared({}), ({ value: frame, error }) => {
+        if (!frame) return reject(error);
+        const canvas = document.createElement('canvas');
+        paint(canvas, frame.picture);
+        const take = (blob: Blob | null): void =>
+          blob ? resolve(blob) : reject(new Error('The picture could not be encoded.'));
+        canvas.toBlob(take, type, quality);
+      });
+    });
+  }
+
+  refit(): void {
+    this.#viewport.refit();
+  }
+
+  frame(dt: number): void {
+    this.guard(() => {
+      const start = performance.now();
+      const { transport, engine, brush, paused } = this;
+      this.followPage(MAX_FEATURE_WORK_MS, paused);
+      if (this.#phase === 'ended') return;
+      const splats = brush.busy ? brush.paint(transport.width / transport.height, engine, this.settings, dt) : [];
+      const request = this.#prepared({ dt: paused ? undefined : dt, ticks: engine.ticks, splats });
+      if (splats.length || request.transition) this.touch();
+      if (this.#asleep) request.dt = undefined;
+      if (request.dt !== undefined || this.#stale) {
+        const preparing = performance.now() - start;
+        this.#request(request, (outcome) => this.#finishFrame(outcome, preparing));
+      } else this.cost = 0;
+      this.schedule();
+    });
+  }
+
+  schedule(): void {
+    if (this.#phase === 'ended') return;
+    const { paused, features } = this;
+    const hasWork = (!paused && !this.#asleep) || this.#stale || this.brush.busy || features.isBehind(paused);
+    if (hasWork && this.visible && !features.loading && (this.#viewport.box || this.isExported)) wake(this);
+    else rest(this);
+  }
+
+  guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.#complain(error);
+    }
+  }
+
+  listenAgain(): void {
+    const { settings, brush } = this;
+    const turn = (yaw: number, pitch: number, zoom: number): void => {
+      const camera = {
+        yaw: (settings.get<number>('yaw') + yaw) % 360,
+        pitch: settings.clamp('pitch', settings.get<number>('pitch') + pitch),
+        zoom: settings.clamp('zoom', settings.get<number>('zoom') * zoom),
+      };
+      this.guard(() => settings.configure(camera, this.send));
+    };
+    this.#input.end();
+    brush.clear();
+    listenForInput(this.#wishes?.pointer ?? 'none', {
+      ...this.#owner,
+      brush,
+      subscriptions: this.#input,
+      accepts: () => this.visible && !this.paused,
+      wake: () => this.schedule(),
+      press: ({ x, y }) => this.#press(x, y),
+      orbit: this.engine.camera ? turn : undefined,
+    });
+  }
+
+  #prepared(request: FrameRequest): FrameRequest {
+    for (const feature of this.features.list()) feature.prepare?.(request);
+    return request;
+  }
+
+  /** Asks for a frame, and shows its picture when it comes. */
+  #request(request: FrameRequest, shown: (outcome: Outcome<Frame>) => void): void {
+    this.#stale = false;
+    this.transport.request<Frame>(['frame', request], (outcome) => {
+      // floor: only a browser that has such frames makes one.
+      request.backdrop?.frame.close();
+      const frame = this.#phase === 'ended' ? undefined : outcome.value;
+      // A feature that was asked for meanwhile is not in it.
+      if (this.features.loading) this.#stale = true;
+      else if (frame) this.#show(frame);
+      shown(outcome);
+      if (frame && this.#phase !== 'ended') this.guard(() => this.#viewport.sharpen(frame.asleep));
+    });
+  }
+
+  #show(frame: Frame): void {
+    const start = performance.now();
+    this.#viewport.show(frame.picture);
+    for (const feature of this.features.list()) feature.shown?.(frame);
+    const showing = performance.now() - start;
+    frame.time += showing;
+    if (frame.stepped) frame.cost += showing;
+    if (frame.asleep === this.isIdle) return;
+    this.isIdle = frame.asleep;
+    this.#owner.idled();
+  }
+
+  #finishFrame({ value: frame, error }: Outcome<Frame>, preparing: number): void {
+    if (this.#phase === 'ended' || this.features.loading) return;
+    if (!frame) {
+      this.#complain(error);
+      return;
+    }
+    // A change that was made while the frame was away has woken it again.
+    if (frame.asleep && !this.#stale) this.#asleep = true;
+    [this.cost, this.frameTime] = [frame.cost, preparing + frame.time];
+    this.fixedCost = hasOutline(this.engine) ? frame.stepCost : 0;
+    this.schedule();
+    const detail = { dt: frame.stepped, frameTime: this.frameTime };
+    this.#owner.host.dispatchEvent(new CustomEvent('frame', { detail }));
+    if (this.transport.thread === 'worker') catchUp();
+  }
+
+  #complain(error: unknown): void {
+    // Whatever a stroke made the core refuse, it would refuse in every frame.
+    this.brush.clear();
+    this.#owner.report(error);
+  }
+
+  /** Says whether a gate was worked. */
+  async #press(x: number, y: number): Promise<boolean> {
+    if (!this.transport.mayHaveGates) return false;
+    try {
+      const worked = await this.transport.ask('press', x, y);
+      if (worked) this.touch();
+      // A frame may have waited for this. The brush hears the answer first.
+      setTimeout(catchUp);
+      return worked;
+    } catch (error) {
+      if (this.#phase !== 'ended') this.#complain(error);
+      return true;
+    }
+  }
+}

@@ -1,0 +1,57 @@
+// Rounded boxes, and the images that are fitted into them.
+import { contentBox, type Geometry, words } from '../page/geometry.js';
+import { boundsOf, isSquare, type Point, type Rect } from '../page/projection.js';
+import type { Context } from './sheet.js';
+
+/** A computed length: pixels, a share of `whole`, or a `calc()` sum of the two. */
+function lengthOf(text: string, whole: number): number {
+  let sum = 0;
+  for (const [, minus, number, unit] of text.matchAll(/(- )?(-?\d[\d.e+-]*)(%|px)/g)) {
+    sum += Number(number) * (minus ? -1 : 1) * (unit === '%' ? whole / 100 : 1);
+  }
+  return sum;
+}
+
+export const radiiOf = (style: CSSStyleDeclaration, { width, height }: Rect): Point[] =>
+  (['TopLeft', 'TopRight', 'BottomRight', 'BottomLeft'] as const).map((corner) => {
+    const [x = '', y = x] = words(style[`border${corner}Radius`]);
+    return { x: Math.max(lengthOf(x, width), 0), y: Math.max(lengthOf(y, height), 0) };
+  });
+
+/** The boxes of an element that is broken over lines or columns, in its plane. */
+export function fragmentsOf(geometry: Geometry, element: Element): Rect[] {
+  const [plane, rects] = [geometry.plane(element), [...element.getClientRects()]];
+  if (rects.length < 2 || !isSquare(plane.matrix)) return [plane];
+  return rects.map((rect) => boundsOf(plane.matrix.inverse(), geometry.onScreen(element, rect)));
+}
+
+/** What the property `clip` leaves of a box, if it has a say. */
+export function clipOf({ clip, position }: CSSStyleDeclaration, { width, height }: Rect): Rect | undefined {
+  if (clip === 'auto' || !/absolute|fixed/.test(position)) return;
+  const sides = clip.match(/auto|[\d.-]+/g)?.map((side) => (side === 'auto' ? undefined : Number(side)));
+  const [y = 0, right = width, bottom = height, x = 0] = sides ?? [];
+  return { x, y, width: Math.max(right - x, 0), height: Math.max(bottom - y, 0) };
+}
+
+export function traceBox(context: Context, style: CSSStyleDeclaration, box: Rect): void {
+  context.beginPath();
+  context.roundRect(box.x, box.y, box.width, box.height, radiiOf(style, box));
+}
+
+/** Draws an `<img>` or a `<canvas>` under its `object-fit` and `object-position`. */
+export function drawImage(context: Context, image: HTMLImageElement, style: CSSStyleDeclaration, box: Rect): void {
+  const { naturalWidth = image.width, naturalHeight = image.height } = image;
+  if (!naturalWidth || !naturalHeight) return;
+  const { x, y, width, height } = contentBox(box, style);
+  const scales = [width / naturalWidth, height / naturalHeight];
+  const contain = Math.min(...scales);
+  const scale = { contain, cover: Math.max(...scales), none: 1, 'scale-down': Math.min(contain, 1) }[style.objectFit];
+  const [across, down] = scale ? [naturalWidth * scale, naturalHeight * scale] : [width, height];
+  const [left = '', top = ''] = words(style.objectPosition);
+  traceBox(context, style, box);
+  context.clip();
+  context.beginPath();
+  context.rect(x, y, width, height);
+  context.clip();
+  context.drawImage(image, x + lengthOf(left, width - across), y + lengthOf(top, height - down), across, down);
+}

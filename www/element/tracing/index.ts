@@ -1,0 +1,8 @@
+// The tools by which features follow and trace the page's elements. They are fetched as one, beside those features.
+export { Clipping } from './clipping.js';
+export * from './masks.js';
+export { PageWatch } from './page-watch.js';
+export * from './revealed.js';
+export { Painter } from './silhouette.js';
+export { stamp } from './snapshots.js';
+export { Stencil } from './stencil.js';

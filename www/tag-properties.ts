@@ -1,0 +1,11 @@
+// What a framework's template may set on the tag.
+import type { PlashFluidElement } from './element/element.js';
+import type { MirroredProperties } from './element/properties.js';
+
+export type TagProperties = Partial<
+  Pick<PlashFluidElement, keyof MirroredProperties | 'scene' | 'options' | 'paused'>
+> & {
+  'pointer-ignore'?: PlashFluidElement['pointerIgnore'];
+  'reduced-motion'?: PlashFluidElement['reducedMotion'];
+  'keep-alive'?: boolean | string;
+};
