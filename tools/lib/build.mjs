@@ -27,14 +27,14 @@ async function buildCore(engines) {
 export async function buildSite() {
   const { bundler } = await buildCore([]);
   await bundler.bundleScript();
-  await (await import('../pages/site.mjs')).buildPages();
+  await (await import('./pages/site.mjs')).buildPages();
 }
 
 /** The script that the playground's gauge maker hands out. Call it after `buildSite`. */
 export async function buildGaugeScript() {
   const [folder = ''] = await buildWasm(['liquid']);
   await (await import('./bundle.mjs')).bundleScript('liquid', folder);
-  (await import('../pages/playground.mjs')).writeTextOf('plash-liquid.js');
+  (await import('./pages/playground.mjs')).writeTextOf('plash-liquid.js');
 }
 
 export async function buildAll() {
@@ -51,8 +51,8 @@ export async function buildAll() {
     copyFileSync(join(folder, 'final.wasm'), join(root, `dist/plash-${engine}.wasm`));
   }
   await bundler.bundlePackage(folders);
-  const { assembleSite, buildPages } = await import('../pages/site.mjs');
+  const { assembleSite, buildPages } = await import('./pages/site.mjs');
   await buildPages();
-  (await import('../pages/playground.mjs')).writeTextOf('plash-liquid.js');
+  (await import('./pages/playground.mjs')).writeTextOf('plash-liquid.js');
   assembleSite();
 }

@@ -67,9 +67,9 @@ function capabilitiesModule(engines) {
     name,
     { ...Object.fromEntries(all.map((each) => [keyOf(each), capabilities.includes(each)])), objects },
   ]);
-  return `import type { Engine } from '../core/types.js';
+  return `import type { Scenes } from './scene-types.js';
 export interface Capabilities { ${all.map((name) => `${keyOf(name)}: boolean;`).join(' ')} objects: string[] }
-export const engines: Record<Engine, Capabilities> = ${JSON.stringify(Object.fromEntries(table))};\n`;
+export const engines: Record<keyof Scenes, Capabilities> = ${JSON.stringify(Object.fromEntries(table))};\n`;
 }
 
 export function describeFormat() {

@@ -21,6 +21,7 @@ const depthAside = (simulation) =>
  * @param {number} density */
 export function floatingBox(resolution, density) {
   const [width, height] = [0.4, 0.15];
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [
     block('pool', [0, 0.5, 1, 1]),
     { ...block('body', [0.3, 0.33, 0.3 + width, 0.33 + height]), density },
@@ -39,6 +40,7 @@ export function floatingBox(resolution, density) {
  * @param {number} resolution
  * @param {number} density */
 export function floatingSquare(resolution, density) {
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [block('pool', [0, 0.5, 1, 1]), { ...block('body', [0.38, 0.22, 0.62, 0.46]), density, angle: 15 }];
   return inTank({ aspect: 1, resolution, objects }, (simulation) => {
     settle(simulation, 30);
@@ -50,6 +52,7 @@ export function floatingSquare(resolution, density) {
  * @param {number} resolution */
 export function stack(resolution) {
   const side = 0.15;
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [0, 1, 2, 3, 4].map((at) =>
     block('body', [0.42 + (at % 2) * 0.01, 1 - (at + 1) * side, 0.42 + side + (at % 2) * 0.01, 1 - at * side]),
   );

@@ -10,7 +10,7 @@ const ghia = JSON.parse(readFileSync(new URL('../../tests/reference/cavity.json'
  * Positions and velocities are in Ghia's frame, whose y points up.
  * @param {{ reynolds: 100 | 1000, resolution: number, dt: number, steady: number }} settings */
 export async function cavity({ reynolds, resolution, dt, steady }) {
-  const scene = /** @type {import('../../www/core/index.js').Scene} */ (scenes.cavity);
+  const scene = scenes.cavity;
   const options = { ...scene.options, resolution, viscosity: 1 / reynolds };
   const simulation = await createSimulation({ ...scene, seed: 1, options });
   const along = {

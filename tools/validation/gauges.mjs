@@ -3,11 +3,11 @@ import { createSimulation, scenes } from '../../dist/core.js';
 import { block, line, run, settle } from './tank.mjs';
 
 /** @typedef {import('../../dist/core.js').Simulation} Simulation */
-/** @typedef {import('../../dist/core.js').SceneObject} SceneObject */
+/** @typedef {import('./tank.mjs').SceneObject} SceneObject */
 
 /** @param {number} width
  * @param {number} height
- * @param {SceneObject[]} hollows */
+ * @param {Extract<SceneObject, { type: 'wall' }>[]} hollows */
 const cutOut = (width, height, ...hollows) => ({
   width,
   height,
@@ -90,9 +90,9 @@ function errorOf(simulation, level) {
  * @param {{ floats: boolean, changes: number, levels: number[] }} trial */
 export async function gauge(name, { floats, changes, levels }) {
   const { objects, ...size } = CONTAINERS[name];
+  /** @type {SceneObject[]} */
   const bodies = floats ? [{ type: 'body', x: 0.4, y: 0.6, radius: 0.05, density: 0.5 }] : [];
   const simulation = await createSimulation({
-    engine: 'liquid',
     ...scenes.gauge,
     ...size,
     seed: 1,

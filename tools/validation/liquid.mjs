@@ -23,6 +23,7 @@ export function sloshing({ aspect, depth, resolution }) {
     at / 64,
     1 - depth - amplitude * Math.cos((Math.PI * at) / 64),
   ]);
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [{ type: 'pool', shape: 'polygon', points: [...surface, [1, 1], [0, 1]] }];
   return inTank({ aspect, resolution, objects }, (simulation) => {
     /** @type {[number, number][]} */
@@ -49,6 +50,7 @@ export function sloshing({ aspect, depth, resolution }) {
 /** A narrow arm that starts full and a wide one, joined at the bottom. Gives how far their levels differ, in cells.
  * @param {number} resolution */
 export function joinedVessels(resolution) {
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [
     block('wall', [0.25, 0.05, 0.45, 0.9]),
     block('pool', [0, 0.15, 0.25, 1]),
@@ -74,17 +76,17 @@ export function siphon(resolution) {
     [0.75, 0.14],
     [0.75, exit],
   ];
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [
     line(tube, bore + 0.03),
-    ...[
-      line(tube, bore),
-      block('wall', [0.4, inlet, 0.6, inlet + 0.1]),
-      block('wall', [0.65, exit, 0.85, exit + 0.1]),
-    ].map((wall) => ({ ...wall, erase: true })),
+    { ...line(tube, bore), erase: true },
+    { ...block('wall', [0.4, inlet, 0.6, inlet + 0.1]), erase: true },
+    { ...block('wall', [0.65, exit, 0.85, exit + 0.1]), erase: true },
     { type: 'wall', shape: 'vessel', left: 0.05, top: 0.18, right: 0.62, bottom: floor, thickness: 0.02 },
     { ...line(tube, bore + 0.005), type: 'pool' },
     block('pool', [0.05, 0.22, 0.62, floor]),
-    ...['top', 'bottom'].map((side) => ({ type: 'edge', side, mode: 'open' })),
+    { type: 'edge', side: 'top', mode: 'open' },
+    { type: 'edge', side: 'bottom', mode: 'open' },
   ];
   return inTank({ aspect: 1, resolution, objects }, (simulation) => {
     const above = () => (depthBetween(simulation, 0.07, 0.4, floor) - (floor - inlet)) / bore;
@@ -101,6 +103,7 @@ export function siphon(resolution) {
  * @param {number} resolution
  * @param {number} seconds */
 export function upturnedGlass(resolution, seconds) {
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [
     line(
       [
@@ -139,6 +142,7 @@ export function damBreak(resolution, delay = 0) {
     surfaceTension: real.tension * heavier * longer ** 2,
     viscosity: real.viscosity * Math.sqrt(heavier * longer ** 3),
   };
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [block('pool', [0, 1 - 2 * side, side / aspect, 1]), { type: 'edge', side: 'all', mode: 'sticky' }];
   return inTank({ aspect, resolution, objects, options }, (simulation) => {
     /** @type {[number, number][]} */
@@ -166,12 +170,14 @@ export function damBreak(resolution, delay = 0) {
 export function orifice(resolution, slot) {
   const [aspect, floor] = [1.5, 0.7];
   const half = slot / aspect / 2;
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [
     block('wall', [0, floor - 0.25 / resolution, 0.5 - half, floor + 0.25 / resolution]),
     block('wall', [0.5 + half, floor - 0.25 / resolution, 1, floor + 0.25 / resolution]),
     block('pool', [0, 0.05, 1, floor]),
     { type: 'edge', side: 'all', mode: 'open' },
-    ...['left', 'right'].map((side) => ({ type: 'edge', side })),
+    { type: 'edge', side: 'left' },
+    { type: 'edge', side: 'right' },
   ];
   return inTank({ aspect, resolution, objects }, (simulation) => {
     const depth = () => depthBetween(simulation, 0, 1, floor);
@@ -189,6 +195,7 @@ export function orifice(resolution, slot) {
  * @param {number} resolution
  * @param {number} seconds */
 export function stirring(resolution, seconds) {
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [
     line(
       [
@@ -226,6 +233,7 @@ export function splash(resolution) {
  * @param {number} resolution
  * @param {number} seconds */
 export async function twoSizes(resolution, seconds) {
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [{ type: 'wall', x: 0.6, y: 0.7, radius: 0.1 }, block('pool', [0, 0.3, 0.3, 1])];
   const [small, large] = await Promise.all(
     [320, 1920].map(async (width) => {

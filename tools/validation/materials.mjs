@@ -33,10 +33,12 @@ function meanHeight(simulation, material) {
  * @param {number} resolution */
 export function risingBubble(resolution) {
   const options = { gravity: 0.49, viscosity: 0.0025, surfaceTension: 0.0030625 };
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [
     { type: 'pool', material: 'bubble', x: 0.5, y: 0.75, radius: 0.125 },
     block('pool', [0, 0, 1, 1]),
-    ...['top', 'bottom'].map((side) => ({ type: 'edge', side, mode: 'sticky' })),
+    { type: 'edge', side: 'top', mode: 'sticky' },
+    { type: 'edge', side: 'bottom', mode: 'sticky' },
   ];
   return inTank(
     { aspect: 0.5, resolution, objects, options, materials: { bubble: { density: 0.1 } } },
@@ -55,6 +57,7 @@ export function risingBubble(resolution) {
  * @param {number} resolution */
 export function shakenLayers(resolution) {
   const [names, depth] = [['honey', 'water', 'oil'], 0.2];
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = names.map((material, at) => ({
     ...block('pool', [0, 0.4 + at * depth, 1, 0.4 + (at + 1) * depth]),
     material,
@@ -76,6 +79,7 @@ export function shakenLayers(resolution) {
  * @param {number} resolution */
 export function film(resolution) {
   const [thickness, viscosity, angle] = [0.12, 0.1, 30];
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [block('pool', [0, 1 - thickness, 1, 1]), { type: 'edge', side: 'bottom', mode: 'sticky' }];
   return inTank({ aspect: 4, resolution, objects, options: { viscosity, gravityAngle: angle } }, (simulation) => {
     run(simulation, 1);
@@ -90,6 +94,7 @@ export function film(resolution) {
  * being kept awake, in cells.
  * @param {number} resolution */
 export function heap(resolution, seconds = 60) {
+  /** @type {import('./tank.mjs').SceneObject[]} */
   const objects = [{ type: 'source', id: 'tap', material: 'sand', x: 0.5, y: 0.55, radius: 0.025, rate: 0.02 }];
   return inTank({ aspect: 2, resolution, objects }, (simulation) => {
     const outline = () => Array.from({ length: 50 }, (_, at) => depthBetween(simulation, at / 50, (at + 1) / 50));
@@ -118,7 +123,7 @@ export function heap(resolution, seconds = 60) {
  * @param {number} seconds
  * @param {number} [resolution] */
 export async function lavaLamp(seconds, resolution) {
-  const scene = { engine: /** @type {const} */ ('liquid'), ...scenes['lava-lamp'], width: 200, height: 300, seed: 1 };
+  const scene = { ...scenes['lava-lamp'], width: 200, height: 300, seed: 1 };
   const simulation = await createSimulation({
     ...scene,
     options: { ...scene.options, ...(resolution && { resolution }) },

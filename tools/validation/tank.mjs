@@ -2,14 +2,14 @@
 import { createSimulation, describeOptions } from '../../dist/core.js';
 
 /** @typedef {import('../../dist/core.js').Simulation} Simulation */
-/** @typedef {import('../../dist/core.js').SceneObject} SceneObject */
+/** @typedef {import('../../dist/core.js').ObjectOf<'liquid'>} SceneObject */
 
 export const FRAME = 1 / 60;
 export const GRAVITY = Number((await describeOptions('liquid')).gravity?.default);
 
 /** Runs `experiment` on a scene whose picture has four pixels to a cell.
  * @template Result
- * @param {{ aspect: number, resolution: number, objects: SceneObject[], options?: object, materials?: import('../../dist/core.js').Scene['materials'] }} scene
+ * @param {{ aspect: number, resolution: number, objects: SceneObject[], options?: object, materials?: import('../../dist/core.js').SceneOf<'liquid'>['materials'] }} scene
  * @param {(simulation: Simulation) => Result} experiment */
 export async function inTank({ aspect, resolution, objects, options, materials }, experiment) {
   const size = { width: 4 * Math.round(resolution * aspect), height: 4 * resolution };
@@ -65,12 +65,14 @@ export function depthBetween(simulation, left, right, bottom = 1) {
 
 /** @param {Simulation} simulation */
 export const volumeOf = (simulation) => simulation.stats().volume ?? 0;
-/** @param {string} type
+/** @template {string} Type
+ * @param {Type} type
  * @param {number[]} box */
-export const block = (type, [left, top, right, bottom]) => ({ type, shape: 'rectangle', left, top, right, bottom });
+export const block = (type, [left, top, right, bottom]) =>
+  /** @type {const} */ ({ type, shape: 'rectangle', left, top, right, bottom });
 /** @param {number[][]} points
  * @param {number} thickness */
-export const line = (points, thickness) => ({ type: 'wall', shape: 'line', points, thickness });
+export const line = (points, thickness) => /** @type {const} */ ({ type: 'wall', shape: 'line', points, thickness });
 
 /** Runs until it sleeps, or for at most so many seconds more. Gives the seconds that it took.
  * @param {Simulation} simulation

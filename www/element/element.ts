@@ -3,8 +3,8 @@ import type { BodyState, Field, Options, Patch, Sample, Scene, Splat, Stats } fr
 import { attributeOf, isOn } from './attributes.js';
 import { setAttributes } from './display/view.js';
 import { Capture } from './features/capture/index.js';
+import type { Origin } from './features/effects/arguments.js';
 import { type BurstOptions, type EffectOptions, Effects, type FloodOptions } from './features/effects/index.js';
-import type { Origin } from './features/effects/origin.js';
 import { isOfThePage } from './features/feature.js';
 import { Lifecycle } from './lifecycle.js';
 import { Mirrored, PROPERTIES } from './properties.js';
@@ -168,13 +168,13 @@ export class PlashFluidElement extends Mirrored {
     const copy = copyOf(patch);
     this.#lifecycle.change((session) => {
       session.transport.edit(id, this.#lifecycle.view.palette.resolveIn(copy));
-      if (!copy || 'type' in copy) session.edited();
+      if (!copy || 'type' in copy) session.hasOwnInk = undefined;
     });
   }
 
   /** Replaces a field from an array of the same length. */
   setField(name: string, data: ArrayLike<number>): void {
-    this.#lifecycle.change(({ transport }) => transport.setField(name, data));
+    this.#lifecycle.change(({ transport }) => transport.change('setField', name, data));
   }
 
   /** Clicks at a point, which opens or shuts a gate there. Says whether there was one. */

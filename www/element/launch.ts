@@ -41,11 +41,10 @@ export async function launch(
   const [descriptions] = await Promise.all([set.describeOptions(engine), prepare(brief.thread, set.wasmOf(engine))]);
   proceed();
 
-  const { view } = owner;
+  const [{ view }, able] = [owner, engines[engine]];
   const settings = new Settings(view.palette, descriptions, options as Options);
   settings.declare(brief.options(), (patch) => settings.sent(patch));
   const isFlexible = scene.width === undefined && scene.height === undefined;
-  const able = engines[engine];
   const [width, height] = pictureSize(view, able, measure(view) ?? [640, 360], capOf(brief.look(), able));
   const sized = {
     ...scene,
@@ -56,15 +55,8 @@ export async function launch(
   // The core would warm up in one long task, and before the page's walls are there.
   const { warmup, ...cold } = sized;
   if (warmup !== undefined) await set.check(sized);
-  const session = new Session(
-    owner,
-    await open(brief.thread, set, ['create', cold], signal),
-    able,
-    settings,
-    isFlexible,
-  );
-  session.warmup = warmup ?? 0;
-  return session;
+  const transport = await open(brief.thread, set, ['create', cold], signal);
+  return Object.assign(new Session(owner, transport, able, settings, isFlexible), { warmup: warmup ?? 0 });
 }
 
 /** Continues a save as it is: the attributes count again when they next change. */
@@ -88,9 +80,8 @@ export async function resume(
   // A save cannot tell whether its scene stated a size. One that is like the picture it replaces goes on as that did.
   const alike = last?.engine === engines[engine] && Math.abs((width * lastHeight) / (height * lastWidth) - 1) < 0.02;
   if (alike) settings.inherit(last.settings);
-  const session = new Session(owner, transport, engines[engine], settings, alike && last.isFlexible);
-  session.isLoaded = true;
-  return session;
+  const isFlexible = alike && last.isFlexible;
+  return Object.assign(new Session(owner, transport, engines[engine], settings, isFlexible), { isLoaded: true });
 }
 
 /** Runs the scene's `warmup` in short tasks, or for a still picture of a scene with none, its first seconds. */

@@ -68,7 +68,7 @@ export class Lifecycle {
       session: () => this.session,
       isStarting: () => this.#state.name === 'starting' && this.#isInPage,
       isHeld: () => this.#isHeld,
-      change: (work) => this.#call(() => this.change(work, true)),
+      change: (work) => (this.session ? this.#try(() => this.change(work, true)) : this.change(work, true)),
       report: (error) => this.#report(error),
       togglePause: () => this.setPaused(!this.paused, true),
       appeared: () => this.#recolor(),
@@ -288,7 +288,7 @@ export class Lifecycle {
 
   async #run(session: Session): Promise<void> {
     this.#enter({ name: 'starting', session });
-    session.start();
+    session.viewport.watch();
     // The attributes may have changed on the way.
     this.#refresh();
     this.#declare();
@@ -380,17 +380,12 @@ export class Lifecycle {
     if (this.#host.dispatchEvent(event)) console.error(error);
   }
 
-  #call(work: () => void): void {
+  #try(work: Work): void {
     try {
-      work();
+      if (this.session) work(this.session);
     } catch (error) {
       this.#report(error);
     }
-  }
-
-  #try(work: Work): void {
-    const { session } = this;
-    if (session) this.#call(() => work(session));
   }
 
   #declare(): void {

@@ -8,7 +8,7 @@ import { seenShare, windowOf } from './display/layout.js';
 import { hasOutline } from './display/quality.js';
 import { paint } from './display/view.js';
 import { ActiveFeatures } from './features/active.js';
-import type { Feature, Owner, Running } from './features/feature.js';
+import type { Owner, Running } from './features/feature.js';
 import { Brush } from './input/brush.js';
 import { HitTest } from './input/hit-test.js';
 import { listenForInput, type PointerMode } from './input/input.js';
@@ -25,8 +25,6 @@ export interface Wishes extends Look {
 
 /** What a session needs of its element. */
 export interface SessionOwner extends Owner {
-  /** The features that live as long as the element. */
-  readonly residents: Feature[];
   togglePause(): void;
   /** It has come into view, where its colours may have changed unnoticed. */
   appeared(): void;
@@ -35,8 +33,6 @@ export interface SessionOwner extends Owner {
 }
 
 const MAX_FEATURE_WORK_MS = 5;
-
-const ignore = (): void => {};
 
 export class Session implements Animated, Running, ViewportOwner {
   cost = 0;
@@ -48,39 +44,30 @@ export class Session implements Animated, Running, ViewportOwner {
   isLoaded = false;
   /** Whether the last picture was of a scene that nothing moves in. */
   isIdle = false;
-  readonly transport: Transport;
-  readonly engine: Capabilities;
-  readonly settings: Settings;
-  readonly isFlexible: boolean;
   readonly features: ActiveFeatures;
   readonly brush = new Brush();
   readonly #owner: SessionOwner;
-  readonly #viewport: Viewport;
+  readonly viewport: Viewport;
   readonly #input = new Subscriptions();
   #wishes: Wishes | undefined;
   #phase: 'in page' | 'parked' | 'ended' = 'in page';
-  /** Whether the scene has a source or a picture, once that has been asked. */
-  #hasOwnInk: boolean | undefined;
+  /** Whether the scene has a source or a picture, once that has been asked since its objects last changed. */
+  hasOwnInk: boolean | undefined;
   #stale = true;
   #asleep = false;
 
   constructor(
     owner: SessionOwner,
-    transport: Transport,
-    engine: Capabilities,
-    settings: Settings,
-    isFlexible: boolean,
+    readonly transport: Transport,
+    readonly engine: Capabilities,
+    readonly settings: Settings,
+    readonly isFlexible: boolean,
   ) {
-    [this.#owner, this.transport, this.engine, this.settings] = [owner, transport, engine, settings];
-    this.isFlexible = isFlexible;
+    this.#owner = owner;
     transport.report = owner.report;
-    this.features = new ActiveFeatures(owner, this, owner.residents, () => this.disturb());
-    this.#viewport = new Viewport(owner.view, this);
+    this.features = new ActiveFeatures(owner, this);
+    this.viewport = new Viewport(owner.view, this);
     if (engine.objects.includes('body')) this.brush.hitTest = new HitTest(transport, () => this.touch());
-  }
-
-  get adaptivePixels(): number {
-    return this.#viewport.adaptivePixels;
   }
 
   get window(): Window {
@@ -93,7 +80,7 @@ export class Session implements Animated, Running, ViewportOwner {
 
   get visible(): boolean {
     const isAround = this.#phase === 'in page' && !this.#owner.host.ownerDocument.hidden;
-    return this.#viewport.visible || (isAround && this.isExported);
+    return this.viewport.visible || (isAround && this.isExported);
   }
 
   get paused(): boolean {
@@ -102,13 +89,8 @@ export class Session implements Animated, Running, ViewportOwner {
 
   isFleeting(): boolean {
     if (!this.engine.effects || !this.brush.load || !this.settings.get('densityFade')) return false;
-    this.#hasOwnInk ??= this.transport.scene.objects.some(({ type }) => type === 'source' || type === 'picture');
-    return !this.#hasOwnInk;
-  }
-
-  /** Starts to follow the element's size and whether it can be seen. */
-  start(): void {
-    this.#viewport.watch();
+    this.hasOwnInk ??= this.transport.scene.objects.some(({ type }) => type === 'source' || type === 'picture');
+    return !this.hasOwnInk;
   }
 
   /** The element has moved, perhaps into another tree or another document. Its features start at the next `apply`. */
@@ -116,7 +98,7 @@ export class Session implements Animated, Running, ViewportOwner {
     this.#phase = 'in page';
     this.transport.report = this.#owner.report;
     rest(this);
-    this.start();
+    this.viewport.watch();
     this.features.end(true);
     this.listenAgain();
   }
@@ -124,19 +106,19 @@ export class Session implements Animated, Running, ViewportOwner {
   /** Once parked, nothing in the page or the worker keeps the element from being collected, until `moved`. */
   leave(phase: 'parked' | 'ended'): void {
     this.#phase = phase;
-    this.#viewport.end();
+    this.viewport.end();
     this.#input.end();
     this.features.end(phase === 'parked');
     rest(this);
     if (phase === 'ended') this.transport.end();
-    else this.transport.report = ignore;
+    else this.transport.report = undefined;
   }
 
   /** Takes up whatever has changed among the attributes. Code that does not come is for `report`. */
   apply(wishes: Wishes, report?: Owner['report']): void {
     const last = this.#wishes;
     this.#wishes = wishes;
-    this.#viewport.restyle(wishes);
+    this.viewport.restyle(wishes);
     if (last?.pointer !== wishes.pointer) this.listenAgain();
     this.features.sync(report);
     this.schedule();
@@ -164,17 +146,11 @@ export class Session implements Animated, Running, ViewportOwner {
     this.followPage();
   }
 
-  /** Its objects may be others now. */
-  edited(): void {
-    this.#hasOwnInk = undefined;
-  }
-
   touch(): void {
     [this.#stale, this.#asleep] = [true, false];
     this.schedule();
   }
 
-  /** The options, the picture's size or a part of the page has changed. */
   disturb(): void {
     for (const feature of this.#owner.residents) feature.disturbed?.();
     this.touch();
@@ -215,10 +191,6 @@ export class Session implements Animated, Running, ViewportOwner {
     });
   }
 
-  refit(): void {
-    this.#viewport.refit();
-  }
-
   frame(dt: number): void {
     this.guard(() => {
       const start = performance.now();
@@ -241,7 +213,7 @@ export class Session implements Animated, Running, ViewportOwner {
     if (this.#phase === 'ended') return;
     const { paused, features } = this;
     const hasWork = (!paused && !this.#asleep) || this.#stale || this.brush.busy || features.isBehind(paused);
-    if (hasWork && this.visible && !features.loading && (this.#viewport.box || this.isExported)) wake(this);
+    if (hasWork && this.visible && !features.loading && (this.viewport.box || this.isExported)) wake(this);
     else rest(this);
   }
 
@@ -292,17 +264,16 @@ export class Session implements Animated, Running, ViewportOwner {
       if (this.features.loading) this.#stale = true;
       else if (frame) this.#show(frame);
       shown(outcome);
-      if (frame && this.#phase !== 'ended') this.guard(() => this.#viewport.sharpen(frame.asleep));
+      if (frame && this.#phase !== 'ended') this.guard(() => this.viewport.sharpen(frame.asleep));
     });
   }
 
   #show(frame: Frame): void {
     const start = performance.now();
-    this.#viewport.show(frame.picture);
+    this.viewport.show(frame.picture);
     for (const feature of this.features.list()) feature.shown?.(frame);
     const showing = performance.now() - start;
-    frame.time += showing;
-    if (frame.stepped) frame.cost += showing;
+    [frame.time, frame.cost] = [frame.time + showing, frame.cost + (frame.stepped && showing)];
     if (frame.asleep === this.isIdle) return;
     this.isIdle = frame.asleep;
     this.#owner.idled();

@@ -55,7 +55,6 @@ export class Viewport {
     return this.#isOnScreen && !this.#view.canvas.ownerDocument.hidden;
   }
 
-  /** Its pixels if it follows the page's cap, else 0. */
   get adaptivePixels(): number {
     const { engine, isFlexible, isExported } = this.#owner;
     const adapts = isFlexible && this.#look?.quality === 'auto' && !engine.crispPixels && !isExported;

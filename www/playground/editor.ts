@@ -1,9 +1,9 @@
 // The work that is on screen, and the history of its edits.
 import type { Draft } from './formats/draft.js';
+import { pictureAspect } from './geometry.js';
 import { hideNotice, showNotice } from './messages.js';
 import { type Change, Mirror } from './mirror.js';
 import { showPhoto } from './photo.js';
-import { pictureAspect } from './tools/geometry.js';
 import { isSame, type Work } from './work.js';
 
 const HISTORY_LENGTH = 200;

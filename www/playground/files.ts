@@ -9,13 +9,13 @@ import { canvasOf, download, find, fluid, pixelsOf } from './dom.js';
 import type { Editor } from './editor.js';
 import { asDraft } from './formats/draft.js';
 import { checkFileSize, readSceneFile, writeScene } from './formats/scene-file.js';
+import { isSameShape, type Point } from './geometry.js';
 import { hideNotice, showHint, showNotice } from './messages.js';
 import { decodePicture } from './panels/bitmaps.js';
 import type { GaugeMaker } from './panels/gauge.js';
 import type { Stamp } from './panels/stamp.js';
 import { photoOf } from './photo.js';
 import { portable, steadySize } from './portable.js';
-import { isSameShape, type Point } from './tools/geometry.js';
 import { locate } from './tools/stage.js';
 import { engineOf, fileName, isPixelWater, newWork } from './work.js';
 

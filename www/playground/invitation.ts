@@ -1,7 +1,7 @@
 // What shows a newcomer where to begin: a way into liquid beside the first ink, and a stroke in a scene that opens empty.
 import { button, find, fluid, make } from './dom.js';
 import type { Editor } from './editor.js';
-import { pictureAspect } from './tools/geometry.js';
+import { pictureAspect } from './geometry.js';
 import { briefly, builtInWork, engineOf, objectsOf, paletteOf } from './work.js';
 
 const OTHER_SCENE = 'liquid';

@@ -3,8 +3,8 @@
 import { difference, objectEdits } from './changes.js';
 import { fluid } from './dom.js';
 import { asScene, type Draft, type DraftObject } from './formats/draft.js';
+import { isSameShape, pictureAspect } from './geometry.js';
 import { showNotice } from './messages.js';
-import { isSameShape, pictureAspect } from './tools/geometry.js';
 import { isFilling, isSame, objectsOf, objectWithId } from './work.js';
 
 /** Each takes a few megabytes. Going back further starts the scene again, which is as true but loses hand-poured fluid. */

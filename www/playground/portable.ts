@@ -2,7 +2,7 @@
 
 import { fluid } from './dom.js';
 import type { Draft } from './formats/draft.js';
-import { pictureAspect } from './tools/geometry.js';
+import { pictureAspect } from './geometry.js';
 import { engineOf, isPixelWater, isSized, sizeFor, type Work } from './work.js';
 
 const PIXELS = 1024 * 576;

@@ -4,9 +4,9 @@ import { ownEngines } from '../core/internals.js';
 import { canvasOf, fluid } from './dom.js';
 import type { Editor } from './editor.js';
 import { asScene } from './formats/draft.js';
+import { isSameShape } from './geometry.js';
 import { showNotice } from './messages.js';
 import { atSize, drawnSize, type Size } from './portable.js';
-import { isSameShape } from './tools/geometry.js';
 import { briefly, isSame, newWork, type Work } from './work.js';
 
 /** The second is where the first release kept its one work. */

@@ -127,7 +127,7 @@ export class WorkerTransport extends Transport implements Client {
     for (const [index, posted] of errors) {
       const error = unpackError(posted);
       if (answered && index === calls.length - 1) outcome = { error };
-      else if (this.#state === 'open') this.report(error);
+      else if (this.#state === 'open') this.report?.(error);
     }
     if (this.#state === 'ending') this.#destroyWhenAnswered();
     else if (this.#state === 'destroyed' && !this.#jobs.length) this.#worker.forget(this.#id);
@@ -136,7 +136,7 @@ export class WorkerTransport extends Transport implements Client {
 
   fail(error: Error): void {
     this.#failure = error;
-    if (this.#state === 'open') this.report(error);
+    if (this.#state === 'open') this.report?.(error);
     this.#abandon(error);
   }
 

@@ -9,7 +9,7 @@ import type { Outcome } from './protocol.js';
 export abstract class Transport {
   abstract readonly thread: 'main' | 'worker';
   /** Takes the errors that no call is there to throw. */
-  report: (error: Error) => void = () => {};
+  report: ((error: Error) => void) | undefined;
 
   /** False only where a press is sure to work nothing, so that a stroke need not wait for the answer. */
   mayHaveGates = true;
@@ -55,10 +55,6 @@ export abstract class Transport {
 
   edit(id: string, patch: Patch | null): void {
     this.change('edit', id, patch);
-  }
-
-  setField(name: string, data: ArrayLike<number>): void {
-    this.change('setField', name, data);
   }
 
   ask<Name extends keyof Questions>(name: Name, ...values: Parameters<Questions[Name]>): Promise<Answer<Name>> {

@@ -18,9 +18,8 @@ export interface Load {
   /** The part of that which a smaller picture would not save. */
   fixedCost: number;
   transport: Transport;
-  /** Its pixels if it follows the cap, else 0. */
-  adaptivePixels: number;
-  refit(): void;
+  /** `adaptivePixels` are its pixels if it follows the cap, else 0. */
+  viewport: { adaptivePixels: number; refit(): void };
 }
 
 const PINNED_CAPS = { low: 480 * 270, medium: 1024 * 576, high: 1920 * 1080 };
@@ -60,7 +59,8 @@ export function capOf(demand: Demand, engine: Capabilities, isAtRest = false): n
 /** Called after each frame, with the widgets that are running. */
 export function govern(loads: Load[], now: number): void {
   let [adaptive, fixed, largest] = [0, 0, 0];
-  for (const { cost, fixedCost, transport, adaptivePixels } of loads) {
+  for (const { cost, fixedCost, transport, viewport } of loads) {
+    const { adaptivePixels } = viewport;
     const savable = adaptivePixels ? Math.max(cost - fixedCost, 0) : 0;
     adaptive += savable / ALLOWANCE[transport.thread];
     fixed += (cost - savable) / ALLOWANCE[transport.thread];
@@ -86,5 +86,5 @@ export function govern(loads: Load[], now: number): void {
   if (calmWindows >= patience) [cap, lastRise, patience] = [next, now, Math.max(3, patience - 2)];
   if (cap === autoCap) return;
   [autoCap, calmWindows] = [cap, 0];
-  for (const load of loads) load.refit();
+  for (const load of loads) load.viewport.refit();
 }

@@ -39,20 +39,17 @@ export class ActiveFeatures {
   loading: Promise<void> | undefined;
   readonly #owner: Owner;
   readonly #session: Running;
-  readonly #residents: Feature[];
-  readonly #disturb: () => void;
   readonly #active = new Map<Definition, Active>();
   #isOn = false;
 
-  /** `disturb` is called when one of them has changed the simulation. */
-  constructor(owner: Owner, session: Running, residents: Feature[], disturb: () => void) {
-    [this.#owner, this.#session, this.#residents, this.#disturb] = [owner, session, residents, disturb];
+  constructor(owner: Owner, session: Running) {
+    [this.#owner, this.#session] = [owner, session];
   }
 
   /** While time stands still, those that nobody sees can wait. */
   list(onlyDrawn = false): Feature[] {
     const wanted = onlyDrawn ? FEATURES.filter(({ isDrawn }) => isDrawn) : FEATURES;
-    return [...wanted.flatMap((each) => this.#active.get(each)?.feature ?? []), ...this.#residents];
+    return [...wanted.flatMap((each) => this.#active.get(each)?.feature ?? []), ...this.#owner.residents];
   }
 
   isBehind(onlyDrawn: boolean): boolean {
@@ -89,7 +86,7 @@ export class ActiveFeatures {
   update(milliseconds: number, onlyDrawn: boolean): void {
     for (const feature of this.list(onlyDrawn)) {
       try {
-        if ((feature.pending || feature.watch?.moved) && feature.update?.(milliseconds)) this.#disturb();
+        if ((feature.pending || feature.watch?.moved) && feature.update?.(milliseconds)) this.#session.disturb();
       } catch (error) {
         for (const active of this.#active.values()) {
           if (active.feature !== feature) continue;
@@ -121,6 +118,6 @@ export class ActiveFeatures {
     subscriptions.end();
     if (!clears || !feature) return;
     feature.clear?.();
-    this.#disturb();
+    this.#session.disturb();
   }
 }

@@ -9,9 +9,10 @@ import type { Brush } from '../input/brush.js';
 import type { Subscriptions } from '../page/subscriptions.js';
 import type { Settings } from '../settings.js';
 import type * as PageTools from '../tracing/index.js';
-import type { Lazy } from './lazy.js';
+import { Lazy } from './lazy.js';
 
-export type { PageTools };
+export { SELECTOR } from '../attributes.js';
+export { Lazy, type PageTools };
 
 /** The simulation that runs now. */
 export interface Running {
@@ -27,6 +28,8 @@ export interface Running {
   isFleeting(): boolean;
   /** Notes that the simulation has been changed. */
   touch(): void;
+  /** The same, where that is in its options, its size or a part of the page. */
+  disturb(): void;
   /** Notes that a feature may have work for the next frame, or no longer. */
   schedule(): void;
   /** Brings the canvas up to date with every call so far. */
@@ -39,6 +42,8 @@ export interface Running {
 export interface Owner {
   readonly host: HTMLElement;
   readonly view: View;
+  /** The features that live as long as it does. */
+  readonly residents: Feature[];
   session(): Running | undefined;
   /** Whether a session is on its way. */
   isStarting(): boolean;
@@ -82,6 +87,18 @@ export interface Feature {
   /** What it lays over the scene's options, and over what assistive technology is told. */
   options?(): Options;
   appearance?(): Partial<Appearance>;
+}
+
+/** A feature that follows elements of the page. */
+export class PageFeature implements Feature {
+  readonly watch: PageTools.PageWatch;
+
+  constructor(
+    protected readonly context: Context,
+    protected readonly tools: typeof PageTools,
+  ) {
+    this.watch = new tools.PageWatch(context);
+  }
 }
 
 /** A row of the table. `Properties` are those that it gives the element. */

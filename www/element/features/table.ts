@@ -11,18 +11,8 @@ import { obstacles } from './obstacles/index.js';
 import { picture } from './picture/index.js';
 import { pointerIgnore } from './pointer-ignore/index.js';
 
-const TABLE = [
-  gauge,
-  obstacles,
-  container,
-  floats,
-  motion,
-  picture,
-  backdrop,
-  pointerIgnore,
-  effects,
-  capture,
-] as const;
+const OF_THE_PAGE = [obstacles, container, floats, motion, picture, backdrop, pointerIgnore] as const;
+const TABLE = [gauge, ...OF_THE_PAGE, effects, capture] as const;
 
 export const FEATURES: readonly Definition[] = TABLE;
 

@@ -140,12 +140,12 @@ function drag({ host, view, brush, subscriptions, wake, press, orbit }: Controls
       grip.timer = 0;
     }
   };
-  subscriptions.keep({ disconnect: decideOnCamera });
+  subscriptions.onEnd(decideOnCamera);
 
   /** Whether the last press went anywhere. */
   let dragged = false;
   const whilePressed = new Subscriptions();
-  subscriptions.keep({ disconnect: () => whilePressed.end() });
+  subscriptions.onEnd(() => whilePressed.end());
 
   const release = (event: PointerEvent): void => {
     const timer = grips.get(event.pointerId)?.timer;

@@ -15,6 +15,10 @@ export class Subscriptions {
     }
   }
 
+  onEnd(undo: () => void): void {
+    this.#undo.push(undo);
+  }
+
   keep<Observer extends { disconnect(): void }>(observer: Observer): Observer {
     this.#undo.push(() => observer.disconnect());
     return observer;

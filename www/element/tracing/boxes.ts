@@ -38,20 +38,26 @@ export function traceBox(context: Context, style: CSSStyleDeclaration, box: Rect
   context.roundRect(box.x, box.y, box.width, box.height, radiiOf(style, box));
 }
 
-/** Draws an `<img>` or a `<canvas>` under its `object-fit` and `object-position`. */
+/** Where `object-fit` and `object-position` put content of that size in a box. */
+export function fitContent(style: CSSStyleDeclaration, [across, down]: [number, number], box: Rect): Rect {
+  const scales = [box.width / across, box.height / down];
+  const contain = Math.min(...scales);
+  const scale = { contain, cover: Math.max(...scales), none: 1, 'scale-down': Math.min(contain, 1) }[style.objectFit];
+  const [width, height] = scale ? [across * scale, down * scale] : [box.width, box.height];
+  const [left = '', top = ''] = words(style.objectPosition);
+  return { x: box.x + lengthOf(left, box.width - width), y: box.y + lengthOf(top, box.height - height), width, height };
+}
+
+/** Draws an `<img>` or a `<canvas>` in its box. */
 export function drawImage(context: Context, image: HTMLImageElement, style: CSSStyleDeclaration, box: Rect): void {
   const { naturalWidth = image.width, naturalHeight = image.height } = image;
   if (!naturalWidth || !naturalHeight) return;
-  const { x, y, width, height } = contentBox(box, style);
-  const scales = [width / naturalWidth, height / naturalHeight];
-  const contain = Math.min(...scales);
-  const scale = { contain, cover: Math.max(...scales), none: 1, 'scale-down': Math.min(contain, 1) }[style.objectFit];
-  const [across, down] = scale ? [naturalWidth * scale, naturalHeight * scale] : [width, height];
-  const [left = '', top = ''] = words(style.objectPosition);
+  const content = contentBox(box, style);
+  const { x, y, width, height } = fitContent(style, [naturalWidth, naturalHeight], content);
   traceBox(context, style, box);
   context.clip();
   context.beginPath();
-  context.rect(x, y, width, height);
+  context.rect(content.x, content.y, content.width, content.height);
   context.clip();
-  context.drawImage(image, x + lengthOf(left, width - across), y + lengthOf(top, height - down), across, down);
+  context.drawImage(image, x, y, width, height);
 }

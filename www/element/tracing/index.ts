@@ -1,4 +1,5 @@
 // The tools by which features follow and trace the page's elements. They are fetched as one, beside those features.
+export { fitContent } from './boxes.js';
 export { Clipping } from './clipping.js';
 export * from './masks.js';
 export { PageWatch } from './page-watch.js';

@@ -6,11 +6,14 @@ export const BOLDNESS = 1.4;
 /** Of 255: what the rounding of a place can do to a pixel on an edge. */
 const NOISE = 24;
 
-export const sameBytes = (one: Uint8ClampedArray, other?: Uint8ClampedArray): boolean => {
+export function sameBytes(one: Uint8ClampedArray, other?: Uint8ClampedArray): boolean {
   if (one.length !== other?.length) return false;
-  for (let index = 0; index < one.length; index++) if (one[index] !== other[index]) return false;
-  return true;
-};
+  // Four at a time, since a canvas is compared in every frame.
+  const [first, second] = [one, other].map((bytes) => (one.length % 4 ? bytes : new Int32Array(bytes.buffer)));
+  let index = 0;
+  while (first && index < first.length && first[index] === second?.[index]) index++;
+  return index === first?.length;
+}
 
 /** Whether two masks differ by no more than noise. */
 export const isAlike = (one: Uint8ClampedArray, other?: Uint8ClampedArray): boolean =>

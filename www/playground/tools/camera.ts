@@ -3,8 +3,8 @@
 import { find, fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import { asDraft } from '../formats/draft.js';
+import { rounded } from '../geometry.js';
 import { engineOf, withOptions } from '../work.js';
-import { rounded } from './geometry.js';
 
 const CAMERA = ['yaw', 'pitch', 'zoom'] as const;
 /** A wheel has no release, so its turns are one step of the history until it has rested this long. */

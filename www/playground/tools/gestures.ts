@@ -3,6 +3,7 @@
 import { fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import type { DraftObject } from '../formats/draft.js';
+import { gap, type Point, rounded } from '../geometry.js';
 import {
   engineOf,
   isDevice,
@@ -15,7 +16,6 @@ import {
   without,
   withPatch,
 } from '../work.js';
-import { gap, type Point, rounded } from './geometry.js';
 import { ARROW_SECONDS } from './markers.js';
 import { isWithin, pick } from './picking.js';
 import { newBody, type ToolPresets } from './presets.js';

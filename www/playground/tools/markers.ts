@@ -2,7 +2,7 @@
 
 import { draw, find } from '../dom.js';
 import type { DraftObject } from '../formats/draft.js';
-import { boundsOf, outlineOf, type Point, pictureBox } from './geometry.js';
+import { boundsOf, outlineOf, type Point, pictureBox } from '../geometry.js';
 import { poseOf } from './poses.js';
 
 /** In CSS pixels. */

@@ -1,7 +1,7 @@
 // Which object a press is on.
 import type { Draft, DraftObject } from '../formats/draft.js';
+import { distanceTo, type Point } from '../geometry.js';
 import { isDevice, isFilling, isSolid, objectsOf } from '../work.js';
-import { distanceTo, type Point } from './geometry.js';
 import { unposed } from './poses.js';
 import { reaches } from './raster.js';
 import { cutsOver } from './walls.js';

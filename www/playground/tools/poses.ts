@@ -3,8 +3,8 @@ import type { BodyState } from '../../core/index.js';
 import { fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import type { DraftObject } from '../formats/draft.js';
+import { boundsOf, type Point, rounded, shifted } from '../geometry.js';
 import { objectsOf } from '../work.js';
-import { boundsOf, type Point, rounded, shifted } from './geometry.js';
 import { centreOf } from './raster.js';
 
 let poses: BodyState[] = [];

@@ -1,6 +1,6 @@
 // What the liquid's tools can put into a scene.
 import type { Draft, DraftObject } from '../formats/draft.js';
-import { type Point, rounded } from './geometry.js';
+import { type Point, rounded } from '../geometry.js';
 
 /** The built-in materials, each with a colour to know it by. */
 const MATERIALS = {

@@ -3,7 +3,7 @@
 import { canvasOf } from '../dom.js';
 import type { DraftObject } from '../formats/draft.js';
 import { fromRuns } from '../formats/runs.js';
-import { type Box, boxOf, distanceTo, outlineOf, type Point } from './geometry.js';
+import { type Box, boxOf, distanceTo, outlineOf, type Point } from '../geometry.js';
 
 /** Samples along each side of a shape whose centre is wanted. */
 const SAMPLES = 64;

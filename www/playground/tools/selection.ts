@@ -2,8 +2,8 @@
 
 import type { Editor } from '../editor.js';
 import type { Draft, DraftObject } from '../formats/draft.js';
+import { boundsOf, type Point, pictureAspect, scaled } from '../geometry.js';
 import { isCut, isSolid, objectsOf, objectWithId, without, withPatch } from '../work.js';
-import { boundsOf, type Point, pictureAspect, scaled } from './geometry.js';
 import { asItLies } from './poses.js';
 import { gatesIn, tidied, withOwnHoles } from './walls.js';
 

@@ -3,9 +3,9 @@
 import { find, fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import type { DraftObject } from '../formats/draft.js';
+import { gap, type Point, pictureBox, rounded } from '../geometry.js';
 import { hideHint } from '../messages.js';
 import { engineOf, isDevice, isFilling, isSame, objectsOf, originalOf } from '../work.js';
-import { gap, type Point, pictureBox, rounded } from './geometry.js';
 import { carry, chosenLoad, GESTURES, type Gesture, grabbed, isOn, type Press, resize } from './gestures.js';
 import { handlesOf, showMarkers } from './markers.js';
 import { followBodies } from './poses.js';

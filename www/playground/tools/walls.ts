@@ -3,8 +3,8 @@
 import { canvasOf, pixelsOf } from '../dom.js';
 import type { Draft, DraftObject } from '../formats/draft.js';
 import { asRuns } from '../formats/runs.js';
+import { boundsOf, overlap, SHAPE_KEYS } from '../geometry.js';
 import { isCut, isSolid, objectsOf, without } from '../work.js';
-import { boundsOf, overlap, SHAPE_KEYS } from './geometry.js';
 import { paintShape } from './raster.js';
 
 /** The height in pixels at which walls are drawn, unless the scene states a smaller one. */

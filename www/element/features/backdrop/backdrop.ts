@@ -3,7 +3,7 @@ import { FrameReader, type Placement } from '../../../core/frame-reader.js';
 import type { FrameRequest } from '../../../core/stepper.js';
 import { windowOf } from '../../display/layout.js';
 import { Subscriptions } from '../../page/subscriptions.js';
-import type { Context, Feature, PageTools } from '../feature.js';
+import { type Context, PageFeature, type PageTools } from '../feature.js';
 
 type Source = HTMLImageElement | HTMLVideoElement | HTMLCanvasElement;
 
@@ -12,13 +12,6 @@ const [QUIET_FRAMES, POLL_MS] = [10, 250];
 
 const isImage = (source: Source): source is HTMLImageElement => source.localName === 'img';
 const isVideo = (source: Source): source is HTMLVideoElement => source.localName === 'video';
-
-function samePixels(one: Uint8ClampedArray, other: Uint8ClampedArray): boolean {
-  const [first, second] = [new Int32Array(one.buffer), new Int32Array(other.buffer)];
-  let pixel = 0;
-  while (pixel < first.length && first[pixel] === second[pixel]) pixel++;
-  return pixel === second.length;
-}
 
 /** Its own size, or undefined while it loads. */
 function sizeOf(source: Source): [number, number] | undefined {
@@ -35,26 +28,7 @@ function sizeOf(source: Source): [number, number] | undefined {
   return isReady ? [source.videoWidth, source.videoHeight] : undefined;
 }
 
-/** As `object-fit` and `object-position` would lay content of size `own` in `box`, scaled to `picture`. */
-function place({ objectFit, objectPosition }: CSSStyleDeclaration, own: number[], box: number[], picture: number[]) {
-  const scales = own.map((side, axis) => (box[axis] as number) / side);
-  const contain = Math.min(...scales);
-  const scale = { contain, cover: Math.max(...scales), none: 1, 'scale-down': Math.min(contain, 1) }[objectFit];
-  const positions = objectPosition.match(/calc\(.*?\)|\S+/g) ?? [];
-  const [[left, width], [top, height]] = own.map((side, axis) => {
-    const [room, pixels] = [box[axis] as number, picture[axis] as number];
-    const length = scale ? side * scale : room;
-    // A computed position is a share of the free room, a length, or their sum.
-    const part = (unit: RegExp): number => Number(unit.exec(positions[axis]?.replaceAll(' ', '') ?? '')?.[1] ?? 0);
-    const start = (part(/(-?[\d.]+)%/) / 100) * (room - length) + part(/(-?[\d.]+)px/);
-    return [(start * pixels) / room, (length * pixels) / room];
-  }) as [[number, number], [number, number]];
-  return [left, top, width, height] satisfies Placement;
-}
-
-export default class Backdrop implements Feature {
-  readonly watch: PageTools.PageWatch;
-  readonly #context: Context;
+export default class Backdrop extends PageFeature {
   readonly #reader = new FrameReader();
   readonly #subscriptions = new Subscriptions();
   #source: Source | undefined;
@@ -68,14 +42,12 @@ export default class Backdrop implements Feature {
   #quiet = 0;
   #fault = '';
 
-  constructor(context: Context, { PageWatch }: typeof PageTools) {
-    [this.#context, this.watch] = [context, new PageWatch(context)];
+  constructor(context: Context, tools: typeof PageTools) {
+    super(context, tools);
     context.view.keepChildren(true);
-    context.subscriptions.keep({
-      disconnect: () => {
-        this.#subscriptions.end();
-        context.view.keepChildren(false);
-      },
+    context.subscriptions.onEnd(() => {
+      this.#subscriptions.end();
+      context.view.keepChildren(false);
     });
   }
 
@@ -111,9 +83,9 @@ export default class Backdrop implements Feature {
   }
 
   #erase(): boolean {
-    const { width, height } = this.#context.session.transport;
+    const { width, height } = this.context.session.transport;
     const wasDrawn = Boolean(this.#drawnFrom);
-    if (wasDrawn) this.#context.session.transport.setField('backdrop', new Uint8Array(4 * width * height));
+    if (wasDrawn) this.context.session.transport.change('setField', 'backdrop', new Uint8Array(4 * width * height));
     [this.#drawnFrom, this.#bytes] = ['', undefined];
     return wasDrawn;
   }
@@ -122,21 +94,21 @@ export default class Backdrop implements Feature {
   #fail(cause: Error): boolean {
     const isForeign = cause.name === 'SecurityError';
     const reason = isForeign ? 'is from another origin: serve it with CORS, and add crossorigin to it' : cause.message;
-    const message = `backdrop ${JSON.stringify(this.#context.values[0])} ${reason}`;
+    const message = `backdrop ${JSON.stringify(this.context.values[0])} ${reason}`;
     [this.#fresh, this.#placement] = [false, undefined];
-    this.#context.view.keepChildren(true);
+    this.context.view.keepChildren(true);
     const changed = this.#erase();
     if (message !== this.#fault) {
       this.#fault = message;
-      this.#context.report(new Error(message, { cause }));
+      this.context.report(new Error(message, { cause }));
     }
     return changed;
   }
 
   #survey(): void {
-    const { host, view } = this.#context;
-    const [match] = this.watch.query(this.#context.values[0]);
-    const element = host.querySelector(this.#context.values[0]) ?? match;
+    const { host, view } = this.context;
+    const [match] = this.watch.query(this.context.values[0]);
+    const element = host.querySelector(this.context.values[0]) ?? match;
     this.watch.track(element ? [element] : []);
     const source = element?.matches('img,video,canvas') ? (element as Source) : undefined;
     if (source !== this.#source) this.#follow(source);
@@ -151,14 +123,16 @@ export default class Backdrop implements Feature {
     const own = sizeOf(source);
     this.#placement = undefined;
     if (!own) return;
-    const picture = [this.#context.session.transport.width, this.#context.session.transport.height];
-    const box = view.canvas.offsetHeight ? [view.canvas.offsetWidth, view.canvas.offsetHeight] : picture;
-    this.#placement = place(windowOf(source).getComputedStyle(source), own, box, picture);
+    const { width, height } = this.context.session.transport;
+    const box = { x: 0, y: 0, width: view.canvas.offsetWidth || width, height: view.canvas.offsetHeight || height };
+    const at = this.tools.fitContent(windowOf(source).getComputedStyle(source), own, box);
+    const [across, down] = [width / box.width, height / box.height];
+    this.#placement = [at.x * across, at.y * down, at.width * across, at.height * down];
     this.#fresh ||= this.#describe() !== this.#drawnFrom;
   }
 
   #describe(): string {
-    const { width, height } = this.#context.session.transport;
+    const { width, height } = this.context.session.transport;
     return `${[(this.#source as HTMLImageElement).currentSrc, width, height, this.#placement]}`;
   }
 
@@ -169,7 +143,7 @@ export default class Backdrop implements Feature {
     if (!source) return;
     const notice = (): void => {
       this.#fresh = true;
-      this.#context.wake();
+      this.context.wake();
     };
     let arrive = (): void => {};
     const changed = (): void => {
@@ -193,24 +167,26 @@ export default class Backdrop implements Feature {
       };
       ask();
       // floor: as above.
-      subscriptions.keep({ disconnect: () => source.cancelVideoFrameCallback?.(request) });
+      subscriptions.onEnd(() => source.cancelVideoFrameCallback?.(request));
     } else if (!isImage(source)) {
       const poll = setInterval(
-        () => !this.#fresh && this.#context.session.visible && this.#hasChanged(source) && notice(),
+        () => !this.#fresh && this.context.session.visible && this.#hasChanged(source) && notice(),
         POLL_MS,
       );
-      subscriptions.keep({ disconnect: () => clearInterval(poll) });
+      subscriptions.onEnd(() => clearInterval(poll));
     }
   }
 
   #read(source: Source, placement: Placement): Uint8ClampedArray {
-    const { width, height } = this.#context.session.transport;
+    const { width, height } = this.context.session.transport;
     return this.#reader.read(source, placement, width, height, isImage(source)).data;
   }
 
   #hasChanged(canvas: Source): boolean {
     try {
-      return Boolean(this.#placement && this.#bytes && !samePixels(this.#read(canvas, this.#placement), this.#bytes));
+      return Boolean(
+        this.#placement && this.#bytes && !this.tools.sameBytes(this.#read(canvas, this.#placement), this.#bytes),
+      );
     } catch {
       // Drawing it will say what is wrong.
       return true;
@@ -218,10 +194,10 @@ export default class Backdrop implements Feature {
   }
 
   #hideChildren(source: Source): void {
-    this.#context.view.keepChildren(false);
+    this.context.view.keepChildren(false);
     // Safari stops `autoplay` in a video that is not seen, but lets a script's `play` stand.
     const playsItself = isVideo(source) && source.autoplay && (!source.paused || !source.played.length);
-    if (playsItself && this.#context.host.contains(source)) source.play().catch(() => {});
+    if (playsItself && this.context.host.contains(source)) source.play().catch(() => {});
   }
 
   #draw(frameFollows: boolean): boolean {
@@ -232,17 +208,17 @@ export default class Backdrop implements Feature {
     if (isVideo(source)) {
       this.#fresh = !source.paused && !source.ended && !('requestVideoFrameCallback' in source);
       this.#frameIsDue =
-        frameFollows && !this.#fault && this.#context.session.transport.thread === 'worker' && 'VideoFrame' in window;
+        frameFollows && !this.#fault && this.context.session.transport.thread === 'worker' && 'VideoFrame' in window;
     }
     if (!this.#frameIsDue) {
       const bytes = this.#read(source, placement);
       if (!isImage(source) && !isVideo(source)) {
-        const isSame = !isNewShape && this.#bytes && samePixels(bytes, this.#bytes);
+        const isSame = !isNewShape && this.#bytes && this.tools.sameBytes(bytes, this.#bytes);
         this.#quiet = isSame ? this.#quiet + 1 : 0;
         [this.#bytes, this.#fresh] = [bytes, this.#quiet < QUIET_FRAMES];
         if (isSame) return false;
       }
-      this.#context.session.transport.setField('backdrop', bytes);
+      this.context.session.transport.change('setField', 'backdrop', bytes);
     }
     if (!this.#drawnFrom) this.#hideChildren(source);
     [this.#drawnFrom, this.#fault] = [this.#describe(), ''];

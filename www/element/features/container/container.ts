@@ -2,28 +2,20 @@
 import { pictureSize } from '../../display/layout.js';
 import { hasOutline, SHARPEST } from '../../display/quality.js';
 import { svgOf } from '../../page/tree.js';
-import type { Context, Feature, PageTools } from '../feature.js';
+import { PageFeature } from '../feature.js';
 
 const ID = 'plash-container';
 /** The pixels of a small copy of the mask, which tells cheaply whether a change in the page has changed it. */
 const PROOF_PIXELS = 20_000;
 
-export default class Container implements Feature {
-  readonly watch: PageTools.PageWatch;
-  readonly #context: Context;
-  readonly #tools: typeof PageTools;
+export default class Container extends PageFeature {
   /** The vessel stays in sight, under the fluid. */
-  readonly #revealed: PageTools.Revealed;
+  readonly #revealed = this.context.subscriptions.keep(new this.tools.Revealed(this.context.host, true));
   #drawn: { size: string; pose: string; proof: Uint8ClampedArray } | undefined;
 
-  constructor(context: Context, tools: typeof PageTools) {
-    [this.#context, this.#tools, this.watch] = [context, tools, new tools.PageWatch(context)];
-    this.#revealed = context.subscriptions.keep(new tools.Revealed(context.host, true));
-  }
-
   update(): boolean {
-    const [{ watch }, { isAlike, meets, Stencil }] = [this, this.#tools];
-    const { host, view, session, values } = this.#context;
+    const [{ watch }, { isAlike, meets, Stencil }] = [this, this.tools];
+    const { host, view, session, values } = this.context;
     const { transport, engine } = session;
     const matches = watch.query(values[0]);
     this.#revealed.show(matches.map(svgOf));
@@ -70,14 +62,14 @@ export default class Container implements Feature {
   clear(): boolean {
     if (!this.#drawn) return false;
     this.#drawn = undefined;
-    this.#context.session.transport.edit(ID, null);
+    this.context.session.transport.edit(ID, null);
     this.#glow(true);
     return true;
   }
 
   /** A glow passes through walls, so it is off unless the page has asked for one. */
   #glow(isAllowed: boolean): void {
-    const { transport, settings } = this.#context.session;
+    const { transport, settings } = this.context.session;
     const bloom = settings.get<number | undefined>('bloom');
     if (bloom && !settings.isStated('bloom')) transport.change('configure', { bloom: isAllowed ? bloom : 0 });
   }

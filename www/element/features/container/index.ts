@@ -1,6 +1,4 @@
-import { SELECTOR } from '../../attributes.js';
-import type { Definition } from '../feature.js';
-import { Lazy } from '../lazy.js';
+import { type Definition, Lazy, SELECTOR } from '../feature.js';
 
 export const container: Definition<{
   /** A selector for the elements that the fluid stays inside. */

@@ -2,7 +2,7 @@
 import type { Box } from '../../../core/stepper.js';
 import type { Splat } from '../../../core/types.js';
 import { clamp } from '../../display/layout.js';
-import { BURST_MS } from './timing.js';
+import { BURST_MS } from './arguments.js';
 
 /** The share of a jet's way that it is led. It coasts for the rest. */
 const LED = 0.85;

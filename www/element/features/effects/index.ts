@@ -1,12 +1,9 @@
 // The effects' methods. A call is checked, timed and measured at once, since the code that plays it may be on its way.
 import type { FrameRequest, TransitionFrame } from '../../../core/stepper.js';
 import { delay } from '../../page/delay.js';
-import type { Definition, Feature, Owner } from '../feature.js';
-import { Lazy } from '../lazy.js';
-import { optionsOf, within } from './arguments.js';
-import { locate, type Origin, SIDES, type Side } from './origin.js';
+import { type Definition, type Feature, Lazy, type Owner } from '../feature.js';
+import { BURST_MS, locate, type Origin, optionsOf, PATIENCE_MS, SIDES, type Side, within } from './arguments.js';
 import type Player from './player.js';
-import { BURST_MS, PATIENCE_MS } from './timing.js';
 
 export interface EffectOptions {
   /** In seconds, from 0 to 60. */

@@ -3,9 +3,8 @@ import type { Box, FrameRequest, TransitionFrame } from '../../../core/stepper.j
 import { delay } from '../../page/delay.js';
 import { Subscriptions } from '../../page/subscriptions.js';
 import type { Owner, Running } from '../feature.js';
+import { BURST_MS, PATIENCE_MS, SIDES } from './arguments.js';
 import { Burst } from './burst.js';
-import { SIDES } from './origin.js';
-import { BURST_MS, PATIENCE_MS } from './timing.js';
 
 interface Transition {
   name: TransitionFrame['name'];

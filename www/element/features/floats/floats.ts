@@ -5,7 +5,7 @@ import { clamp } from '../../display/layout.js';
 import { Geometry } from '../../page/geometry.js';
 import { centreOf, type Point, project, type Rect } from '../../page/projection.js';
 import { lineage } from '../../page/tree.js';
-import type { Context, Feature, PageTools } from '../feature.js';
+import { type Context, PageFeature, type PageTools } from '../feature.js';
 import { Mover } from './mover.js';
 
 const PREFIX = 'plash-float-';
@@ -34,31 +34,25 @@ function parseDensity(text: string): number | null {
   throw new RangeError(`${DENSITY} must be a number from 0.001 to 1000, but is ${JSON.stringify(text)}`);
 }
 
-export default class Floats implements Feature {
-  readonly watch: PageTools.PageWatch;
-  readonly #context: Context;
-  readonly #tools: typeof PageTools;
-  readonly #revealed: PageTools.Revealed;
+export default class Floats extends PageFeature {
+  readonly #revealed = this.context.subscriptions.keep(new this.tools.Revealed(this.context.host, false));
   readonly #floats = new Map<Element, Float>();
   /** The picture's box, in CSS pixels. */
   #box = { width: 1, height: 1 };
   #complaint = '';
 
   constructor(context: Context, tools: typeof PageTools) {
-    [this.#context, this.#tools, this.watch] = [context, tools, new tools.PageWatch(context)];
-    this.#revealed = context.subscriptions.keep(new tools.Revealed(context.host, false));
-    context.subscriptions.keep({
-      disconnect: () => {
-        for (const float of this.#floats.values()) {
-          float.mover.putBack();
-          float.state = undefined;
-        }
-      },
+    super(context, tools);
+    context.subscriptions.onEnd(() => {
+      for (const float of this.#floats.values()) {
+        float.mover.putBack();
+        float.state = undefined;
+      }
     });
   }
 
   update(): boolean {
-    const { host, view, isHeld } = this.#context;
+    const { host, view, isHeld } = this.context;
     const floats = this.#floats;
     const found = this.#find();
     // A heading whose words float is still a heading, so the whole child shows.
@@ -75,7 +69,7 @@ export default class Floats implements Feature {
       const home = { x: 0, y: 0, width: 0, height: 0 };
       floats.set(element, {
         id: PREFIX + nextId++,
-        mover: new Mover(element, this.#tools.OWN_ANIMATION),
+        mover: new Mover(element, this.tools.OWN_ANIMATION),
         home,
         centre: { x: 0.5, y: 0.5 },
       });
@@ -91,7 +85,7 @@ export default class Floats implements Feature {
       [...floats.values()].map(({ mover }) => mover),
       (element) => project(toBox, centreOf(geometry.onScreen(element))),
     );
-    const stencil = new this.#tools.Stencil(host, view, this.watch);
+    const stencil = new this.tools.Stencil(host, view, this.watch);
     const errors: Error[] = [];
     for (const [element, float] of floats) {
       try {
@@ -105,7 +99,7 @@ export default class Floats implements Feature {
     const [error] = errors;
     if (error && error.message !== this.#complaint) {
       this.#complaint = error.message;
-      this.#context.report(error);
+      this.context.report(error);
     }
     return changed;
   }
@@ -130,7 +124,7 @@ export default class Floats implements Feature {
 
   /** The host's own children if any match, and else the page's. What is inside a float goes along with it. */
   #find(): Element[] {
-    const { host, values } = this.#context;
+    const { host, values } = this.context;
     const around = lineage(host);
     const matches = this.watch.query(values[0]).filter((each) => !around.has(each));
     const children = matches.filter((each) => host.contains(each));
@@ -142,7 +136,7 @@ export default class Floats implements Feature {
 
   #remove(float: Float): boolean {
     if (!float.data) return false;
-    this.#context.session.transport.edit(float.id, null);
+    this.context.session.transport.edit(float.id, null);
     float.data = float.state = undefined;
     return true;
   }
@@ -164,17 +158,17 @@ export default class Floats implements Feature {
     const size = `${[columns, rows, width, height]}`;
     if (float.size === size && this.watch.unchanged.has(element)) return false;
     const toMask = new DOMMatrix().scale(columns / home.width, rows / home.height).translate(-home.x, -home.y);
-    const data = stencil.cut([element], toMask.multiply(toBox), columns, rows, this.#tools.BOLDNESS);
+    const data = stencil.cut([element], toMask.multiply(toBox), columns, rows, this.tools.BOLDNESS);
     if (!data) return false;
     this.watch.unchanged.add(element);
-    const isSame = float.size === size && this.#tools.isAlike(data, float.data);
+    const isSame = float.size === size && this.tools.isAlike(data, float.data);
     float.size = size;
     if (!data.some((cover) => cover >= 128)) return this.#remove(float);
 
     if (!isSame) this.#build(float, { columns, rows, data });
     const density = stencil.brief.style(element).getPropertyValue(DENSITY).trim();
     if (isSame && density === float.density) return false;
-    this.#context.session.transport.edit(float.id, { density: parseDensity(density) });
+    this.context.session.transport.edit(float.id, { density: parseDensity(density) });
     float.density = density;
     return true;
   }
@@ -187,8 +181,8 @@ export default class Floats implements Feature {
     // One that is far down the page would take minutes to glide in.
     const x = state ? state.x * width - centre.x * home.width : clamp(home.x, -home.width, width);
     const y = state ? state.y * height - centre.y * home.height : clamp(home.y, -home.height, height);
-    const box = this.#tools.boxIn({ ...home, x, y }, width, height);
-    this.#context.session.transport.edit(id, {
+    const box = this.tools.boxIn({ ...home, x, y }, width, height);
+    this.context.session.transport.edit(id, {
       type: 'body',
       shape: 'mask',
       color: 'transparent',
@@ -200,7 +194,7 @@ export default class Floats implements Feature {
     });
     float.data = mask.data;
     // Only the core knows where it has put the centre of mass.
-    this.#context.session.transport.request<BodyState[]>(['bodies'], ({ value }) => {
+    this.context.session.transport.request<BodyState[]>(['bodies'], ({ value }) => {
       const body = value?.find((each) => each.id === id);
       if (!body || !float.data) return;
       float.centre = { x: (body.x * width - x) / home.width, y: (body.y * height - y) / home.height };

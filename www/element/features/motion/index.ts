@@ -1,5 +1,4 @@
-import type { Definition } from '../feature.js';
-import { Lazy } from '../lazy.js';
+import { type Definition, Lazy } from '../feature.js';
 
 export const motion: Definition<{
   /** What shakes a liquid: `scroll`, `tilt` or both. */

@@ -2,7 +2,7 @@
 import { clamp, windowOf } from '../../display/layout.js';
 import { Geometry } from '../../page/geometry.js';
 import { centreOf, type Point, project } from '../../page/projection.js';
-import type { Context, Feature, PageTools } from '../feature.js';
+import { type Context, PageFeature, type PageTools } from '../feature.js';
 import { UPRIGHT, watchTilt } from './tilt.js';
 
 /** Seconds over which a change of speed is spread, since a wheel moves the page in jerks. */
@@ -14,9 +14,7 @@ const [STRONGEST, FAINTEST] = [0.8, 0.01];
 /** A flat surface does not answer a push straight up or down, so this share of one goes sideways. */
 const SIDEWAYS = 0.6;
 
-export default class Motion implements Feature {
-  readonly watch: PageTools.PageWatch;
-  readonly #context: Context;
+export default class Motion extends PageFeature {
   readonly #followsPage: boolean;
   /** Where the picture's middle and the page were on the screen, and when, in seconds. */
   #last: { middle: Point; scroll: Point; time: number } | undefined;
@@ -26,10 +24,11 @@ export default class Motion implements Feature {
   #down = UPRIGHT;
   #sent = '0,0';
 
-  constructor(context: Context, { PageWatch }: typeof PageTools) {
+  constructor(context: Context, tools: typeof PageTools) {
+    super(context, tools);
     const { host, values, subscriptions, wake, isHeld } = context;
     const motions = isHeld() ? '' : values[0];
-    [this.#context, this.watch, this.#followsPage] = [context, new PageWatch(context), motions.includes('scroll')];
+    this.#followsPage = motions.includes('scroll');
     if (!motions.includes('tilt')) return;
     watchTilt(windowOf(host), subscriptions, (down) => {
       if (down === this.#down) return;
@@ -46,7 +45,7 @@ export default class Motion implements Feature {
     this.watch.track([]);
     const push = this.#followsPage ? this.#measure() : { x: 0, y: 0 };
     if (!push) return false;
-    const gravity = this.#context.session.settings.get<number>('gravity');
+    const gravity = this.context.session.settings.get<number>('gravity');
     const limit = (share: number): number => clamp(share * gravity, -100, 100) + 0;
     return this.#send(limit(push.x - this.#down.x), limit(push.y + 1 - this.#down.y));
   }
@@ -58,13 +57,13 @@ export default class Motion implements Feature {
   #send(ax: number, ay: number): boolean {
     if (this.#sent === `${[ax, ay]}`) return false;
     this.#sent = `${[ax, ay]}`;
-    this.#context.session.transport.change('accelerate', ax, ay);
+    this.context.session.transport.change('accelerate', ax, ay);
     return true;
   }
 
   /** The picture's acceleration in g, or undefined if it has been measured in this frame already. */
   #measure(): Point | undefined {
-    const { host, view } = this.#context;
+    const { host, view } = this.context;
     const time = Number(host.ownerDocument.timeline.currentTime) / 1000;
     const last = this.#last;
     if (last?.time === time) {

@@ -1,7 +1,7 @@
 // Elements of the page as invisible walls: a mask for each, which a move only has to shift.
 import { boundsOf, grow, isSquare } from '../../page/projection.js';
 import { lineage } from '../../page/tree.js';
-import type { Context, Feature, PageTools } from '../feature.js';
+import { PageFeature, type PageTools } from '../feature.js';
 
 const OBSTACLE_PREFIX = 'plash-obstacle-';
 
@@ -15,17 +15,10 @@ interface Wall {
 
 let nextId = 0;
 
-export default class Obstacles implements Feature {
-  readonly watch: PageTools.PageWatch;
-  readonly #context: Context;
-  readonly #tools: typeof PageTools;
+export default class Obstacles extends PageFeature {
   readonly #walls = new Map<Element, Wall>();
   /** Those still to be looked at, when a frame had no time for them all. */
   #queue: Element[] = [];
-
-  constructor(context: Context, tools: typeof PageTools) {
-    [this.#context, this.#tools, this.watch] = [context, tools, new tools.PageWatch(context)];
-  }
 
   get pending(): boolean {
     return this.#queue.length > 0;
@@ -34,7 +27,7 @@ export default class Obstacles implements Feature {
   /** Brings the walls up to date for about `milliseconds`, and says whether any changed. */
   update(milliseconds: number): boolean {
     const start = performance.now();
-    const { host, view, session, values } = this.#context;
+    const { host, view, session, values } = this.context;
     let changed = false;
     if (!this.#queue.length || milliseconds === Infinity) {
       const around = lineage(host);
@@ -43,7 +36,7 @@ export default class Obstacles implements Feature {
       for (const element of this.#walls.keys()) if (!found.includes(element)) changed = this.#remove(element);
       this.#queue = found;
     }
-    const stencil = new this.#tools.Stencil(host, view, this.watch);
+    const stencil = new this.tools.Stencil(host, view, this.watch);
     const toPixels = stencil.brief.geometry.toPicture(session.transport.width, session.transport.height);
     while (this.#queue.length) {
       const element = this.#queue.pop() as Element;
@@ -60,13 +53,13 @@ export default class Obstacles implements Feature {
 
   #remove(element: Element): boolean {
     const wall = this.#walls.get(element);
-    if (wall) this.#context.session.transport.edit(wall.id, null);
+    if (wall) this.context.session.transport.edit(wall.id, null);
     return this.#walls.delete(element);
   }
 
   #place(element: Element, toPixels: DOMMatrix, stencil: PageTools.Stencil): boolean {
-    const [{ brief }, { BOLDNESS, boxIn, meets, sameBytes }] = [stencil, this.#tools];
-    const { width, height } = this.#context.session.transport;
+    const [{ brief }, { BOLDNESS, boxIn, meets, sameBytes }] = [stencil, this.tools];
+    const { width, height } = this.context.session.transport;
     // Most of a long page is far from the picture, which is quicker to tell than where exactly it is.
     const rect = brief.geometry.onScreen(element);
     const around = boundsOf(toPixels, grow(rect, Math.max(element.scrollWidth, element.scrollHeight) || 1e3));
@@ -97,7 +90,7 @@ export default class Obstacles implements Feature {
     const place = `${[left, top]}`;
     if (!mask && wall.place === place) return false;
     const corners = boxIn({ x: left, y: top, width: columns, height: rows }, width, height);
-    this.#context.session.transport.edit(wall.id, { ...mask, ...corners });
+    this.context.session.transport.edit(wall.id, { ...mask, ...corners });
     this.#walls.set(element, Object.assign(wall, { place }));
     return true;
   }

@@ -2,7 +2,7 @@
 import { Geometry } from '../../page/geometry.js';
 import { bend, centreOf, cornersOf, type Point, project } from '../../page/projection.js';
 import { childrenOf, isElement } from '../../page/tree.js';
-import type { Context, Feature, PageTools } from '../feature.js';
+import { type Context, PageFeature, type PageTools } from '../feature.js';
 
 const ID = 'plash-picture';
 
@@ -58,25 +58,20 @@ function survey(geometry: Geometry, elements: Element[], toPicture: DOMMatrix): 
   return [places, contents];
 }
 
-export default class Picture implements Feature {
-  readonly watch: PageTools.PageWatch;
-  readonly #context: Context;
-  readonly #tools: typeof PageTools;
-  readonly #controls: PageTools.Revealed;
+export default class Picture extends PageFeature {
+  readonly #controls = this.context.subscriptions.keep(new this.tools.Revealed(this.context.host, false));
   /** Painting wipes the stirring away, so only a real change may do it. */
   #painted: Painting | undefined;
   #changedAt = 0;
 
   constructor(context: Context, tools: typeof PageTools) {
-    [this.#context, this.#tools, this.watch] = [context, tools, new tools.PageWatch(context)];
-    const { host, view, session, subscriptions } = context;
-    this.#controls = subscriptions.keep(new tools.Revealed(host, false));
-    subscriptions.keep({ disconnect: () => view.keepWorking([]) });
-    session.brush.load = 0;
+    super(context, tools);
+    context.subscriptions.onEnd(() => context.view.keepWorking([]));
+    context.session.brush.load = 0;
   }
 
   update(): boolean {
-    const [{ host, view, session, values }, { Clipping, Painter, sameBytes, stamp }] = [this.#context, this.#tools];
+    const [{ host, view, session, values }, { Clipping, Painter, sameBytes, stamp }] = [this.context, this.tools];
     const [simulation, [selector, restore]] = [session.transport, values];
     const matches = this.watch.query(selector);
     const children = [...host.querySelectorAll(selector)];
@@ -125,7 +120,7 @@ export default class Picture implements Feature {
     }
     const data = (last?.columns === columns && last.rows === rows && asBefore) || paint(columns, rows);
     if (!data) return false;
-    if (last) simulation.setField('density', new Float32Array(columns * rows));
+    if (last) simulation.change('setField', 'density', new Float32Array(columns * rows));
     simulation.edit(ID, null);
     simulation.edit(ID, { type: 'picture', columns, rows, data, restore: Number(restore) });
     this.#painted = { columns, rows, data, places, contents, arrivals, readings };
@@ -133,7 +128,7 @@ export default class Picture implements Feature {
   }
 
   clear(): void {
-    this.#context.session.brush.load = 1;
-    this.#context.session.transport.edit(ID, null);
+    this.context.session.brush.load = 1;
+    this.context.session.transport.edit(ID, null);
   }
 }

@@ -1,7 +1,7 @@
 // Builds the pages, and gathers the site in one folder.
 import { cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { root } from '../lib/run.mjs';
+import { root } from '../run.mjs';
 import { buildExamples } from './examples.mjs';
 import { buildLearn } from './learn.mjs';
 import { buildPlayground } from './playground.mjs';

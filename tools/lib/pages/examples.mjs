@@ -2,8 +2,8 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { SHARED } from '../lib/bundle.mjs';
-import { root } from '../lib/run.mjs';
+import { SHARED } from '../bundle.mjs';
+import { root } from '../run.mjs';
 
 const THREE_PARTS =
   'BoxGeometry, CanvasTexture, DirectionalLight, HemisphereLight, Mesh, MeshStandardMaterial, PerspectiveCamera, ' +

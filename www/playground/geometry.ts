@@ -1,7 +1,7 @@
 // Where the picture is on screen, and where a scene's objects are in the picture.
 
-import { fluid } from '../dom.js';
-import type { DraftObject } from '../formats/draft.js';
+import { fluid } from './dom.js';
+import type { DraftObject } from './formats/draft.js';
 
 /** In fractions of the picture. */
 export type Point = [x: number, y: number];

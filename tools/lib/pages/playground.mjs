@@ -2,8 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { SHARED } from '../lib/bundle.mjs';
-import { root } from '../lib/run.mjs';
+import { SHARED } from '../bundle.mjs';
+import { root } from '../run.mjs';
 
 const site = join(root, 'dist/site');
 const PACKAGE = /\/core\/index\.js$/;

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { SHARED } from '../lib/bundle.mjs';
-import { Refusal, root } from '../lib/run.mjs';
+import { SHARED } from '../bundle.mjs';
+import { Refusal, root } from '../run.mjs';
 
 /** A function with its doc comment, moved to the left margin. It ends where rustfmt puts its closing brace.
  * @param {string} reference `path#name` */
