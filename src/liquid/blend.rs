@@ -1,11 +1,11 @@
 //! Which materials each cell holds, and the density, viscosity and friction that follow. Water alone needs none of it.
 
 use super::domain::Domain;
+use super::forces::Forces;
 use super::mixture::{saturate, smooth};
 use super::particles::Particle;
+use super::particles_to_grid::ParticlesToGrid;
 use super::stencil::Stencil;
-use super::to_grid::Deposit;
-use super::to_particles::Forces;
 use crate::grid::{CENTRES, sweep};
 use crate::math::clamp;
 use crate::simd::sum;
@@ -87,23 +87,23 @@ impl Blend {
     pub fn measure(
         &mut self,
         domain: &Domain,
-        deposit: &mut Deposit,
+        to_grid: &mut ParticlesToGrid,
         particles: &[Particle],
         table: &[Material],
         added: f32,
         is_warm: bool,
     ) {
-        let (span, present) = (domain.grid.span(), deposit.materials);
+        let (span, present) = (domain.grid.span(), to_grid.materials);
         let Self { fractions, density, viscosity, friction, grains, temperature, total, scratch } = self;
         for values in [&mut *density, viscosity, friction, grains, temperature].into_iter().chain(&mut *scratch) {
-            values.resize(deposit.mass[CENTRES].len(), 0.0);
+            values.resize(to_grid.mass[CENTRES].len(), 0.0);
             values.fill(0.0);
         }
-        total.clone_from(&deposit.mass[CENTRES]);
+        total.clone_from(&to_grid.mass[CENTRES]);
         widen(domain, total, scratch);
         let mut mean = |amount: &dyn Fn(&Particle) -> f32, values: &mut Vec<f32>| {
             values.resize(total.len(), 0.0);
-            deposit.gather(particles, domain, amount, values);
+            to_grid.gather(particles, domain, amount, values);
             widen(domain, values, scratch);
             sweep!(span; [own = values]; [total = total, 0] { [(own / total) & total.simd_gt(f32x4::splat(1e-5))] });
         };

@@ -1,9 +1,9 @@
 //! Makes the liquid give way to walls that move or appear, and to a new grid.
 
+use super::collision::walk;
 use super::domain::{Domain, PIXELS_PER_CELL, SOLID};
 use super::particles::{Particle, jittered};
 use super::tank::Tank;
-use super::to_particles::walk;
 use crate::geometry::Rect;
 use crate::scene::Shape;
 use glam::Vec2;
@@ -16,8 +16,8 @@ impl Tank {
     /// Moves the particles that a wall has swept over along with it. They sit out the next step, in which the wall
     /// pushes the rest of the liquid as far, and so makes room for them.
     #[inline(never)]
-    pub fn carry(&mut self, shape: &Shape, shift: [f32; 2]) {
-        let Self { domain, particles, carried, bodies, .. } = self;
+    pub fn sweep_along(&mut self, shape: &Shape, shift: [f32; 2]) {
+        let Self { domain, particles, swept, bodies, .. } = self;
         let (grid, lattice) = (domain.grid, domain.grid.picture);
         let [run, rise] = lattice.to_pixels(shift);
         let length = run.abs().max(rise.abs());
@@ -28,14 +28,14 @@ impl Tank {
         let corners = [[coverage.rect.left, coverage.rect.top], [coverage.rect.right, coverage.rect.bottom]];
         let in_cells = |[x, y]: [f32; 2]| Vec2::new(x, y) / PIXELS_PER_CELL;
         bodies.shove(domain, corners.map(|corner| in_cells(corner.map(|at| at as f32))), in_cells([run, rise]));
-        let (swept, is_in_wall) = (lattice.rect().around_rect(coverage.rect, steps), |[x, y]: [f32; 2]| {
+        let (path, is_in_wall) = (lattice.rect().around_rect(coverage.rect, steps), |[x, y]: [f32; 2]| {
             coverage.contains(x as usize, y as usize)
         });
         let push = |particle: &mut Particle| {
             let from = particle.position();
             let [x, y] = from.map(|at| at * PIXELS_PER_CELL);
-            let is_hit = swept.columns().contains(&(x as usize))
-                && swept.rows().contains(&(y as usize))
+            let is_hit = path.columns().contains(&(x as usize))
+                && path.rows().contains(&(y as usize))
                 && (0..steps as usize)
                     .any(|step| is_in_wall([x + run * step as f32 / steps, y + rise * step as f32 / steps]));
             if is_hit {
@@ -53,10 +53,10 @@ impl Tank {
             }
             is_hit
         };
-        carried.iter_mut().for_each(|particle| _ = push(particle));
+        swept.iter_mut().for_each(|particle| _ = push(particle));
         particles.retain_mut(|particle| {
             let is_hit = push(particle);
-            carried.extend(is_hit.then_some(*particle));
+            swept.extend(is_hit.then_some(*particle));
             !is_hit
         });
     }
@@ -65,15 +65,15 @@ impl Tank {
     /// one, or is lost.
     #[inline(never)]
     pub fn evict(&mut self, dirty: Rect) {
-        let Self { domain, particles, carried, random, lost, .. } = self;
+        let Self { domain, particles, swept, random, lost, .. } = self;
         let (near, width) = (domain.grid.picture.rect().around_rect(dirty, 1.0), domain.grid.picture.width);
         let local = |pixel: usize| (pixel / width - near.top) * near.width() + pixel % width - near.left;
         let (mut exits, mut is_covered) =
             (Vec::new(), |particle: &Particle| domain.walls.is_solid(domain.pixel_at(particle.position())));
-        if dirty.area() > 0 && particles.iter().chain(&*carried).any(&mut is_covered) {
+        if dirty.area() > 0 && particles.iter().chain(&*swept).any(&mut is_covered) {
             exits = find_exits(domain, near);
         }
-        for list in [particles, carried].into_iter().filter(|_| !exits.is_empty()) {
+        for list in [particles, swept].into_iter().filter(|_| !exits.is_empty()) {
             list.retain_mut(|particle| {
                 let pixel = domain.pixel_at(particle.position());
                 if !domain.walls.is_solid(pixel) {
@@ -100,7 +100,7 @@ impl Tank {
         let (copies, mut owed) = (f64::from(scale[0] * scale[1]), 0.5);
         // Copies are spread over the space that the one stood for.
         let spread = 0.25 * (1.0 - 1.0 / scale[0].max(scale[1])).max(0.0);
-        for particle in old.particles.iter().chain(&old.carried) {
+        for particle in old.particles.iter().chain(&old.swept) {
             owed += copies;
             for _ in 0..owed as usize {
                 let [x, y] = jittered(particle.position(), spread, &mut self.random);
@@ -110,7 +110,7 @@ impl Tank {
             }
             owed = owed.fract();
         }
-        (self.greatest_speed, self.deposit.materials) = (old.greatest_speed * scale[1], old.deposit.materials);
+        (self.greatest_speed, self.to_grid.materials) = (old.greatest_speed * scale[1], old.to_grid.materials);
         (self.lost, self.time, self.acceleration, self.heat.is_about) =
             (old.lost, old.time, old.acceleration, old.heat.is_about);
     }

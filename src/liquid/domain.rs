@@ -5,7 +5,7 @@
 //! from only those, so nothing is felt through a wall, however thin.
 
 use super::regions::Regions;
-use super::stencil::{Stencil, gather_corners};
+use super::stencil::{ALL_CORNERS, Stencil, gather_corners};
 use crate::geometry::{Rect, Size};
 use crate::grid::{Boundary, CENTRES, Clearance, Grid, Pieces};
 use crate::math::clamp;
@@ -15,8 +15,7 @@ use wide::f32x4;
 /// Pixels of the lattice along a cell.
 pub(super) const SIDE: usize = 4;
 pub(super) const PIXELS_PER_CELL: f32 = SIDE as f32;
-/// A pixel's bits: four corners for each of the x velocity, the y velocity and the cell centres, and then these.
-pub(super) const ALL_CORNERS: u16 = 0xfff;
+/// A pixel's bits, after those of `ALL_CORNERS`.
 pub(super) const SOLID: u16 = 1 << 12;
 /// In a drain, or on an open edge.
 pub(super) const DRAIN: u16 = 1 << 13;

@@ -12,16 +12,21 @@ const SPACING: usize = SIDE / 2;
 const JITTER: f32 = 0.06;
 
 /// How many particles lie nearest to each site of a box.
+#[derive(Default)]
 pub(super) struct Crowd {
     sites: Rect,
     counts: Vec<u8>,
+    /// Kept for its buffer.
+    filled: Vec<usize>,
 }
 
 impl Crowd {
-    /// For filling within a box of the domain's pixels.
-    pub fn new<'a>(pixels: Rect, domain: &Domain, particles: impl Iterator<Item = &'a Particle>) -> Self {
-        let sites = Self::sites_near(pixels, domain, 1.0);
-        let mut counts = vec![0_u8; sites.area()];
+    /// Readies it for filling within a box of the domain's pixels.
+    pub fn count<'a>(&mut self, pixels: Rect, domain: &Domain, particles: impl Iterator<Item = &'a Particle>) {
+        self.sites = Self::sites_near(pixels, domain, 1.0);
+        let (sites, counts) = (self.sites, &mut self.counts);
+        counts.clear();
+        counts.resize(sites.area(), 0);
         for [x, y] in particles.map(Particle::position) {
             let (column, row) =
                 (((2.0 * x) as usize).wrapping_sub(sites.left), ((2.0 * y) as usize).wrapping_sub(sites.top));
@@ -30,7 +35,6 @@ impl Crowd {
                 *count = count.saturating_add(1);
             }
         }
-        Self { sites, counts }
     }
 
     fn sites_near(pixels: Rect, domain: &Domain, margin: f32) -> Rect {
@@ -51,7 +55,6 @@ impl Crowd {
     ) {
         let (sites, width) = (self.sites, domain.grid.picture.width);
         let index = |x: usize, y: usize| (y - sites.top) * sites.width() + x - sites.left;
-        let mut filled = Vec::new();
         let near = Self::sites_near(pixels, domain, 0.0);
         for (x, y) in near.rows().flat_map(|y| near.columns().map(move |x| (x, y))) {
             let (mut particles, mut room) = (0, 0);
@@ -67,10 +70,10 @@ impl Crowd {
             let point = jittered([x, y].map(|at| (at as f32 + 0.5) / 2.0), JITTER, random);
             let pixel = domain.pixel_at(point);
             if domain.pixels[pixel] & SOLID == 0 && is_wanted(point.into()) {
-                filled.push(index(x, y));
+                self.filled.push(index(x, y));
                 add(point.into());
             }
         }
-        filled.into_iter().for_each(|site| self.counts[site] = 1);
+        self.filled.drain(..).for_each(|site| self.counts[site] = 1);
     }
 }

@@ -3,8 +3,8 @@
 use super::bodies::{Bodies, System};
 use super::domain::Domain;
 use super::mixture::{AIR, Mixture};
+use super::particles_to_grid::ParticlesToGrid;
 use super::stress::Stress;
-use super::to_grid::Deposit;
 use crate::grid::{Grid, OFFSETS, along_wall, sweep};
 use crate::pressure::Poisson;
 use crate::simd::{Gather, LANES, clamp_lanes, load, quads, quads_mut, whole};
@@ -113,10 +113,10 @@ impl Flow {
     /// Gives each face the mean velocity of its liquid and its air, by mass, and adds gravity's `impulse`. Only the weight
     /// beyond the air's own counts, so that the pressure outside an open edge is 0 at any height.
     #[inline(never)]
-    pub fn merge(&mut self, grid: Grid, deposit: &Deposit, mixture: &Mixture, impulse: [f32; 2]) {
+    pub fn merge(&mut self, grid: Grid, to_grid: &ParticlesToGrid, mixture: &Mixture, impulse: [f32; 2]) {
         for (axis, impulse) in impulse.into_iter().enumerate() {
             sweep!(grid.span(); [air = &mut self.before[axis], velocity = &mut self.velocity[axis]]; [
-                mass = &deposit.mass[axis], 0; momentum = &deposit.momentum[axis], 0; density = &mixture.density[axis], 0
+                mass = &to_grid.mass[axis], 0; momentum = &to_grid.momentum[axis], 0; density = &mixture.density[axis], 0
             ] {
                 let liquid = 1.0 - AIR / density;
                 let mixed = air + (momentum - air * mass) * liquid / (mass + 1e-3);
@@ -182,14 +182,14 @@ impl Flow {
         top_speed: f32,
     ) {
         let (grid, first) = (domain.grid, domain.grid.index(0, 0));
-        let weigh = |weights: &mut [Vec<f32>; 2], domain: &Domain, is_inner: f32| {
+        let set_weights = |weights: &mut [Vec<f32>; 2], domain: &Domain, is_inner: f32| {
             for (axis, weights) in weights.iter_mut().enumerate() {
                 sweep!(grid.span(); [weight = weights]; [open = &domain.boundary.open[axis], 0; link = &domain.links[axis], 0; density = &mixture.density[axis], 0] {
                     [open / density * (link * is_inner + (1.0 - is_inner))]
                 });
             }
         };
-        weigh(&mut self.weights, domain, 0.0);
+        set_weights(&mut self.weights, domain, 0.0);
         domain.boundary.anchor_edges(&self.weights, &mut self.anchors);
         anchor_drains(domain, mixture, vents.down, &mut self.anchors);
         if let Some(vented) = vents.air {
@@ -204,7 +204,7 @@ impl Flow {
         if bodies.is_empty() {
             self.solver.solve(&self.source[first..], &mut self.pressure[first..], TOLERANCE, MOST_ITERATIONS);
         } else {
-            weigh(&mut self.weights, domain, 1.0);
+            set_weights(&mut self.weights, domain, 1.0);
             let system = &mut System { grid, weights: &self.weights, anchors: &self.anchors, solver: &mut self.solver };
             bodies.solve(system, &mut self.source, &mut self.pressure);
         }

@@ -85,7 +85,7 @@ impl Mixture {
 
     /// Gives the faces their density, from that of each cell's liquid if that is not all water.
     #[inline(never)]
-    pub fn weigh(&mut self, Domain { grid, edges, .. }: &Domain, heaviness: Option<&[f32]>) {
+    pub fn find_face_densities(&mut self, Domain { grid, edges, .. }: &Domain, heaviness: Option<&[f32]>) {
         let on_faces = |cells: &mut [f32], faces: &mut [Vec<f32>; 2]| {
             edges.fill_ghosts(*grid, CENTRES, cells);
             for (axis, density) in faces.iter_mut().enumerate() {

@@ -4,21 +4,27 @@
 
 mod blend;
 mod bodies;
+mod collision;
 mod displace;
 mod domain;
 mod fields;
 mod fill;
 mod flow;
+mod forces;
+mod gauge;
 mod grains;
+mod grid_to_particles;
 mod heat;
-mod level;
 mod mixture;
 mod objects;
 mod options;
 mod particles;
+mod particles_to_grid;
 mod picture;
 mod regions;
-mod rest;
+#[cfg(test)]
+mod scalar_reference;
+mod sleep;
 mod smoke;
 mod state;
 mod stencil;
@@ -27,10 +33,6 @@ mod stroke;
 mod tank;
 mod taps;
 mod tension;
-mod to_grid;
-mod to_particles;
-#[cfg(test)]
-mod twins;
 
 use crate::color::Color;
 use crate::dye::footprint::Footprint;
@@ -44,13 +46,14 @@ use crate::splat::Stroke;
 use crate::value::Value;
 use crate::world::{Capability, Change, Format, Objects, Role, SMOKE, World};
 use domain::{PIXELS_PER_CELL, layout};
-use fill::Crowd;
+use gauge::Gauge;
 use glam::Vec2;
 use oorandom::Rand32;
 use options::Options;
 use particles::Particle;
 use picture::Picture;
-use tank::Tank;
+use sleep::Sleep;
+use tank::{Controls, Tank};
 use taps::Tap;
 
 pub(crate) const KIND: EngineKind = EngineKind {
@@ -88,6 +91,8 @@ const SAVED: &[Role] = &[Role::Gate, Role::Source];
 struct Liquid {
     options: Options,
     tank: Tank,
+    gauge: Gauge,
+    sleep: Sleep,
     picture: Picture,
     /// Of the step under way, or of its first part while moving walls push.
     seconds_left: f64,
@@ -104,6 +109,8 @@ impl Liquid {
             picture: Picture::new(world.size, tank.domain.grid),
             options,
             tank,
+            gauge: Gauge::default(),
+            sleep: Sleep::default(),
             seconds_left: 0.0,
             seconds_after_push: None,
         })
@@ -122,11 +129,11 @@ impl Liquid {
             tank.domain.has_stale_drains |=
                 change.concerns(Role::Drain, objects) || change.concerns(Role::Edge, objects);
             tank.heat.has_stale_heaters |= change.concerns(Role::Heater, objects);
-            object.inspect(|wall| tank.carry(&wall.shape, change.shift));
+            object.inspect(|wall| tank.sweep_along(&wall.shape, change.shift));
         }
         tank.evict(dirty);
         tank.smoke.set_walls(&tank.domain, dirty);
-        tank.disturb();
+        self.sleep.disturb();
         self.picture.apply_changes(objects, changes, dirty);
     }
 
@@ -142,6 +149,7 @@ impl Liquid {
             let mut tank = Tank::new(grid, self.tank.random, world.materials.clone());
             tank.resample(&self.tank);
             let old = std::mem::replace(&mut self.tank, tank);
+            self.gauge = Gauge::default();
             world.objects.each_mut(Role::Source, &mut |source| source.detail_mut::<Tap>().nozzle = None);
             self.lay_out(&mut world.objects, &everything);
             self.tank.smoke.resample(&self.tank.domain, &old.smoke);
@@ -158,14 +166,32 @@ impl Liquid {
         if !opened.is_empty() {
             self.lay_out(objects, &opened);
         }
-        let is_moving = !self.tank.is_resting();
+        let is_moving = !self.sleep.is_resting();
         if is_moving {
             self.refresh(objects);
-            self.tank.step(objects, &self.options, dt as f32);
+            self.step_once(objects, dt as f32);
         }
         objects.each_mut(Role::Source, &mut |source| source.progress.grow_older((dt as f32).into()));
         (self.seconds_left, self.tank.time) = (seconds - dt, self.tank.time + dt);
         is_moving
+    }
+
+    /// One step of the method, under the gauge's and the sleep's policies.
+    fn step_once(&mut self, objects: &mut Objects, dt: f32) {
+        let Self { options, tank, gauge, sleep, .. } = self;
+        if options.level.is_some() {
+            gauge.survey(&tank.domain, options.upright());
+        }
+        let controls = Controls {
+            drag: sleep.drag(options, tank.scale(), dt),
+            // A level could not be kept over trapped air.
+            is_vented: options.level.is_some(),
+            supply: &mut |tank| {
+                options.level.is_some_and(|level| gauge.keep_level(tank, options, level, sleep.undisturbed, Some(dt)))
+            },
+        };
+        let activity = tank.step(objects, options, controls, dt);
+        sleep.watch(tank, options, activity, dt);
     }
 
     fn refresh(&mut self, objects: &mut Objects) {
@@ -182,7 +208,7 @@ impl Liquid {
 
     /// Fills the pools among some changes.
     fn pour(&mut self, World { objects, common, .. }: &World, changes: &[Change]) {
-        let Tank { domain, particles, carried, random, uncolored, bodies, smoke, .. } = &mut self.tank;
+        let Tank { domain, particles, swept, random, uncolored, bodies, smoke, crowd, .. } = &mut self.tank;
         let lattice = domain.grid.picture;
         let pools =
             changes.iter().filter_map(|change| objects.get(change.key)).filter(|object| object.role == Role::Pool);
@@ -192,7 +218,7 @@ impl Liquid {
         if bounds.area() == 0 {
             return;
         }
-        let mut crowd = Crowd::new(bounds, domain, particles.iter().chain(&*carried));
+        crowd.count(bounds, domain, particles.iter().chain(&*swept));
         for pool in pools {
             let (coverage, color) = (pool.shape.coverage(lattice, lattice.rect()), common.color_of(pool, uncolored));
             if pool.material == SMOKE {
@@ -211,10 +237,11 @@ impl Liquid {
     /// Until its first step, a scene with a `level` is filled afresh after each change, and so opens at that level.
     fn open(&mut self, world: &mut World) {
         if let Some(level) = self.options.level.filter(|_| self.tank.time == 0.0) {
-            (self.tank.particles, self.tank.carried, self.tank.lost, self.tank.smoke) = Default::default();
+            (self.tank.particles, self.tank.swept, self.tank.lost, self.tank.smoke) = Default::default();
             self.pour(world, &world.objects.all_as_changes());
             self.refresh(&mut world.objects);
-            self.tank.open_at_level(&self.options, level);
+            self.gauge.open(&mut self.tank, &self.options, level);
+            self.sleep.open(&self.tank);
         }
     }
 }
@@ -222,11 +249,11 @@ impl Liquid {
 impl Engine for Liquid {
     fn configure(&mut self, world: &mut World) {
         let old = std::mem::replace(&mut self.options, world.options(Options::read));
-        let colors = self.tank.particles.iter_mut().chain(&mut self.tank.carried).map(|particle| &mut particle.color);
+        let colors = self.tank.particles.iter_mut().chain(&mut self.tank.swept).map(|particle| &mut particle.color);
         self.options.common.recolor(&old.common, colors);
         world.objects.each_mut(Role::Source, &mut |source| source.detail_mut::<Tap>().nozzle = None);
         self.regrid(world);
-        self.tank.disturb();
+        self.sleep.disturb();
         self.open(world);
     }
 
@@ -243,7 +270,7 @@ impl Engine for Liquid {
 
     fn begin_step(&mut self, World { objects, .. }: &mut World, seconds: f64) {
         self.seconds_left = seconds;
-        if seconds <= NO_TIME || !objects.has_moving_wall() && self.tank.carried.is_empty() {
+        if seconds <= NO_TIME || !objects.has_moving_wall() && self.tank.swept.is_empty() {
             return;
         }
         self.refresh(objects);
@@ -265,7 +292,7 @@ impl Engine for Liquid {
         let has_stepped = self.seconds_left > NO_TIME && self.substep(objects);
         if let Some(rest) = self.seconds_after_push.take_if(|_| self.seconds_left <= NO_TIME) {
             self.tank.domain.boundary.stop_walls();
-            self.tank.particles.append(&mut self.tank.carried);
+            self.tank.particles.append(&mut self.tank.swept);
             self.seconds_left = rest;
         }
         Slice { steps: has_stepped.into(), is_last: self.seconds_left <= NO_TIME }
@@ -273,6 +300,7 @@ impl Engine for Liquid {
 
     fn inject(&mut self, _: &World, stroke: &Stroke) {
         self.tank.inject(stroke);
+        self.sleep.disturb();
     }
 
     fn render(&mut self, _: &World) -> &[u32] {
@@ -297,18 +325,18 @@ impl Engine for Liquid {
     }
 
     fn asleep(&self, world: &World) -> bool {
-        self.tank.is_resting() && !world.objects.has_timer() && !world.objects.has_moving_wall()
+        self.sleep.is_resting() && !world.objects.has_timer() && !world.objects.has_moving_wall()
     }
 
     fn figures(&self, _: &World) -> Vec<(&'static str, f64)> {
-        let Tank { particles, carried, lost, .. } = &self.tank;
-        vec![("volume", self.tank.volume()), ("particles", (particles.len() + carried.len()) as f64), ("lost", *lost)]
+        let Tank { particles, swept, lost, .. } = &self.tank;
+        vec![("volume", self.tank.volume()), ("particles", (particles.len() + swept.len()) as f64), ("lost", *lost)]
     }
 
     fn save(&self, world: &World, state: &mut Value) {
         world.objects.save_progress(state, SAVED);
         world.objects.save_moves(state);
-        self.tank.save(state);
+        self.tank.save(&self.sleep, state);
         self.picture.backdrop.save(state);
     }
 
@@ -316,7 +344,7 @@ impl Engine for Liquid {
         let switched = objects.restore_progress(state, SAVED);
         objects.restore_moves(state);
         self.lay_out(objects, &switched);
-        self.tank.restore(state);
+        self.tank.restore(&mut self.sleep, state);
         self.picture.backdrop.restore(state);
     }
 
@@ -344,7 +372,7 @@ impl MouseJoints for Liquid {
         let (cells, scale) = (self.tank.domain.grid.cells, self.tank.scale());
         let is_held = self.tank.bodies.grab(joint, cells.to_pixels(point).into(), scale);
         if is_held {
-            self.tank.disturb();
+            self.sleep.disturb();
         }
         is_held
     }
@@ -357,7 +385,7 @@ impl MouseJoints for Liquid {
 impl MovingContainer for Liquid {
     fn accelerate(&mut self, acceleration: [f32; 2]) {
         if std::mem::replace(&mut self.tank.acceleration, acceleration.into()) != acceleration.into() {
-            self.tank.disturb();
+            self.sleep.disturb();
         }
     }
 }

@@ -8,6 +8,7 @@ use wide::f32x4;
 pub(super) const PER_CELL: f32 = 4.0;
 /// In cells: how near to the picture's edge a particle may come.
 pub(super) const MARGIN: f32 = 1.0 / 64.0;
+pub(super) const STEPS_BETWEEN_SORTS: u32 = 12;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Particle {
@@ -49,9 +50,9 @@ impl Particle {
     }
 }
 
-/// A random step of up to `reach` along each axis.
-pub(super) fn jittered(point: [f32; 2], reach: f32, random: &mut Rand32) -> [f32; 2] {
-    point.map(|at| at + (2.0 * random.rand_float() - 1.0) * reach)
+/// A random step of up to `most` along each axis.
+pub(super) fn jittered(point: [f32; 2], most: f32, random: &mut Rand32) -> [f32; 2] {
+    point.map(|at| at + (2.0 * random.rand_float() - 1.0) * most)
 }
 
 /// Kept for its buffers.

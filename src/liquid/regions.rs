@@ -50,7 +50,7 @@ impl Regions {
 
     /// Adds up the liquid in each, from that in each cell.
     #[inline(never)]
-    pub fn weigh(&mut self, mass: &[f32]) {
+    pub fn sum_liquid(&mut self, mass: &[f32]) {
         self.list.iter_mut().for_each(|region| region.liquid = 0.0);
         let (mut current, mut total) = (0, 0.0);
         for (&label, &mass) in self.labels.iter().zip(mass).filter(|(_, mass)| **mass > 0.0) {

@@ -1,4 +1,4 @@
-//! Colour in the air. It is carried as ink is, on the domain's lattice, and changes nothing that moves.
+//! Colour in the air. It is advected as ink is, on the domain's lattice, and changes nothing that moves.
 
 use super::domain::Domain;
 use crate::color::Color;

@@ -1,8 +1,9 @@
 //! Saves what the scene does not say, and checks it as it is read back.
 
-use super::particles::{MARGIN, Particle};
-use super::rest::{HIGHEST, RESTING_TIME};
-use super::tank::{STEPS_BETWEEN_SORTS, TOP_SPEED, Tank};
+use super::forces::TOP_SPEED;
+use super::particles::{MARGIN, Particle, STEPS_BETWEEN_SORTS};
+use super::sleep::Sleep;
+use super::tank::Tank;
 use crate::error::ErrorKind;
 use crate::random;
 use crate::scene::{Limits, Reader};
@@ -16,8 +17,8 @@ type Record = [u32; 8];
 const STRESSES: [&str; 2] = ["normalStress", "shearStress"];
 
 impl Tank {
-    pub fn save(&self, state: &mut Value) {
-        for (key, list) in LISTS.into_iter().zip([&self.particles, &self.carried]) {
+    pub fn save(&self, sleep: &Sleep, state: &mut Value) {
+        for (key, list) in LISTS.into_iter().zip([&self.particles, &self.swept]) {
             let record = |&Particle { motion, color, foam, heat, material, luck }: &Particle| {
                 let [x, y, vx, vy]: [u32; 4] = bytemuck::cast(motion);
                 [x, y, vx, vy, foam.to_bits(), heat.to_bits(), color, u32::from_le_bytes([luck, material, 0, 0])]
@@ -30,26 +31,23 @@ impl Tank {
         self.bodies.save(state);
         self.smoke.save(state);
         state.set_array("acceleration", &[self.acceleration]);
-        state.set_number("materials", self.deposit.materials.into());
+        state.set_number("materials", self.to_grid.materials.into());
         state.set("warm", Value::Bool(self.heat.is_about));
         random::save(&self.random, state);
         state.set_number("lost", self.lost);
         state.set_number("time", self.time);
         state.set_number("lastStep", self.flow.last_dt.into());
-        state.set_number("undisturbed", self.rest.undisturbed.into());
-        state.set_number("resting", self.rest.resting.into());
-        state.set_number("stalled", self.rest.stalled.into());
-        state.set_number("lowest", self.rest.lowest);
+        sleep.save(state);
         state.set_number("greatestSpeed", self.greatest_speed.into());
         state.set_number("stepsSinceSort", self.steps_since_sort.into());
     }
 
-    pub fn restore(&mut self, state: &mut Reader) {
+    pub fn restore(&mut self, sleep: &mut Sleep, state: &mut Reader) {
         let (domain, top) = (&self.domain, 2.0 * TOP_SPEED * self.scale());
         let (width, height) = (domain.grid.cells.width as f32, domain.grid.cells.height as f32);
         let (least, most) =
             (f32x4::new([MARGIN, MARGIN, -top, -top]), f32x4::new([width - MARGIN, height - MARGIN, top, top]));
-        for (key, list) in LISTS.into_iter().zip([&mut self.particles, &mut self.carried]) {
+        for (key, list) in LISTS.into_iter().zip([&mut self.particles, &mut self.swept]) {
             list.clear();
             for &record in state.bytes(key).as_chunks::<{ size_of::<Record>() }>().0 {
                 let [x, y, vx, vy, foam, heat, color, rest]: Record = bytemuck::cast(record);
@@ -84,16 +82,13 @@ impl Tank {
         self.smoke.restore(state, &self.domain);
         state.floats_into("acceleration", self.acceleration.as_mut(), 100.0);
         let all = u32::MAX >> (32 - self.materials.rows.len());
-        self.deposit.materials = state.integer("materials", 0, Limits(0.0, all.into()));
+        self.to_grid.materials = state.integer("materials", 0, Limits(0.0, all.into()));
         self.heat.is_about = state.flag("warm", false);
         random::restore(&mut self.random, state);
         self.lost = state.required_double("lost", Limits::COUNT);
         self.time = state.required_double("time", Limits::COUNT);
         self.flow.last_dt = state.required_number("lastStep", Limits::UNIT);
-        self.rest.undisturbed = state.required_number("undisturbed", Limits(0.0, 1e3));
-        self.rest.resting = state.required_number("resting", Limits(0.0, RESTING_TIME.into()));
-        self.rest.stalled = state.required_number("stalled", Limits(0.0, 1e3));
-        self.rest.lowest = state.required_double("lowest", Limits(-HIGHEST, HIGHEST));
+        sleep.restore(state);
         self.greatest_speed = state.required_number("greatestSpeed", Limits(0.0, top.into()));
         self.steps_since_sort = state.integer("stepsSinceSort", 0, Limits(0.0, STEPS_BETWEEN_SORTS.into()));
     }

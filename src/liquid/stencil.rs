@@ -1,9 +1,11 @@
 //! The samples around a particle, and their bilinear weights.
 
-use super::domain::ALL_CORNERS;
 use crate::grid::{GHOSTS, Grid};
 use crate::simd::{quads_mut, sum, whole, zip_low_64};
 use wide::{f32x4, u32x4};
+
+/// The bits of a mask: four corners for each of the x velocity, the y velocity and the cell centres.
+pub(super) const ALL_CORNERS: u16 = 0xfff;
 
 /// For the x velocity, the y velocity and the cell centres. Each weight has a lane for the top left, top right, bottom
 /// left and bottom right sample.

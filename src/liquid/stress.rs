@@ -95,7 +95,7 @@ impl Stress {
             values[..within.start].fill(0.0);
             values[within.end..].fill(0.0);
         }
-        self.weigh_faces(domain, mixture, bodies, velocity, span);
+        self.set_faces(domain, mixture, bodies, velocity, span);
         self.set_sites(domain, bodies, span);
 
         let stiffness = if has_yield { f32::MAX } else { (1.0 + 9.0 * thickest).sqrt() };
@@ -118,7 +118,7 @@ impl Stress {
 
     /// Gives each face the mass and the mean velocity of the fluid and any body on it, and the hold of a wall beside it.
     #[inline(never)]
-    fn weigh_faces(
+    fn set_faces(
         &mut self,
         domain: &Domain,
         mixture: &Mixture,

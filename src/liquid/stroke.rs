@@ -1,9 +1,9 @@
 //! What a splat does to the tank.
 
 use super::domain::PIXELS_PER_CELL;
-use super::fill::Crowd;
+use super::forces::TOP_SPEED;
 use super::particles::Particle;
-use super::tank::{TOP_SPEED, Tank};
+use super::tank::Tank;
 use crate::dye::footprint::Footprint;
 use crate::geometry::Segment;
 use crate::grid::OFFSETS;
@@ -21,7 +21,7 @@ impl Tank {
         if stroke.velocity.is_some() {
             self.stir(path, radius.max(PIXELS_PER_CELL), velocity);
         }
-        let Self { domain, particles, carried, random, bodies, smoke, .. } = self;
+        let Self { domain, particles, swept, random, bodies, smoke, crowd, .. } = self;
         let filled = radius * stroke.amount.sqrt();
         let bounds = domain.grid.picture.rect().around(path.from, path.to, filled);
         if stroke.material == SMOKE {
@@ -31,18 +31,17 @@ impl Tank {
                 path.distance_squared(point.x * PIXELS_PER_CELL, point.y * PIXELS_PER_CELL) <= filled * filled
                     && !bodies.cover(point)
             };
-            let mut crowd = Crowd::new(bounds, domain, particles.iter().chain(&*carried));
+            crowd.count(bounds, domain, particles.iter().chain(&*swept));
             crowd.fill(bounds, domain, random, &is_under, &mut |point| {
                 particles.push(Particle::new(point.into(), velocity.into(), stroke.color.pixel(), stroke.material))
             });
         }
-        self.disturb();
     }
 
-    /// `path` and `reach` are in the domain's pixels.
-    fn stir(&mut self, path: Segment, reach: f32, velocity: Vec2) {
+    /// `path` and `radius` are in the domain's pixels.
+    fn stir(&mut self, path: Segment, radius: f32, velocity: Vec2) {
         let strength = |[x, y]: [f32; 2]| {
-            let distance = path.distance_squared(x * PIXELS_PER_CELL, y * PIXELS_PER_CELL) / (reach * reach);
+            let distance = path.distance_squared(x * PIXELS_PER_CELL, y * PIXELS_PER_CELL) / (radius * radius);
             (1.0 - distance * distance).max(0.0)
         };
         for particle in &mut self.particles {
@@ -50,7 +49,7 @@ impl Tank {
             particle.motion += (f32x4::new([x, y, velocity.x, velocity.y]) - particle.motion) * strength([x, y]);
         }
         let grid = self.domain.grid;
-        let cells = grid.cells_near(grid.picture.rect().around(path.from, path.to, reach), 0.0);
+        let cells = grid.cells_near(grid.picture.rect().around(path.from, path.to, radius), 0.0);
         for (axis, air) in self.flow.velocity.iter_mut().enumerate() {
             for (x, y) in cells.rows().flat_map(|y| cells.columns().map(move |x| (x, y))) {
                 let air = &mut air[grid.index(x, y)];

@@ -3,51 +3,66 @@
 use super::blend::{Blend, members};
 use super::bodies::Bodies;
 use super::domain::{DRAIN, Domain};
+use super::fill::Crowd;
 use super::flow::{Flow, Vents};
+use super::forces::{Forces, TOP_SPEED};
 use super::grains::Pores;
+use super::grid_to_particles::{GridToParticles, Speeds};
 use super::heat::Heat;
-use super::level::Level;
 use super::mixture::Mixture;
 use super::options::Options;
-use super::particles::{PER_CELL, Particle, Sorter, mix_colors};
-use super::rest::Rest;
+use super::particles::{PER_CELL, Particle, STEPS_BETWEEN_SORTS, Sorter, mix_colors};
+use super::particles_to_grid::ParticlesToGrid;
 use super::smoke::Smoke;
 use super::taps::{Inlet, Tap};
 use super::tension::Tension;
-use super::to_grid::Deposit;
-use super::to_particles::{AHEAD, Forces, Samples};
 use crate::grid::{CENTRES, Grid, sweep};
 use crate::world::{Keys, Material, Materials, Objects, Role, SMOKE};
 use glam::Vec2;
 use oorandom::Rand32;
 use wide::f32x4;
 
-/// In heights per second.
-pub(super) const TOP_SPEED: f32 = 12.0;
 const LONGEST_STEP: f32 = 1.0 / 60.0;
 /// The most cells that the liquid may cross in a step.
 const COURANT: f32 = 2.0;
-pub(super) const STEPS_BETWEEN_SORTS: u32 = 12;
 /// A sealed region that walls have squeezed to this fullness loses the rest.
 const MOST_SQUEEZED: f32 = 1.05;
+
+/// What is done to a step from outside the method.
+pub(super) struct Controls<'a> {
+    /// As `Forces` has it.
+    pub drag: Option<[f32; 2]>,
+    /// Whether air comes and goes everywhere, so that none is trapped.
+    pub is_vented: bool,
+    /// Adds and takes particles once they have moved, while the bodies are still cut out of the domain. Says whether it did.
+    pub supply: &'a mut dyn FnMut(&mut Tank) -> bool,
+}
+
+/// What went on in a step.
+#[derive(Clone, Copy)]
+pub(super) struct Activity {
+    pub speeds: Speeds,
+    /// Particles came or went, or smoke faded.
+    pub has_changed: bool,
+    /// Something keeps it going.
+    pub is_driven: bool,
+}
 
 pub(super) struct Tank {
     pub domain: Domain,
     pub particles: Vec<Particle>,
     /// Those that a moving wall has taken along, until the end of the next step.
-    pub carried: Vec<Particle>,
+    pub swept: Vec<Particle>,
     pub flow: Flow,
     pub random: Rand32,
     /// How many particles walls have left no room for.
     pub lost: f64,
     pub time: f64,
-    pub rest: Rest,
     /// Of the whole picture, in heights per second².
     pub acceleration: Vec2,
     pub materials: Materials,
     pub bodies: Bodies,
     pub heat: Heat,
-    pub level: Level,
     pub smoke: Smoke,
     /// Of the particles in the liquid, in the last step.
     pub greatest_speed: f32,
@@ -55,12 +70,13 @@ pub(super) struct Tank {
     /// The taps and pools with no colour of their own, which take the option `colors` in turn.
     pub uncolored: Keys,
 
-    pub deposit: Deposit,
+    pub to_grid: ParticlesToGrid,
+    pub crowd: Crowd,
     blend: Blend,
     pores: Pores,
     mixture: Mixture,
     tension: Tension,
-    samples: Samples,
+    to_particles: GridToParticles,
     sorter: Sorter,
 }
 
@@ -69,27 +85,26 @@ impl Tank {
         Self {
             domain: Domain::new(grid),
             particles: Vec::new(),
-            carried: Vec::new(),
+            swept: Vec::new(),
             flow: Flow::new(grid),
             random,
             lost: 0.0,
             time: 0.0,
-            rest: Rest::default(),
             acceleration: Vec2::ZERO,
             materials,
             bodies: Bodies::default(),
             heat: Heat::default(),
-            level: Level::default(),
             smoke: Smoke::default(),
+            crowd: Crowd::default(),
             blend: Blend::default(),
             pores: Pores::default(),
             greatest_speed: 0.0,
             steps_since_sort: 0,
             uncolored: Keys::default(),
-            deposit: Deposit::new(grid),
+            to_grid: ParticlesToGrid::new(grid),
             mixture: Mixture::new(grid),
             tension: Tension::new(grid),
-            samples: Samples::new(grid),
+            to_particles: GridToParticles::new(grid),
             sorter: Sorter::default(),
         }
     }
@@ -109,9 +124,19 @@ impl Tank {
         Vec2::from(options.down(self.time)) * options.gravity - self.acceleration
     }
 
+    /// The direction of that, with a length of 1.
+    fn down(&self, options: &Options) -> Vec2 {
+        self.gravity(options).normalize_or(options.upright())
+    }
+
+    /// σ, in cells³ per second².
+    fn surface_tension(&self, options: &Options) -> f32 {
+        options.surface_tension * self.scale() * self.scale() * self.scale()
+    }
+
     /// The greatest that a number is among the materials that are present, and at least 0.
     fn greatest(&self, number: &dyn Fn(&Material) -> f32) -> f32 {
-        members(self.deposit.materials).fold(0.0, |most, material| number(&self.materials.rows[material]).max(most))
+        members(self.to_grid.materials).fold(0.0, |most, material| number(&self.materials.rows[material]).max(most))
     }
 
     /// The longest step that the fastest particle or body, gravity waves and capillary waves all allow. Brackbill's
@@ -126,92 +151,47 @@ impl Tank {
     }
 
     /// Two-phase FLIP: the particles carry the liquid, the grid carries the air, and one pressure acts on both.
-    pub fn step(&mut self, objects: &mut Objects, options: &Options, dt: f32) {
-        let (grid, scale, has_bodies) = (self.domain.grid, self.scale(), !self.bodies.is_empty());
-        let (forces, down) = (self.forces(options, dt), self.gravity(options).normalize_or(options.upright()));
-        // The forces act for this long here, and for the rest of the step as the particles set off.
-        let (kick, gravity, tension) =
-            (dt / (1.0 + AHEAD), Vec2::from(forces.gravity), options.surface_tension * scale * scale * scale);
+    pub fn step(&mut self, objects: &mut Objects, options: &Options, controls: Controls, dt: f32) -> Activity {
+        let forces = &self.forces(options, controls.drag, dt);
         self.sort_now_and_then();
-        if options.level.is_some() {
-            self.level.survey(&self.domain, options.upright());
-        }
-        if has_bodies {
-            self.bodies.begin_step(&mut self.domain, self.steps_since_sort, dt);
-        }
+        self.bodies.begin_step(&mut self.domain, self.steps_since_sort, dt);
 
-        // The particles' mass and momentum go to the grid, where they set each face's density ρ.
-        let is_blended = self.weigh(options, down);
-        // The air carries its own velocity along, and then gravity acts: ∂u/∂t = −u·∇u + g.
+        // The particles' mass and momentum set each face's density ρ and velocity u.
+        let is_blended = self.particles_to_grid(options);
+        // ∂u/∂t = −u·∇u, where there is only air.
         self.flow.begin_step(dt);
         self.flow.advect_air(&self.domain, dt);
-        self.flow.merge(grid, &self.deposit, &self.mixture, (gravity * kick).into());
-        self.flow.choke(&self.domain, dt);
-        self.bodies.still_gaps(&mut self.flow, dt);
-        self.bodies.accelerate(gravity, kick, scale);
-        // ∂u/∂t = σκ∇φ/ρ.
-        if tension > 0.0 {
-            let blend = is_blended.then_some((&self.blend, self.deposit.materials));
-            self.tension.pull(&self.domain, &self.mixture, blend, tension * kick, &mut self.flow.velocity);
-        }
-        // ∂u/∂t = ∇·τ/ρ, for viscosity and friction.
-        let has_grains = self.shear(options, is_blended, gravity, kick);
-        self.domain.regions.weigh(&self.deposit.mass[CENTRES]);
+        // ∂u/∂t = g + σκ∇φ/ρ + ∇·τ/ρ.
+        self.apply_gravity(forces);
+        self.apply_surface_tension(options, is_blended, forces);
+        let has_grains = self.apply_stress(options, is_blended, forces);
+
+        self.domain.regions.sum_liquid(&self.to_grid.mass[CENTRES]);
         self.lose_the_crushed();
-        let (count, is_pouring) = (self.particles.len(), self.run_taps(objects, options, dt));
-        // ∂u/∂t = −∇p/ρ, with the p for which ∇·u = 0. A level could not be kept over trapped air, and air passes through grains.
-        let air = if options.level.is_some() {
-            Some(&self.deposit.everywhere[..])
-        } else {
-            has_grains.then_some(&self.blend.grains[..])
-        };
-        self.flow.project(
-            &mut self.domain,
-            &self.mixture,
-            &mut self.bodies,
-            Vents { down: down.into(), air },
-            4.0 * forces.top_speed,
-        );
+        let on_grid = self.particles.len();
+        let is_pouring = self.run_taps(objects, options, dt);
+
+        // ∂u/∂t = −∇p/ρ, with the p for which ∇·u = 0.
+        self.project(options, controls.is_vented, has_grains, forces);
         self.flow.correct_density(&self.domain, &self.mixture, dt);
-        self.bodies.set_off(scale);
-        self.bodies.carry_faces(&self.domain, &self.deposit, &mut self.flow);
         // The particles take the change of velocity, and move.
-        self.samples.pack(&self.domain, &self.flow, &self.mixture);
-        let mut speeds = self.samples.advect(&mut self.particles[..count], &self.domain, &forces);
-        if self.deposit.materials.count_ones() > 1 {
-            let drift = self.blend.separate(
-                self.deposit.materials,
-                &mut self.particles[..count],
-                &self.domain,
-                &self.materials.rows,
-                tension,
-                &forces,
-            );
-            speeds.mean += drift / count.max(1) as f32;
-        }
+        let speeds = self.grid_to_particles(on_grid, options, forces);
         if self.heat.is_at_work() {
             self.heat.exchange(&mut self.particles, &self.domain, &self.blend.temperature, dt);
         }
         self.smoke.advect(&self.domain, &mut self.flow.velocity, dt);
-        let mut has_changed =
-            options.level.is_some_and(|level| self.keep_level(options, level, Some(dt))) || self.smoke.dye.is_some();
-        if has_bodies {
-            self.bodies.end_step(&mut self.domain, &mut self.particles, &forces);
-        }
-        if self.domain.can_drain {
-            let (domain, before) = (&self.domain, self.particles.len());
-            self.particles.retain(|particle| domain.pixels[domain.pixel_at(particle.position())] & DRAIN == 0);
-            has_changed |= self.particles.len() != before;
-        }
 
-        self.greatest_speed = speeds.greatest_held;
-        let is_heated = self.heat.is_about && self.greatest(&|row| row.expansion) > 0.0;
-        let is_driven =
-            is_pouring || is_heated || options.is_swaying() || self.bodies.is_held() || self.bodies.is_escaping();
-        self.keep_time(options, speeds, has_changed, is_driven, dt);
+        let is_supplied = (controls.supply)(self);
+        self.bodies.end_step(&mut self.domain, &mut self.particles, forces);
+        let has_drained = self.drain();
+        Activity {
+            speeds,
+            has_changed: is_supplied || has_drained || self.smoke.dye.is_some(),
+            is_driven: is_pouring || self.is_driven(options),
+        }
     }
 
-    fn forces(&self, options: &Options, dt: f32) -> Forces {
+    fn forces(&self, options: &Options, drag: Option<[f32; 2]>, dt: f32) -> Forces {
         let scale = self.scale();
         Forces {
             dt,
@@ -219,44 +199,63 @@ impl Tank {
             top_speed: TOP_SPEED * scale,
             // Without gravity there is still a pace to judge speeds by.
             foaming_speed: 0.2 * options.gravity.max(1.0).sqrt() * scale,
-            drag: self.rest.drag(options, scale, dt),
+            drag,
         }
     }
 
     /// Finds what is in each cell. Says whether that takes the blend, which is so unless all is cold, plain water.
-    fn weigh(&mut self, options: &Options, down: Vec2) -> bool {
-        let Self { domain, particles, deposit, mixture, blend, bodies, materials, heat, .. } = self;
-        deposit.take(particles, domain);
-        mixture.measure(domain, &deposit.mass[CENTRES]);
+    fn particles_to_grid(&mut self, options: &Options) -> bool {
+        let down = self.down(options);
+        let Self { domain, particles, to_grid, mixture, blend, bodies, materials, heat, .. } = self;
+        to_grid.transfer(particles, domain);
+        mixture.measure(domain, &to_grid.mass[CENTRES]);
         bodies.find_waterlines(domain, &mixture.share, down);
         bodies.wet_gaps(domain.grid, &mut mixture.share);
         let water = materials.rows[0];
-        let is_blended = deposit.materials > 1
+        let is_blended = to_grid.materials > 1
             || heat.is_at_work()
             || water.density != 1.0
             || water.viscosity + water.friction > 0.0;
         if is_blended {
-            blend.measure(domain, deposit, particles, &materials.rows, options.viscosity, heat.is_about);
+            blend.measure(domain, to_grid, particles, &materials.rows, options.viscosity, heat.is_about);
         }
-        mixture.weigh(domain, is_blended.then_some(&blend.density));
+        mixture.find_face_densities(domain, is_blended.then_some(&blend.density));
         is_blended
     }
 
-    /// Says whether there are any grains.
-    fn shear(&mut self, options: &Options, is_blended: bool, gravity: Vec2, kick: f32) -> bool {
+    /// Gravity acts on the fluids and the bodies, and the drag of gaps that are too narrow for the grid.
+    fn apply_gravity(&mut self, forces: &Forces) {
+        let (gravity, scale, flow) = (Vec2::from(forces.gravity), self.scale(), &mut self.flow);
+        flow.merge(self.domain.grid, &self.to_grid, &self.mixture, (gravity * forces.kick()).into());
+        flow.choke(&self.domain, forces.dt);
+        self.bodies.still_gaps(&mut flow.before, &mut flow.velocity, forces.dt);
+        self.bodies.accelerate(gravity, forces.kick(), scale);
+    }
+
+    fn apply_surface_tension(&mut self, options: &Options, is_blended: bool, forces: &Forces) {
+        let tension = self.surface_tension(options);
+        if tension > 0.0 {
+            let blend = is_blended.then_some((&self.blend, self.to_grid.materials));
+            self.tension.pull(&self.domain, &self.mixture, blend, tension * forces.kick(), &mut self.flow.velocity);
+        }
+    }
+
+    /// Viscosity and friction. Says whether there are any grains.
+    fn apply_stress(&mut self, options: &Options, is_blended: bool, forces: &Forces) -> bool {
+        let (gravity, kick) = (Vec2::from(forces.gravity), forces.kick());
         let (has_grains, spread) = (self.greatest(&|row| row.friction) > 0.0, kick * self.scale() * self.scale());
         if !has_grains && options.viscosity + self.greatest(&|row| row.viscosity) == 0.0 {
             self.flow.stress.forget();
             return false;
         }
-        let Self { domain, flow, mixture, blend, bodies, pores, deposit, .. } = self;
+        let Self { domain, flow, mixture, blend, bodies, pores, to_grid, .. } = self;
         let rheology = &mut flow.stress.rheology;
         for values in [&mut rheology.viscosity, &mut rheology.yield_stress] {
             values.resize(mixture.share.len(), 0.0);
             values.fill(0.0);
         }
         let (own, spread) =
-            if is_blended { (&blend.viscosity, spread) } else { (&deposit.everywhere, spread * options.viscosity) };
+            if is_blended { (&blend.viscosity, spread) } else { (&to_grid.everywhere, spread * options.viscosity) };
         sweep!(domain.grid.span(); [viscosity = &mut rheology.viscosity]; [own = own, 0; share = &mixture.share, 0; capacity = &domain.capacity, 0] {
             [(own * share * spread) & capacity.simd_gt(f32x4::ZERO)]
         });
@@ -273,6 +272,52 @@ impl Tank {
         }
         flow.shear(domain, mixture, bodies);
         has_grains
+    }
+
+    /// Solves for one pressure on the fluids and the bodies. Air passes through grains.
+    fn project(&mut self, options: &Options, is_vented: bool, has_grains: bool, forces: &Forces) {
+        let air =
+            if is_vented { Some(&self.to_grid.everywhere[..]) } else { has_grains.then_some(&self.blend.grains[..]) };
+        let vents = Vents { down: self.down(options).into(), air };
+        self.flow.project(&mut self.domain, &self.mixture, &mut self.bodies, vents, 4.0 * forces.top_speed);
+    }
+
+    /// Only the first `count` take part. The rest have just left a tap.
+    fn grid_to_particles(&mut self, count: usize, options: &Options, forces: &Forces) -> Speeds {
+        let (scale, tension) = (self.scale(), self.surface_tension(options));
+        let Self { domain, particles, flow, mixture, blend, bodies, materials, to_grid, to_particles, .. } = self;
+        bodies.set_off(scale);
+        bodies.impose_velocity(domain, to_grid, &flow.before, &mut flow.velocity);
+        to_particles.pack(domain, flow, mixture);
+        let particles = &mut particles[..count];
+        let mut speeds = to_particles.advect(particles, domain, forces);
+        if to_grid.materials.count_ones() > 1 {
+            let drift = blend.separate(to_grid.materials, particles, domain, &materials.rows, tension, forces);
+            speeds.mean += drift / count.max(1) as f32;
+        }
+        self.greatest_speed = speeds.greatest_held;
+        speeds
+    }
+
+    /// Takes the particles that have reached a drain or an open edge, and says whether any had.
+    fn drain(&mut self) -> bool {
+        let (domain, before) = (&self.domain, self.particles.len());
+        if domain.can_drain {
+            self.particles.retain(|particle| domain.pixels[domain.pixel_at(particle.position())] & DRAIN == 0);
+        }
+        self.particles.len() != before
+    }
+
+    /// Whether heat, sway or a body keeps it going.
+    fn is_driven(&self, options: &Options) -> bool {
+        let is_heated = self.heat.is_about && self.greatest(&|row| row.expansion) > 0.0;
+        is_heated || options.is_swaying() || self.bodies.is_held() || self.bodies.is_escaping()
+    }
+
+    pub fn halt(&mut self) {
+        self.flow.halt();
+        self.bodies.halt();
+        self.particles.iter_mut().for_each(|particle| particle.motion *= f32x4::new([1.0, 1.0, 0.0, 0.0]));
     }
 
     fn sort_now_and_then(&mut self) {
@@ -313,16 +358,16 @@ impl Tank {
                     Some(Tap::lay_out(source, &self.domain, options.down(0.0), top_speed));
             }
             let (color, tap) = (options.common.color_of(source, &self.uncolored), source.detail::<Tap>());
-            let Self { domain, particles, random, deposit, bodies, smoke, flow, .. } = self;
+            let Self { domain, particles, random, to_grid, bodies, smoke, flow, .. } = self;
             let dt = if tap.runs_at(self.time) { dt } else { 0.0 };
             let (has_room, mass) = if source.material == SMOKE {
                 tap.puff(smoke, domain, color, dt);
-                (true, [&deposit.everywhere[..]; 2])
+                (true, [&to_grid.everywhere[..]; 2])
             } else {
-                let inlet = &mut Inlet { domain, bodies, mass: &deposit.mass[CENTRES], particles, random };
+                let inlet = &mut Inlet { domain, bodies, mass: &to_grid.mass[CENTRES], particles, random };
                 (
                     tap.pour(source.progress.tally, (color, source.material), dt, inlet),
-                    [&deposit.mass[0][..], &deposit.mass[1]],
+                    [&to_grid.mass[0][..], &to_grid.mass[1]],
                 )
             };
             if has_room && dt > 0.0 {
@@ -335,6 +380,6 @@ impl Tank {
 
     /// In heights².
     pub fn volume(&self) -> f64 {
-        (self.particles.len() + self.carried.len()) as f64 / f64::from(PER_CELL * self.scale() * self.scale())
+        (self.particles.len() + self.swept.len()) as f64 / f64::from(PER_CELL * self.scale() * self.scale())
     }
 }

@@ -2,6 +2,7 @@
 //! leaves it whole.
 
 use super::bodies::Bodies;
+use super::collision::walk;
 use super::domain::{DRAIN, Domain, PIXELS_PER_CELL, SIDE, SOLID};
 use super::particles::{PER_CELL, Particle, jittered};
 use super::smoke::Smoke;
@@ -145,8 +146,7 @@ impl Tap {
                 Particle::new(jittered(start, 0.4 / PIXELS_PER_CELL, random), *velocity, color, material);
             let (head_start, [x, y]) = (dt * (index as f32 + 0.5) / (count + 1) as f32, particle.position());
             particle.place([x + velocity[0] * head_start, y + velocity[1] * head_start], grid.cells);
-            let ends =
-                super::to_particles::walk([x, y], particle.position(), |point| domain.pixels[domain.pixel_at(point)]);
+            let ends = walk([x, y], particle.position(), |point| domain.pixels[domain.pixel_at(point)]);
             particle.place(ends.0, grid.cells);
             let cell = grid.index(ends.0[0] as usize, ends.0[1] as usize);
             let is_crowded = mass[cell] > MOST_CROWDED * domain.capacity[cell].max(1.0);

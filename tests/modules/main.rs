@@ -9,7 +9,6 @@ use source::Crate;
 fn no_siblings_import_each_other_in_a_circle() {
     let read = |file: &str| std::fs::read_to_string(format!("{}/src/{file}", env!("CARGO_MANIFEST_DIR"))).ok();
     let found = circles::find(&Crate::read(&read));
-    let found: Vec<_> = found.into_iter().filter(|circle| !circle.starts_with("liquid::")).collect();
     assert!(found.is_empty(), "{found:#?}");
 }
 

@@ -4,6 +4,7 @@ use super::distance::{Distances, OutlinePoint};
 use crate::error::ErrorKind;
 use crate::geometry::{Rect, Size};
 use crate::liquid::domain::{PIXELS_PER_CELL, SIDE};
+use crate::liquid::forces::TOP_SPEED;
 use crate::liquid::mixture::AIR;
 use crate::math::{clamp, sine_and_cosine};
 use crate::scene::{Limits, Reader};
@@ -13,7 +14,7 @@ use glam::{Vec2, Vec3};
 use wide::f32x4;
 
 /// In pixels of the lattice: how far from an outline its distance is known. A body goes less far in a step.
-pub(super) const REACH: f32 = 14.0;
+pub(super) const NARROW_BAND: f32 = 14.0;
 /// In cells: the thinnest hull that shuts the faces of the grid at any angle.
 const WATERTIGHT: f32 = 2.1;
 
@@ -98,7 +99,7 @@ impl Body {
     #[inline(never)]
     pub fn new(object: &Object, lattice: Size) -> Self {
         let stated: &Stated = object.detail();
-        let (distances, coverage, corner) = Distances::of_shape(&object.shape, lattice, REACH);
+        let (distances, coverage, corner) = Distances::of_shape(&object.shape, lattice, NARROW_BAND);
         let width = distances.size.width;
         let moments = |share: &dyn Fn(usize, Vec2) -> f32| {
             (0..coverage.len()).fold([0.0; 4], |[area, x, y, squares], pixel| {
@@ -166,7 +167,7 @@ impl Body {
     }
 
     pub(super) fn limit_speed(&mut self, scale: f32) {
-        let (top, speed) = (crate::liquid::tank::TOP_SPEED * scale, self.speed());
+        let (top, speed) = (TOP_SPEED * scale, self.speed());
         self.state.motion = if speed.is_finite() { self.state.motion * (top / speed).min(1.0) } else { Vec3::ZERO };
     }
 

@@ -6,7 +6,7 @@
 use super::Bodies;
 use super::body::{Body, lever};
 use super::distance::OutlinePoint;
-use super::scenery::Scenery;
+use super::static_colliders::StaticColliders;
 use crate::math::clamp;
 use glam::{Vec2, Vec3};
 
@@ -21,7 +21,7 @@ const SLOP: f32 = 0.04;
 /// What a contact keeps for the next step to start from.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Memory {
+pub(super) struct WarmStart {
     /// The two bodies, and the point. Contacts are found in the order of these.
     name: [u32; 2],
     /// Along the normal and across it.
@@ -30,7 +30,7 @@ pub(super) struct Memory {
 
 struct Contact {
     name: [u32; 2],
-    /// The one that the normal pushes, and the other. The scenery counts as a body after the last.
+    /// The one that the normal pushes, and the other. The static colliders count as a body after the last.
     bodies: [usize; 2],
     /// For the normal and the tangent, and for each body.
     levers: [[Vec3; 2]; 2],
@@ -42,9 +42,9 @@ struct Contact {
 
 #[derive(Default)]
 pub(super) struct Contacts {
-    pub memories: Vec<Memory>,
+    pub warm_starts: Vec<WarmStart>,
     list: Vec<Contact>,
-    /// For each body, and then the scenery.
+    /// For each body, and then the static colliders.
     motions: Vec<Vec3>,
     mobilities: Vec<Vec3>,
 }
@@ -58,7 +58,7 @@ impl Body {
     }
 
     /// Reports a point of something else if it is within `margin`.
-    fn feel(&self, number: usize, point: OutlinePoint, sign: f32, margin: f32, touch: Touch) {
+    fn hit_test(&self, number: usize, point: OutlinePoint, sign: f32, margin: f32, touch: Touch) {
         let gap = self.distance(point.at);
         if gap < margin {
             report(number, point, self.normal(point.at), sign, gap, touch);
@@ -77,7 +77,7 @@ impl Body {
             let [low, high] = to.bounds(margin);
             for (number, point) in (first..).zip(&from.outline).map(|(number, point)| (number, from.placed(point))) {
                 if low.cmplt(point.at).all() && point.at.cmplt(high).all() {
-                    to.feel(number, point, sign, margin, touch);
+                    to.hit_test(number, point, sign, margin, touch);
                 }
             }
         }
@@ -85,21 +85,21 @@ impl Body {
 
     /// The same, for the walls and the edges.
     #[inline(never)]
-    pub(super) fn touch_scenery(&self, scenery: &Scenery, margin: f32, touch: Touch) {
+    pub(super) fn touch_statics(&self, statics: &StaticColliders, margin: f32, touch: Touch) {
         for (number, point) in self.outline.iter().map(|point| self.placed(point)).enumerate() {
-            for (side, &(normal, edge)) in scenery.edges.iter().enumerate() {
+            for (side, &(normal, edge)) in statics.edges.iter().enumerate() {
                 let gap = normal.dot(point.at) - edge;
                 if gap < margin {
                     report(5 * number + side, point, normal, 1.0, gap, touch);
                 }
             }
-            let gap = scenery.wall_distance(point.at);
+            let gap = statics.wall_distance(point.at);
             if gap < margin {
-                report(5 * number + 4, point, scenery.wall_normal(point.at), 1.0, gap, touch);
+                report(5 * number + 4, point, statics.wall_normal(point.at), 1.0, gap, touch);
             }
         }
-        for (number, point) in scenery.points_within(self.bounds(margin)) {
-            self.feel(1 << 30 | number, point, -1.0, margin, touch);
+        for (number, point) in statics.points_within(self.bounds(margin)) {
+            self.hit_test(1 << 30 | number, point, -1.0, margin, touch);
         }
     }
 }
@@ -147,8 +147,8 @@ impl Contacts {
     }
 
     #[inline(never)]
-    fn find(&mut self, bodies: &[Body], scenery: &Scenery, dt: f32) {
-        let Self { list, motions, mobilities, memories } = self;
+    fn find(&mut self, bodies: &[Body], statics: &StaticColliders, dt: f32) {
+        let Self { list, motions, mobilities, warm_starts } = self;
         motions.clear();
         motions.extend(bodies.iter().map(|body| body.state.motion).chain([Vec3::ZERO]));
         mobilities.clear();
@@ -170,7 +170,7 @@ impl Contacts {
                     list.extend((normal != Vec2::ZERO).then_some(contact));
                 };
                 match other {
-                    None => body.touch_scenery(scenery, margin, touch),
+                    None => body.touch_statics(statics, margin, touch),
                     Some(other) if !other.is_trapped() && body.is_near(other, margin) => {
                         body.touch_body(other, margin, touch)
                     }
@@ -178,11 +178,11 @@ impl Contacts {
                 }
             }
         }
-        let mut memories = memories.iter().peekable();
+        let mut warm_starts = warm_starts.iter().peekable();
         for contact in list {
-            while memories.next_if(|memory| memory.name < contact.name).is_some() {}
-            if let Some(memory) = memories.peek().filter(|memory| memory.name == contact.name) {
-                (0..2).for_each(|row| contact.push(row, memory.force[row] * dt, motions, mobilities));
+            while warm_starts.next_if(|start| start.name < contact.name).is_some() {}
+            if let Some(start) = warm_starts.peek().filter(|start| start.name == contact.name) {
+                (0..2).for_each(|row| contact.push(row, start.force[row] * dt, motions, mobilities));
             }
         }
     }
@@ -192,10 +192,10 @@ impl Bodies {
     /// Moves the bodies as far as their contacts let them. `weight` is gravity's strength.
     #[inline(never)]
     pub(super) fn collide_and_move(&mut self, dt: f32, weight: f32, scale: f32) {
-        let Self { list, contacts, scenery, .. } = self;
-        contacts.find(list, scenery, dt);
+        let Self { list, contacts, statics, .. } = self;
+        contacts.find(list, statics, dt);
         contacts.solve(ITERATIONS, FRICTION, &|contact| -contact.gap.max(0.0) / dt);
-        contacts.memories.clear();
+        contacts.warm_starts.clear();
         for (body, motion) in list.iter_mut().zip(&contacts.motions) {
             // A blow lasts one step, and is no guide to the next.
             let force = (*motion - body.state.motion) * body.inertia / dt;
@@ -211,7 +211,7 @@ impl Bodies {
             contact.approach *= f32::from(impulses[0] > 0.0 && contact.approach > LEAST_BOUNCE * scale);
             has_bounce |= contact.approach > 0.0;
             let is_kept = impulses[0] > 0.0 && contact.approach == 0.0;
-            contacts.memories.extend(is_kept.then(|| Memory { name, force: Vec2::from(impulses) / dt }));
+            contacts.warm_starts.extend(is_kept.then(|| WarmStart { name, force: Vec2::from(impulses) / dt }));
             contact.impulses = [0.0; 2];
         }
 

@@ -12,7 +12,7 @@ use wide::f32x4;
 pub(in crate::liquid) struct Distances {
     pub size: Size,
     /// No distance is counted past this. So a change is felt only that far, and the result has no history.
-    reach: f32,
+    band: f32,
     values: Vec<f32>,
 }
 
@@ -41,17 +41,17 @@ fn each_crossing(coverage: &[u8], size: Size, window: Rect, visit: &mut dyn FnMu
 }
 
 impl Distances {
-    pub fn new(size: Size, reach: f32) -> Self {
-        Self { size, reach, values: vec![reach; size.area()] }
+    pub fn new(size: Size, band: f32) -> Self {
+        Self { size, band, values: vec![band; size.area()] }
     }
 
     /// Of the whole of a shape, even outside the `picture`. Also gives its coverage, and where in the picture its top
     /// left corner is.
     #[inline(never)]
-    pub fn of_shape(shape: &Shape, picture: Size, reach: f32) -> (Self, Vec<u8>, Vec2) {
+    pub fn of_shape(shape: &Shape, picture: Size, band: f32) -> (Self, Vec<u8>, Vec2) {
         let [low, high] = shape.span(picture).map(Vec2::from);
-        let corner = (low - reach).floor();
-        let extent = (high + reach - corner).ceil();
+        let corner = (low - band).floor();
+        let extent = (high + band - corner).ceil();
         let size = Size { width: extent.x as usize, height: extent.y as usize };
         let moved = shape.shifted([-corner.x / picture.width as f32, -corner.y / picture.height as f32]);
         let (drawn, mut coverage) = (moved.coverage(picture, size.rect()), vec![0; size.area()]);
@@ -59,7 +59,7 @@ impl Distances {
         if coverage.iter().all(|&cover| cover < Coverage::INSIDE) {
             coverage[size.height / 2 * size.width + size.width / 2] = 255;
         }
-        let mut distances = Self::new(size, reach);
+        let mut distances = Self::new(size, band);
         distances.update(&coverage, size.rect());
         (distances, coverage, corner)
     }
@@ -67,11 +67,11 @@ impl Distances {
     /// Follows a change of the coverage within `dirty`.
     #[inline(never)]
     pub fn update(&mut self, coverage: &[u8], dirty: Rect) {
-        let (size, reach, values) = (self.size, self.reach, &mut self.values);
-        let region = size.rect().around_rect(dirty, reach + 1.0);
-        region.rows().for_each(|y| values[y * size.width..][region.columns()].fill(reach * reach));
-        each_crossing(coverage, size, size.rect().around_rect(region, reach + 1.0), &mut |point, _| {
-            let near = region.around(point.into(), point.into(), reach);
+        let (size, band, values) = (self.size, self.band, &mut self.values);
+        let region = size.rect().around_rect(dirty, band + 1.0);
+        region.rows().for_each(|y| values[y * size.width..][region.columns()].fill(band * band));
+        each_crossing(coverage, size, size.rect().around_rect(region, band + 1.0), &mut |point, _| {
+            let near = region.around(point.into(), point.into(), band);
             for y in near.rows() {
                 let rise = (y as f32 + 0.5 - point.y) * (y as f32 + 0.5 - point.y);
                 for (value, x) in values[y * size.width..][near.columns()].iter_mut().zip(near.columns()) {
@@ -111,7 +111,7 @@ impl Distances {
         Vec2::new((pixel % self.size.width) as f32, (pixel / self.size.width) as f32) + 0.5
     }
 
-    /// The way out, with a length of 1, or zero beyond the reach.
+    /// The way out, with a length of 1, or zero beyond the band.
     #[inline(never)]
     pub fn normal(&self, point: Vec2) -> Vec2 {
         let rise = |step: Vec2| self.at(point + step) - self.at(point - step);

@@ -2,7 +2,7 @@
 
 use super::Bodies;
 use crate::liquid::domain::Domain;
-use crate::liquid::tank::STEPS_BETWEEN_SORTS;
+use crate::liquid::particles::STEPS_BETWEEN_SORTS;
 use crate::math::sine_and_cosine;
 use glam::{Vec2, Vec3};
 
@@ -13,12 +13,12 @@ const FREE: f32 = 0.2;
 const GLIDING_SPEED: f32 = 0.5;
 
 impl Bodies {
-    /// Whether a body, if it were at `centre`, would overlap the scenery or a free one of the first `others` by `depth`.
+    /// Whether a body, at `centre`, would overlap a static collider or a free one of the first `others` by `depth`.
     #[inline(never)]
     fn overlaps(&mut self, index: usize, centre: Vec2, others: usize, depth: f32) -> bool {
         let actual = std::mem::replace(&mut self.list[index].state.centre, centre);
         let body = &self.list[index];
-        let mut is_found = body.is_swallowed(&|point| self.scenery.distance(point), depth);
+        let mut is_found = body.is_swallowed(&|point| self.statics.distance(point), depth);
         for (_, other) in
             self.list[..others].iter().enumerate().filter(|&(number, other)| number != index && !other.is_trapped())
         {
@@ -28,7 +28,7 @@ impl Bodies {
             }
         }
         if !is_found {
-            body.touch_scenery(&self.scenery, -depth, &mut |_, _, _, _| is_found = true);
+            body.touch_statics(&self.statics, -depth, &mut |_, _, _, _| is_found = true);
         }
         self.list[index].state.centre = actual;
         is_found
@@ -38,7 +38,7 @@ impl Bodies {
     fn find_exit(&mut self, index: usize, domain: &Domain) -> Vec2 {
         let (body, count) = (&self.list[index], self.list.len());
         let (actual, mut start) = (body.state.centre, body.state.centre);
-        for &(normal, edge) in &self.scenery.edges {
+        for &(normal, edge) in &self.statics.edges {
             let nearest = body.extent.map(|corner| normal.dot(start + corner) - edge);
             start -= normal * nearest[0].min(nearest[1]).min(0.0);
         }
@@ -89,7 +89,7 @@ impl Bodies {
         for index in 0..self.list.len() {
             let (centre, [own_low, own_high]) = (self.list[index].state.centre, self.list[index].bounds(0.0));
             if own_low.cmplt(high).all() && low.cmplt(own_high).all() {
-                self.scenery.refresh(domain);
+                self.statics.refresh(domain);
                 let mut ways = (0..=steps as usize).map(|step| shift * (step as f32 / steps));
                 if let Some(way) = ways.find(|&way| !self.overlaps(index, centre + way, 0, FREE)) {
                     self.list[index].state.centre += way;

@@ -2,7 +2,7 @@
 //! has just appeared.
 
 use super::Bodies;
-use super::body::{Body, REACH};
+use super::body::{Body, NARROW_BAND};
 use crate::liquid::domain::{Domain, PIXELS_PER_CELL};
 use crate::liquid::particles::Particle;
 use crate::simd::whole;
@@ -20,10 +20,10 @@ impl Bodies {
                 continue;
             }
             let [.., vx, vy] = particle.motion.abs().to_array();
-            let reach = 0.75 + travel + (vx + vy) * dt;
+            let radius = 0.75 + travel + (vx + vy) * dt;
             for near in neighbours {
                 match self.list.get(near.body as usize) {
-                    Some(body) if near.distance < reach => body.expel(particle, domain, dt),
+                    Some(body) if near.distance < radius => body.expel(particle, domain, dt),
                     _ => break,
                 }
             }
@@ -54,7 +54,7 @@ impl Body {
             return;
         }
         let outward = (at - self.state.centre).normalize_or(Vec2::NEG_Y);
-        while distance + self.padding < 0.5 - REACH / PIXELS_PER_CELL {
+        while distance + self.padding < 0.5 - NARROW_BAND / PIXELS_PER_CELL {
             at += outward * 2.0;
             distance = self.padded_distance(at);
         }

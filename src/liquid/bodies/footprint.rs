@@ -7,8 +7,7 @@ use super::Bodies;
 use super::body::{Body, lever};
 use crate::grid::{Grid, OFFSETS};
 use crate::liquid::domain::Domain;
-use crate::liquid::flow::Flow;
-use crate::liquid::to_grid::Deposit;
+use crate::liquid::particles_to_grid::ParticlesToGrid;
 use crate::math::clamp;
 use bytemuck::cast_slice;
 use glam::{Vec2, Vec3};
@@ -19,6 +18,9 @@ const SEEPAGE: f32 = 0.35;
 /// The share of its speed that fluid in a narrow gap loses per second, and for each cell that it goes.
 const GAP_DRAG: [f32; 2] = [3.0, 0.3];
 pub(super) const NOBODY: Neighbour = Neighbour { distance: 9.0, body: u32::MAX };
+
+/// For each axis and face.
+type Pair = [Vec<f32>; 2];
 
 #[derive(Clone, Copy)]
 pub(super) struct Neighbour {
@@ -72,7 +74,7 @@ impl Bodies {
     /// Cuts the bodies out of the domain, until `lift`.
     #[inline(never)]
     pub fn stamp(&mut self, domain: &mut Domain, dt: f32) {
-        let (grid, Self { list, footprint, scenery, .. }) = (domain.grid, self);
+        let (grid, Self { list, footprint, statics, .. }) = (domain.grid, self);
         cut_arrays(domain).into_iter().zip(&mut footprint.bare).for_each(|(values, bare)| bare.clone_from(values));
         let Footprint { faces, nearest, cells, gaps, bare, distances, narrowness } = footprint;
         nearest.resize(grid.padded().area(), [NOBODY; 2]);
@@ -123,7 +125,7 @@ impl Bodies {
             domain.capacity[cell] -= taken;
             domain.regions.of(cell).taken += taken;
             if first.distance > -1.1 {
-                let gap = first.distance + clamp(scenery.distance(centre_of(grid, cell)), -1.0, second.distance);
+                let gap = first.distance + clamp(statics.distance(centre_of(grid, cell)), -1.0, second.distance);
                 narrowness[cell] = clamp(1.8 - 2.0 * gap, 0.0, 1.0);
                 gaps.extend((narrowness[cell] > 0.0).then_some((cell, narrowness[cell])));
             }
@@ -191,30 +193,30 @@ impl Bodies {
     }
 
     /// Slows the fluid in the narrow gaps toward the body's velocity.
-    pub fn still_gaps(&self, flow: &mut Flow, dt: f32) {
+    pub fn still_gaps(&self, before: &mut Pair, velocity: &mut Pair, dt: f32) {
         for &Face { axis, index, body, lever, narrowness, .. } in
             self.footprint.faces.iter().filter(|face| face.narrowness > 0.0)
         {
-            let slip = lever.dot(self.list[body].state.motion) - flow.before[axis][index];
+            let slip = lever.dot(self.list[body].state.motion) - before[axis][index];
             let change = slip * (narrowness * (GAP_DRAG[0] + GAP_DRAG[1] * slip.abs()) * dt).min(1.0);
-            flow.before[axis][index] += change;
-            flow.velocity[axis][index] += change;
+            before[axis][index] += change;
+            velocity[axis][index] += change;
         }
     }
 
     /// Gives the faces that are wholly covered their body's velocity. That drags the particles beside them along, and the
     /// body pays for it, which is its skin friction.
     #[inline(never)]
-    pub fn carry_faces(&mut self, domain: &Domain, deposit: &Deposit, flow: &mut Flow) {
+    pub fn impose_velocity(&mut self, domain: &Domain, to_grid: &ParticlesToGrid, before: &Pair, velocity: &mut Pair) {
         for &Face { axis, index, body, lever, .. } in &self.footprint.faces {
-            let (body, mass) = (&mut self.list[body], deposit.mass[axis][index]);
+            let (body, mass) = (&mut self.list[body], to_grid.mass[axis][index]);
             if domain.boundary.open[axis][index] == 0.0 {
                 if mass > 0.0 {
                     let (response, slip) =
-                        (body.mobility() * lever, lever.dot(body.state.motion) - flow.before[axis][index]);
+                        (body.mobility() * lever, lever.dot(body.state.motion) - before[axis][index]);
                     body.state.motion -= response * (slip * mass / (1.0 + mass * response.dot(lever)));
                 }
-                flow.velocity[axis][index] = lever.dot(body.state.motion);
+                velocity[axis][index] = lever.dot(body.state.motion);
             }
         }
     }

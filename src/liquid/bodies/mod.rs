@@ -7,8 +7,8 @@ mod distance;
 mod escape;
 mod expel;
 mod footprint;
-mod hands;
-mod scenery;
+mod mouse_joints;
+mod static_colliders;
 mod waterline;
 
 pub(super) use body::{Body, Stated};
@@ -17,9 +17,9 @@ pub(super) use distance::Distances;
 pub(super) use footprint::Face;
 
 use super::domain::Domain;
+use super::forces::{AHEAD, Forces, TOP_SPEED};
 use super::mixture::AIR;
 use super::particles::Particle;
-use super::to_particles::{AHEAD, Forces};
 use crate::error::ErrorKind;
 use crate::geometry::{Rect, Size};
 use crate::readings::BodyState;
@@ -27,7 +27,7 @@ use crate::scene::Reader;
 use crate::value::Value;
 use crate::world::{Change, Objects, Role};
 use body::State;
-use contacts::{Contacts, Memory};
+use contacts::{Contacts, WarmStart};
 use glam::{Vec2, Vec3};
 
 #[derive(Default)]
@@ -35,10 +35,10 @@ pub(super) struct Bodies {
     /// In the scene's order.
     pub list: Vec<Body>,
     pub footprint: footprint::Footprint,
-    scenery: scenery::Scenery,
+    statics: static_colliders::StaticColliders,
     coupling: coupling::Coupling,
     contacts: Contacts,
-    hands: Vec<hands::Hand>,
+    mouse_joints: Vec<mouse_joints::MouseJoint>,
     /// Whether a body or a wall has been edited since the last step.
     is_changed: bool,
     /// Each body's motion as the step began.
@@ -57,7 +57,7 @@ impl Bodies {
     /// `dirty` is what the same changes have touched of the walls.
     #[inline(never)]
     pub fn apply_changes(&mut self, objects: &Objects, changes: &[Change], domain: &Domain, dirty: Rect) {
-        self.scenery.stale = self.scenery.stale.union(dirty);
+        self.statics.stale = self.statics.stale.union(dirty);
         self.is_changed |= dirty.area() > 0;
         for change in changes.iter().filter(|change| change.concerns(Role::Body, objects)) {
             let place = self.list.partition_point(|body| body.key < change.key);
@@ -65,8 +65,8 @@ impl Bodies {
             let object = objects.get(change.key).filter(|object| object.role == Role::Body);
             let kept = old.filter(|_| object.is_some_and(|object| !object.progress.pending));
             if kept.is_none() {
-                self.hands.retain(|hand| hand.body != change.key);
-                self.contacts.memories.clear();
+                self.mouse_joints.retain(|joint| joint.body != change.key);
+                self.contacts.warm_starts.clear();
             }
             if let Some(object) = object {
                 let mut body = Body::new(object, domain.grid.picture);
@@ -91,7 +91,7 @@ impl Bodies {
             body.orient();
             body.limit_speed(to.height as f32);
         }
-        self.hands.extend(old.hands.iter().map(|hand| hand.stretched(scale)));
+        self.mouse_joints.extend(old.mouse_joints.iter().map(|joint| joint.stretched(scale)));
     }
 
     pub fn greatest_speed(&self) -> f32 {
@@ -105,7 +105,10 @@ impl Bodies {
 
     /// Readies the bodies and the domain for a step.
     pub fn begin_step(&mut self, domain: &mut Domain, phase: u32, dt: f32) {
-        self.scenery.refresh(domain);
+        if self.is_empty() {
+            return;
+        }
+        self.statics.refresh(domain);
         let is_changed = std::mem::take(&mut self.is_changed);
         self.escape(domain, phase, is_changed, dt);
         self.stamp(domain, dt);
@@ -114,7 +117,7 @@ impl Bodies {
         self.before.extend(self.list.iter().map(|body| body.state.motion));
     }
 
-    /// Lets gravity, the hands and the last step's contacts act for `kick` seconds. Without the contacts, the pressure
+    /// Lets gravity, the mouse joints and the last step's contacts act for `kick` seconds. Without the contacts, the pressure
     /// would take a body that rests on the floor to be sinking.
     pub fn accelerate(&mut self, gravity: Vec2, kick: f32, scale: f32) {
         for body in &mut self.list {
@@ -134,6 +137,9 @@ impl Bodies {
 
     /// Moves the bodies, and keeps the particles out of them.
     pub fn end_step(&mut self, domain: &mut Domain, particles: &mut [Particle], forces: &Forces) {
+        if self.is_empty() {
+            return;
+        }
         let (dt, size, gravity) = (forces.dt, extent_of(domain.grid.cells), Vec2::from(forces.gravity));
         self.lift(domain);
         for body in &mut self.list {
@@ -173,7 +179,7 @@ impl Bodies {
 
     pub fn save(&self, state: &mut Value) {
         state.set_array("bodies", &self.list.iter().map(|body| body.state).collect::<Vec<_>>());
-        state.set_array("contacts", &self.contacts.memories);
+        state.set_array("contacts", &self.contacts.warm_starts);
         state.set("bodiesChanged", Value::Bool(self.is_changed));
     }
 
@@ -184,13 +190,13 @@ impl Bodies {
             body.state = saved;
             body.orient();
             let lengths = saved.centre.abs().max(saved.exit.abs()).max_element().max(saved.angle.abs());
-            if lengths > 1e7 || body.speed() > 2.0 * super::tank::TOP_SPEED * scale {
+            if lengths > 1e7 || body.speed() > 2.0 * TOP_SPEED * scale {
                 return state.reject(ErrorKind::Range, "bodies", "near the picture, at possible speeds");
             }
         }
-        let saved = state.bytes("contacts").chunks_exact(size_of::<Memory>());
-        self.contacts.memories = saved.map(bytemuck::pod_read_unaligned).collect();
-        if !self.contacts.memories.iter().all(|memory| memory.force.abs().cmplt(Vec2::splat(1e19)).all()) {
+        let saved = state.bytes("contacts").chunks_exact(size_of::<WarmStart>());
+        self.contacts.warm_starts = saved.map(bytemuck::pod_read_unaligned).collect();
+        if !self.contacts.warm_starts.iter().all(|start| start.force.abs().cmplt(Vec2::splat(1e19)).all()) {
             state.reject(ErrorKind::Range, "contacts", "finite forces");
         }
         self.is_changed = state.flag("bodiesChanged", false);

@@ -21,7 +21,7 @@ impl Bodies {
             let mut way = 0.0;
             while way < side.abs() + FARTHEST {
                 let point = from + across * side.signum() * way;
-                let room = self.scenery.distance(point);
+                let room = self.statics.distance(point);
                 if room < 0.6 || point.min_element() < 0.0 || point.cmpge(size).any() {
                     break;
                 } else if way >= side.abs() && nearest[grid.index(point.x as usize, point.y as usize)][0].distance > 1.0

@@ -49,6 +49,12 @@ impl Lattice {
         (y + RING) * self.stride + x + RING
     }
 
+    /// Makes `values` a 0 for each node.
+    pub fn clear(&self, values: &mut Vec<f32>) {
+        values.resize(self.area(), 0.0);
+        values.fill(0.0);
+    }
+
     /// Whole rows, for `sweep!`.
     pub fn span(&self, rows: &Range<usize>) -> (usize, usize) {
         ((rows.start + RING) * self.stride, rows.len() * self.stride / 4)

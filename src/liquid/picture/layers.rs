@@ -1,9 +1,8 @@
 //! Which material shows at each node, in which colour, and how clearly it outweighs the others there.
 
+use super::ghost_particles::GhostParticle;
 use super::lattice::Lattice;
 use super::pack;
-use super::phantoms::Phantom;
-use super::surface::clear;
 use crate::grid::sweep;
 use crate::liquid::blend::members;
 use crate::liquid::particles::Particle;
@@ -19,7 +18,7 @@ pub(super) const NOTHING: u8 = u8::MAX;
 #[derive(Clone, Copy)]
 pub(super) struct Sources<'a> {
     pub particles: [&'a [Particle]; 2],
-    pub phantoms: &'a [Phantom],
+    pub ghosts: &'a [GhostParticle],
     pub rows: &'a Range<usize>,
 }
 
@@ -33,7 +32,7 @@ impl Sources<'_> {
         values: &mut Vec<f32>,
         scratch: &mut [f32],
     ) {
-        clear(values, lattice);
+        lattice.clear(values);
         for list in self.particles {
             for particle in list {
                 let amount = amount(particle);
@@ -42,9 +41,9 @@ impl Sources<'_> {
                 }
             }
         }
-        self.phantoms
+        self.ghosts
             .iter()
-            .for_each(|phantom| values[phantom.node] += phantom.amount * amount(&self.particles[0][phantom.like]));
+            .for_each(|ghost| values[ghost.node] += ghost.amount * amount(&self.particles[0][ghost.like]));
         sweep!(lattice.span(self.rows); [value = values]; [gain = &lattice.gain, 0] { [value * gain] });
         lattice.blur(self.rows, NARROW, values, scratch);
     }
@@ -112,7 +111,7 @@ impl Layers {
         materials.resize(lattice.area(), NOTHING);
         colors.resize(lattice.area(), 0);
         for values in [&mut *most, margin] {
-            clear(values, lattice);
+            lattice.clear(values);
         }
         dome.clear();
         dome.extend_from_slice(total);

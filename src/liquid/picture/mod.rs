@@ -5,14 +5,14 @@
 
 mod bodies;
 mod bubbles;
+mod ghost_particles;
 mod lattice;
 mod layers;
-mod phantoms;
 mod raster;
 mod shade;
 mod smoke;
-mod specks;
 mod surface;
+mod whitewater;
 
 use super::options::Options;
 use super::stencil::lane;
@@ -150,7 +150,7 @@ impl Painter {
             lattice.fit(&tank.domain);
         }
         frame.resize(size.area(), 0);
-        surface.find(lattice, [&tank.particles, &tank.carried], &tank.bodies.list);
+        surface.find(lattice, [&tank.particles, &tank.swept], &tank.bodies.list);
         surface.trace_light(lattice);
         nodes.shade(lattice, surface, look, !behind.backdrop.is_empty());
         self.raster.draw(
@@ -162,7 +162,7 @@ impl Painter {
             behind,
             look.shading,
         );
-        specks::draw(frame, size, lattice, surface, &tank.particles, look);
+        whitewater::draw(frame, size, lattice, surface, &tank.particles, look);
     }
 }
 

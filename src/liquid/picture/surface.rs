@@ -1,8 +1,8 @@
 //! Smooth fields from the particles: where the outline is, and the colour, the foam and the light inside it.
 
+use super::ghost_particles::GhostParticles;
 use super::lattice::{Lattice, RING};
 use super::layers::{Census, Layers, NARROW, Sources};
-use super::phantoms::Phantoms;
 use crate::grid::sweep;
 use crate::liquid::bodies::Body;
 use crate::liquid::mixture::saturate;
@@ -36,13 +36,8 @@ pub(super) struct Surface {
     pub depth: Vec<f32>,
     /// How much the waves above have gathered that light, or spread it.
     pub caustic: Vec<f32>,
-    phantoms: Phantoms,
+    ghosts: GhostParticles,
     scratch: Vec<f32>,
-}
-
-pub(super) fn clear(values: &mut Vec<f32>, lattice: &Lattice) {
-    values.resize(lattice.area(), 0.0);
-    values.fill(0.0);
 }
 
 impl Surface {
@@ -60,16 +55,16 @@ impl Surface {
         let (reach, end) = (NARROW.iter().chain(WIDE).sum::<usize>() + 2, lattice.size.height);
         let bottom = ((2.0 * bottom.to_array()[1]) as usize + reach).min(end);
         self.rows = ((2.0 * top.to_array()[1]) as usize).saturating_sub(reach).min(bottom)..bottom;
-        self.phantoms.find(lattice, &self.rows, bodies, particles[0], !census.is_uniform());
+        self.ghosts.find(lattice, &self.rows, bodies, particles[0], !census.is_uniform());
 
-        clear(&mut self.scratch, lattice);
+        lattice.clear(&mut self.scratch);
         let (sources, scratch) =
-            (Sources { particles, phantoms: &self.phantoms.list, rows: &self.rows }, &mut self.scratch);
+            (Sources { particles, ghosts: &self.ghosts.list, rows: &self.rows }, &mut self.scratch);
         sources.spread(lattice, |_| 1.0, &mut self.fullness, scratch);
         if has_foam {
-            Sources { phantoms: &[], ..sources }.spread(lattice, |particle| particle.foam, &mut self.foam, scratch);
+            Sources { ghosts: &[], ..sources }.spread(lattice, |particle| particle.foam, &mut self.foam, scratch);
         } else {
-            clear(&mut self.foam, lattice);
+            lattice.clear(&mut self.foam);
         }
         if !census.is_uniform() {
             self.layers.find(lattice, sources, &census, &self.fullness, scratch);
@@ -83,7 +78,7 @@ impl Surface {
         let (span, down) = (lattice.span(&self.rows), lattice.stride as isize);
         self.bulk.clone_from(&self.fullness);
         lattice.blur(&self.rows, WIDE, &mut self.bulk, &mut self.scratch);
-        clear(&mut self.level, lattice);
+        lattice.clear(&mut self.level);
         let (bulk, [across, upright]) = (&self.bulk, &lattice.runs);
         sweep!(span; [level = &mut self.level]; [
             fullness = &self.fullness, 0; own = bulk, 0; west = bulk, -1; east = bulk, 1; north = bulk, -down; south = bulk, down;
@@ -103,8 +98,8 @@ impl Surface {
     /// Light comes from above, a little from the left, and spreads as it goes down.
     #[inline(never)]
     pub fn trace_light(&mut self, lattice: &Lattice) {
-        clear(&mut self.depth, lattice);
-        clear(&mut self.caustic, lattice);
+        lattice.clear(&mut self.depth);
+        lattice.clear(&mut self.caustic);
         let (stride, bulk, across) = (lattice.stride, &self.bulk, &lattice.runs[0]);
         for row in self.rows.clone() {
             let (start, count) = (lattice.index(0, row), lattice.size.width.div_ceil(4));

@@ -33,7 +33,7 @@ pub(super) fn draw(
     }
     let mut paint = |path: Segment, radius: f32, color: &dyn Fn(f32, f32) -> f32x4| {
         let rect = size.rect().around(path.from, path.to, radius + 0.5);
-        // A speck under a pixel wide grows fainter, and no thinner.
+        // A drop under a pixel wide grows fainter, and no thinner.
         let (drawn, strength) = (radius.max(0.5), (4.0 * radius * radius).min(1.0));
         for y in rect.rows() {
             for (x, pixel) in rect.columns().zip(&mut frame[y * size.width + rect.left..]) {

@@ -8,7 +8,7 @@ use glam::Vec2;
 use std::ops::Range;
 use wide::f32x4;
 
-pub(super) struct Phantom {
+pub(super) struct GhostParticle {
     pub node: usize,
     /// In particles.
     pub amount: f32,
@@ -17,14 +17,14 @@ pub(super) struct Phantom {
 }
 
 #[derive(Default)]
-pub(super) struct Phantoms {
-    pub list: Vec<Phantom>,
+pub(super) struct GhostParticles {
+    pub list: Vec<GhostParticle>,
     /// For each cell, one more than the index of a particle in it, or 0.
     occupants: Vec<u32>,
     distances: Vec<f32x4>,
 }
 
-impl Phantoms {
+impl GhostParticles {
     /// With `is_varied`, not all the particles look the same.
     #[inline(never)]
     pub fn find(
@@ -73,7 +73,7 @@ impl Phantoms {
                     };
                     let amount = wet * clamp(0.5 - 2.0 * distance, 0.0, 1.0);
                     if amount > 0.0 && !is_dry && lattice.gain[node] > 0.0 {
-                        self.list.push(Phantom { node, amount: amount / lattice.gain[node], like });
+                        self.list.push(GhostParticle { node, amount: amount / lattice.gain[node], like });
                     }
                 }
             }

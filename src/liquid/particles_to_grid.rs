@@ -7,7 +7,7 @@ use crate::grid::{CENTRES, Grid};
 use wide::f32x4;
 
 /// What the particles give to each sample, in cells of liquid.
-pub(super) struct Deposit {
+pub(super) struct ParticlesToGrid {
     /// For the x velocity, the y velocity and the cell centres.
     pub mass: [Vec<f32>; 3],
     pub momentum: [Vec<f32>; 2],
@@ -21,7 +21,7 @@ pub(super) struct Deposit {
     rows: [usize; 2],
 }
 
-impl Deposit {
+impl ParticlesToGrid {
     pub fn new(grid: Grid) -> Self {
         Self {
             mass: [0; 3].map(|_| grid.zeros()),
@@ -33,14 +33,14 @@ impl Deposit {
         }
     }
 
-    pub fn take(&mut self, particles: &[Particle], domain: &Domain) {
+    pub fn transfer(&mut self, particles: &[Particle], domain: &Domain) {
         self.rows = self.scatter(particles, domain);
         for (corners, totals) in self.corners.iter_mut().zip(self.mass.iter_mut().chain(&mut self.momentum)) {
             add_up(domain.grid, self.rows, corners, totals);
         }
     }
 
-    /// Sets `totals` to what the cells get of an amount that each particle has, which are those of the last `take`.
+    /// Sets `totals` to what the cells get of an amount that each particle has, which are those of the last `transfer`.
     #[inline(never)]
     pub fn gather(
         &mut self,

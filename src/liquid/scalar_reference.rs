@@ -2,11 +2,12 @@
 
 use super::domain::{Domain, layout};
 use super::flow::Flow;
+use super::forces::{AHEAD, Forces};
+use super::grid_to_particles::GridToParticles;
 use super::mixture::{AIR, Mixture, smooth};
 use super::particles::{PER_CELL, Particle};
+use super::particles_to_grid::ParticlesToGrid;
 use super::tension::Tension;
-use super::to_grid::Deposit;
-use super::to_particles::{AHEAD, Forces, Samples};
 use crate::geometry::Size;
 use crate::grid::{CENTRES, Grid, OFFSETS};
 use crate::math::clamp;
@@ -56,10 +57,10 @@ fn assert_close(actual: f32, expected: f32) {
 #[test]
 fn particles_give_their_mass_and_momentum_by_the_tent() {
     for (domain, mut random) in domains() {
-        let (grid, mut deposit) = (domain.grid, Deposit::new(domain.grid));
-        deposit.take(&scattered(grid, &mut random, 0.1), &domain);
+        let (grid, mut to_grid) = (domain.grid, ParticlesToGrid::new(domain.grid));
+        to_grid.transfer(&scattered(grid, &mut random, 0.1), &domain);
         let particles = scattered(grid, &mut random, 0.1);
-        deposit.take(&particles, &domain);
+        to_grid.transfer(&particles, &domain);
         for lattice in 0..3 {
             let (mut mass, mut momentum) = (grid.zeros(), grid.zeros());
             for particle in &particles {
@@ -69,8 +70,8 @@ fn particles_give_their_mass_and_momentum_by_the_tent() {
                 }
             }
             for (index, _) in samples(grid, lattice) {
-                assert_close(deposit.mass[lattice][index], mass[index]);
-                deposit.momentum.get(lattice).inspect(|given| assert_close(given[index], momentum[index]));
+                assert_close(to_grid.mass[lattice][index], mass[index]);
+                to_grid.momentum.get(lattice).inspect(|given| assert_close(given[index], momentum[index]));
             }
         }
     }
@@ -84,11 +85,11 @@ fn particles_move_with_the_grid_in_liquid_and_fly_in_air() {
         [flow.velocity, flow.before, flow.shift] =
             [9.0, 9.0, 0.1].map(|most| [0; 2].map(|_| noise(grid, &mut random, -most, most)));
         mixture.density.iter_mut().for_each(|faces| faces.fill(density));
-        let (mut samples, before) = (Samples::new(grid), scattered(grid, &mut random, 1.1));
+        let (mut to_particles, before) = (GridToParticles::new(grid), scattered(grid, &mut random, 1.1));
         let forces = Forces { dt: DT, gravity: [30.0, 70.0], top_speed: 1e3, foaming_speed: 1e3, drag: None };
         let mut after = before.clone();
-        samples.pack(&domain, &flow, &mixture);
-        samples.advect(&mut after, &domain, &forces);
+        to_particles.pack(&domain, &flow, &mixture);
+        to_particles.advect(&mut after, &domain, &forces);
         for ((before, after), axis) in before.iter().zip(&after).zip([0, 1].into_iter().cycle()) {
             let at = |values: &[Vec<f32>; 2]| {
                 tent(grid, axis, before.position())
@@ -152,7 +153,7 @@ fn a_drops_surface_pulls_inward_with_laplaces_pressure() {
         mass[index] = clamp(0.5 + 0.75 * (radius - libm::hypotf(x - 20.5, y - 20.5)), 0.0, 1.0);
     }
     mixture.measure(&domain, &mass);
-    mixture.weigh(&domain, None);
+    mixture.find_face_densities(&domain, None);
     let mut velocity = [grid.zeros(), grid.zeros()];
     Tension::new(grid).pull(&domain, &mixture, None, 1.0, &mut velocity);
     let jump: f32 = (0..=20).map(|x| velocity[0][grid.index(x, 20)] * mixture.density[0][grid.index(x, 20)]).sum();

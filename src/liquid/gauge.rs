@@ -1,11 +1,10 @@
-//! The option `level`: a hand that tops the liquid up and skims it off, until it stands at a line.
+//! The option `level`: a controller that tops the liquid up and skims it off, until it stands at a line.
 //!
 //! Each sealed region is kept at the volume that it holds under the line. What is lacking is poured in from its top and
 //! laid into its lowest air, and what is over is taken from its highest liquid. Once all has been left alone for a while,
 //! whatever is caught above the line goes too, so that the separate basins of a region end up level.
 
 use super::domain::{Domain, PIXELS_PER_CELL};
-use super::fill::Crowd;
 use super::options::Options;
 use super::particles::{PER_CELL, Particle};
 use super::tank::Tank;
@@ -52,7 +51,7 @@ struct Vessel {
 
 /// Depths are in cells, along gravity as `gravityAngle` alone has it.
 #[derive(Default)]
-pub(super) struct Level {
+pub(super) struct Gauge {
     /// What the rest was worked out for.
     down: Vec2,
     layout: u64,
@@ -63,6 +62,8 @@ pub(super) struct Level {
     /// By region.
     vessels: Vec<Vessel>,
     candidates: Vec<Vec2>,
+    /// Those that are to be filled, with their regions.
+    chosen: Vec<(usize, Vec2)>,
     /// Lists of indices by depth, for a counting sort.
     heads: Vec<u32>,
     nexts: Vec<u32>,
@@ -82,7 +83,7 @@ fn label_at(domain: &Domain, point: Vec2) -> usize {
     domain.regions.labels[domain.grid.index(point.x as usize, point.y as usize)] as usize
 }
 
-impl Level {
+impl Gauge {
     /// Measures the free space, which must have no bodies cut out of it.
     #[inline(never)]
     pub fn survey(&mut self, domain: &Domain, down: Vec2) {
@@ -178,40 +179,45 @@ impl Level {
             }
         }
     }
-}
 
-impl Tank {
     /// Brings the liquid toward the level for `dt`, or with `None` at once. Says whether it is still at work.
-    /// The regions must have been weighed.
+    /// The regions must have been summed.
     #[inline(never)]
-    pub fn keep_level(&mut self, options: &Options, wanted: f32, dt: Option<f32>) -> bool {
-        let (scale, count, down) = (self.scale(), self.particles.len(), self.level.down);
-        let line = self.level.line(wanted, options.is_level_by_area);
-        self.level.find_dues(&self.domain, line, dt);
-        if self.level.vessels.iter().any(|vessel| vessel.due < 0.0) {
-            self.draw_off(options.gravity * scale * dt.unwrap_or(0.0));
+    pub fn keep_level(
+        &mut self,
+        tank: &mut Tank,
+        options: &Options,
+        wanted: f32,
+        undisturbed: f32,
+        dt: Option<f32>,
+    ) -> bool {
+        let (scale, count, down) = (tank.scale(), tank.particles.len(), self.down);
+        let line = self.line(wanted, options.is_level_by_area);
+        self.find_dues(&tank.domain, line, dt);
+        if self.vessels.iter().any(|vessel| vessel.due < 0.0) {
+            self.draw_off(tank, options.gravity * scale * dt.unwrap_or(0.0));
         }
         // While gravity is tilted, the line says nothing of where the liquid should be.
-        let line = if self.is_upright(options) { line } else { f32::MIN };
-        let slack = 0.1 + dt.map_or(0.0, |_| (SKIMMED_AFTER - self.rest.undisturbed).max(0.0)) * SKIMMING_SPEED * scale;
-        self.particles
+        let line = if tank.is_upright(options) { line } else { f32::MIN };
+        let slack = 0.1 + dt.map_or(0.0, |_| (SKIMMED_AFTER - undisturbed).max(0.0)) * SKIMMING_SPEED * scale;
+        tank.particles
             .retain(|particle| !particle.foam.is_nan() && Vec2::from(particle.position()).dot(down) > line - slack);
-        let remaining = self.particles.len();
-        if self.level.vessels.iter().any(|vessel| vessel.due > 0.0) {
-            dt.inspect(|&dt| self.pour_streams(options, dt));
-            self.top_up(options, line, if dt.is_some() { SINKING } else { 0.0 });
+        let remaining = tank.particles.len();
+        if self.vessels.iter().any(|vessel| vessel.due > 0.0) {
+            dt.inspect(|&dt| self.pour_streams(tank, options, dt));
+            self.top_up(tank, options, line, if dt.is_some() { SINKING } else { 0.0 });
         }
-        (remaining != count || self.particles.len() != count) && self.rest.undisturbed < REACHED_AFTER
+        (remaining != count || tank.particles.len() != count) && undisturbed < REACHED_AFTER
     }
 
     /// Marks the highest particles to be taken, by a foam of NaN. `fall` is the speed that gravity gives in this step.
     #[inline(never)]
-    fn draw_off(&mut self, fall: f32) {
-        let (scale, Self { level, domain, particles, random, .. }) = (self.scale(), self);
-        let down = level.down;
-        level.candidates.clear();
-        level.candidates.extend(particles.iter().map(|particle| Vec2::from(particle.position())));
-        level.in_order(true, random, &mut |vessels, index, point| {
+    fn draw_off(&mut self, tank: &mut Tank, fall: f32) {
+        let (scale, Tank { domain, particles, random, .. }) = (tank.scale(), tank);
+        let down = self.down;
+        self.candidates.clear();
+        self.candidates.extend(particles.iter().map(|particle| Vec2::from(particle.position())));
+        self.in_order(true, random, &mut |vessels, index, point| {
             let vessel = &mut vessels[label_at(domain, point)];
             if vessel.due < 0.0 {
                 (vessel.due, particles[index].foam) = (vessel.due + 1.0, f32::NAN);
@@ -224,18 +230,19 @@ impl Tank {
     }
 
     #[inline(never)]
-    fn pour_streams(&mut self, options: &Options, dt: f32) {
-        let (scale, down) = (self.scale(), self.level.down);
-        for label in 1..self.level.vessels.len() {
-            let Vessel { spout, lack, due, .. } = self.level.vessels[label];
+    fn pour_streams(&mut self, tank: &mut Tank, options: &Options, dt: f32) {
+        let (scale, down) = (tank.scale(), self.down);
+        for label in 1..self.vessels.len() {
+            let Vessel { spout, lack, due, .. } = self.vessels[label];
             let (radius, speed) = (((lack - LEAST_POUR) * 0.5).min(WIDEST_STREAM) * scale, STREAM_SPEED * scale);
-            if radius < 0.5 || spout.x < 0.0 || self.bodies.cover(spout) {
+            if radius < 0.5 || spout.x < 0.0 || tank.bodies.cover(spout) {
                 continue;
             }
-            let (count, first) = ((2.0 * radius * speed * dt * PER_CELL).min(due).round(), self.random.rand_float());
+            let (count, first) = ((2.0 * radius * speed * dt * PER_CELL).min(due).round(), tank.random.rand_float());
             for index in (0..count as usize).map(|index| index as f32) {
                 let aside = (2.0 * (first + index * 0.618_034).fract() - 1.0) * radius;
                 self.add(
+                    tank,
                     options,
                     label,
                     [spout, spout + down.perp() * aside + down * (speed * dt * index / count)],
@@ -247,52 +254,51 @@ impl Tank {
 
     /// Lays what is still due into the lowest air, `sinking` cells into the liquid under it.
     #[inline(never)]
-    fn top_up(&mut self, options: &Options, line: f32, sinking: f32) {
-        let (mut level, all) = (std::mem::take(&mut self.level), self.domain.grid.picture.rect());
-        let (down, Self { domain, particles, random, bodies, .. }) = (level.down, &mut *self);
-        level.candidates.clear();
+    fn top_up(&mut self, tank: &mut Tank, options: &Options, line: f32, sinking: f32) {
+        let (down, all) = (self.down, tank.domain.grid.picture.rect());
+        let Tank { domain, particles, random, bodies, crowd, .. } = tank;
+        self.candidates.clear();
         let is_low = |point: Vec2| point.dot(down) > line - 0.75 && !bodies.cover(point);
-        Crowd::new(all, domain, particles.iter())
-            .fill(all, domain, random, &is_low, &mut |point| level.candidates.push(point));
-        let mut chosen = Vec::new();
-        level.in_order(false, random, &mut |vessels, _, point| {
+        crowd.count(all, domain, particles.iter());
+        crowd.fill(all, domain, random, &is_low, &mut |point| self.candidates.push(point));
+        let mut chosen = std::mem::take(&mut self.chosen);
+        self.in_order(false, random, &mut |vessels, _, point| {
             let label = label_at(domain, point);
             if vessels[label].due > 0.0 {
                 vessels[label].due -= 1.0;
                 chosen.push((label, point));
             }
         });
-        self.level = level;
-        for (label, point) in chosen {
+        for (label, point) in chosen.drain(..) {
             // Above the line it would be skimmed off again.
             self.add(
+                tank,
                 options,
                 label,
                 [point, point + down * clamp(line + 0.1 - point.dot(down), sinking, 1.0)],
                 Vec2::ZERO,
             );
         }
+        self.chosen = chosen;
     }
 
     /// Adds a particle to a region, as far along a path as the walls let it.
-    fn add(&mut self, options: &Options, label: usize, [from, to]: [Vec2; 2], velocity: Vec2) {
+    fn add(&mut self, tank: &mut Tank, options: &Options, label: usize, [from, to]: [Vec2; 2], velocity: Vec2) {
         let colors = &options.common.colors;
-        let color = self.materials.color(0).unwrap_or(colors[label.saturating_sub(1) % colors.len()]);
+        let color = tank.materials.color(0).unwrap_or(colors[label.saturating_sub(1) % colors.len()]);
         let mut particle = Particle::new(to.into(), velocity.into(), color.pixel(), 0);
-        particle.go(from, to, &self.domain);
-        self.level.vessels[label].due -= 1.0;
-        self.particles.push(particle);
+        particle.go(from, to, &tank.domain);
+        self.vessels[label].due -= 1.0;
+        tank.particles.push(particle);
     }
 
     /// Fills it to its level at once, as a scene opens.
-    pub fn open_at_level(&mut self, options: &Options, wanted: f32) {
-        self.level.survey(&self.domain, options.upright());
-        self.bodies.stamp(&mut self.domain, 0.0);
-        self.deposit.take(&self.particles, &self.domain);
-        self.domain.regions.weigh(&self.deposit.mass[CENTRES]);
-        self.keep_level(options, wanted, None);
-        self.bodies.lift(&mut self.domain);
-        // Bodies have yet to fall in, and may splash.
-        self.rest.undisturbed = if self.bodies.is_empty() { SKIMMED_AFTER } else { 0.0 };
+    pub fn open(&mut self, tank: &mut Tank, options: &Options, wanted: f32) {
+        self.survey(&tank.domain, options.upright());
+        tank.bodies.stamp(&mut tank.domain, 0.0);
+        tank.to_grid.transfer(&tank.particles, &tank.domain);
+        tank.domain.regions.sum_liquid(&tank.to_grid.mass[CENTRES]);
+        self.keep_level(tank, options, wanted, 0.0, None);
+        tank.bodies.lift(&mut tank.domain);
     }
 }

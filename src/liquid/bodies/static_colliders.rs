@@ -1,6 +1,6 @@
 //! The walls and the closed edges, as bodies meet them.
 
-use super::body::REACH;
+use super::body::NARROW_BAND;
 use super::distance::{Distances, OutlinePoint};
 use crate::geometry::Rect;
 use crate::liquid::domain::{Domain, PIXELS_PER_CELL, SIDE};
@@ -8,7 +8,7 @@ use glam::Vec2;
 
 /// It is kept up only while there are bodies. Its points and distances are in cells.
 #[derive(Default)]
-pub(super) struct Scenery {
+pub(super) struct StaticColliders {
     /// The pixels of the walls that have changed since `refresh`.
     pub stale: Rect,
     distances: Distances,
@@ -18,7 +18,7 @@ pub(super) struct Scenery {
     pub edges: Vec<(Vec2, f32)>,
 }
 
-impl Scenery {
+impl StaticColliders {
     #[inline(never)]
     pub fn refresh(&mut self, Domain { grid, walls, edges, .. }: &Domain) {
         self.edges.clear();
@@ -32,7 +32,8 @@ impl Scenery {
             return;
         }
         if self.outline.is_empty() {
-            (self.distances, self.outline) = (Distances::new(walls.size, REACH), vec![Vec::new(); grid.cells.height]);
+            (self.distances, self.outline) =
+                (Distances::new(walls.size, NARROW_BAND), vec![Vec::new(); grid.cells.height]);
         }
         self.distances.update(&walls.coverage, dirty);
         let cells = grid.cells_near(dirty, 5.0);
@@ -54,7 +55,7 @@ impl Scenery {
         {
             self.distances.at(point * PIXELS_PER_CELL) / PIXELS_PER_CELL
         } else {
-            REACH / PIXELS_PER_CELL
+            NARROW_BAND / PIXELS_PER_CELL
         }
     }
 
