@@ -25,7 +25,11 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    for name in ["ink", "fire", "smoke", "wind-tunnel", "cavity", "textbook", "cascade", "cascade-3d"] {
+    let others = ["ink", "fire", "smoke", "wind-tunnel", "cavity", "textbook", "cascade", "cascade-3d"];
+    // A tap, a level, bodies, several materials, heat, and grains.
+    let liquids = ["siphon", "gauge", "harbour", "oil", "lava-lamp", "beach"];
+    let mut allocating = Vec::new();
+    for name in others.into_iter().chain(liquids) {
         let text = std::fs::read_to_string(format!("{}/www/scenes/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let mut simulation = Simulation::new(&text.parse::<Value>().unwrap()).unwrap();
         let mut allocations_in = |frames: usize| {
@@ -38,6 +42,7 @@ fn a_steady_frame_allocates_nothing() {
             ALLOCATIONS.get() - before
         };
         allocations_in(60);
-        assert_eq!(allocations_in(20), 0, "{name}");
+        allocating.extend(Some((name, allocations_in(20))).filter(|&(_, count)| count > 0));
     }
+    assert_eq!(allocating, []);
 }
