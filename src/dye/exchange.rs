@@ -49,6 +49,15 @@ impl Stretch {
     }
 }
 
+/// Where a pixel of a resized picture has its ink from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Stretched,
+    Missing,
+    /// From a neighbour, or it lies outside the picture.
+    Other,
+}
+
 pub(super) fn premultiplied(rgba: [u8; 4]) -> f32x4 {
     let (ink, density) = strong_ink(Color(rgba));
     ink * density
@@ -141,7 +150,8 @@ impl Dye {
 
     /// Takes over the ink of a picture of another size. The walls must be in place.
     pub fn resample(&mut self, old: &Dye) {
-        let size = self.size;
+        let (size, has_walls) = (self.size, !self.barriers.clearances(0, 1).is_empty());
+        let mut origins = vec![Origin::Other; if has_walls { self.pitch * (size.height + 2) } else { 0 }];
         let mut stretch = Stretch::new(old.size, [[0.0; 2], size.to_pixels([1.0; 2])], 0..size.width);
         for y in 0..size.height {
             let (start, old_start) = (self.index(0, y), old.index(0, stretch.taps(1, y).0));
@@ -150,13 +160,40 @@ impl Dye {
             // A wall is drawn a little differently at each size, so the pixels beside it could be from its other side.
             let (new_room, old_room) =
                 (self.barriers.clearances(start, size.width), old.barriers.clearances(old_start, old.size.width));
-            for ((pixel, &room), &(old_x, ..)) in row.iter_mut().zip(new_room).zip(&stretch.columns) {
-                if room < 2 || old_room.get(old_x).is_some_and(|&room| room < 2) {
-                    *pixel = [0; 4];
+            for (x, &room) in new_room.iter().enumerate() {
+                let is_doubtful = room < 2 || old_room.get(stretch.columns[x].0).is_some_and(|&room| room < 2);
+                (row[x], origins[start + x]) =
+                    if is_doubtful { ([0; 4], Origin::Missing) } else { (row[x], Origin::Stretched) };
+            }
+        }
+        self.extrapolate(&mut origins);
+        self.shrink_to_ink(size.rect());
+    }
+
+    /// Gives each missing pixel the ink of the nearest stretched one on its side of the walls. Left blank, they would
+    /// eat into the ink at every resize.
+    fn extrapolate(&mut self, origins: &mut [Origin]) {
+        let mut front: Vec<usize> = Vec::new();
+        // Breadth first: from every stretched pixel, and then from those that have been filled, in that order.
+        for turn in 0.. {
+            let from = match origins.get(turn) {
+                Some(Origin::Stretched) => turn,
+                Some(Origin::Missing | Origin::Other) => continue,
+                None if turn - origins.len() < front.len() => front[turn - origins.len()],
+                None => break,
+            };
+            for (to, link, axis) in [
+                (from - 1, from - 1, 0),
+                (from + 1, from, 0),
+                (from - self.pitch, from - self.pitch, 1),
+                (from + self.pitch, from, 1),
+            ] {
+                if origins[to] == Origin::Missing && !self.barriers.is_shut(link, axis) {
+                    (self.pixels[to], origins[to]) = (self.pixels[from], Origin::Other);
+                    front.push(to);
                 }
             }
         }
-        self.shrink_to_ink(size.rect());
     }
 
     pub fn save(&self, state: &mut Value) {

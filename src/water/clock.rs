@@ -69,12 +69,14 @@ impl Water {
         let moved = self.method.advect(tank, objects);
         let unstacked = tank.plumbing.unstack(objects, &mut tank.particles, &tank.rule, &tank.options);
         let running = tank.plumbing.run_taps(objects, &mut tank.particles, &tank.options, seconds);
-        let rest = self.method.finish_tick(tank, objects, seconds, moved || unstacked || running);
+        // After the drains, or the water could fall asleep with room to spare.
+        let is_fed = self.overflow.release(&mut tank.particles) || unstacked || running;
+        let rest = self.method.finish_tick(tank, objects, seconds, moved || is_fed);
         // Water under a running tap never relaxes, so a fill cannot wait for that.
         if running && !unstacked {
             stop_hurrying(objects);
         }
-        if unstacked || running {
+        if is_fed {
             self.wake();
         }
         rest

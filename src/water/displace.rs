@@ -1,6 +1,7 @@
 //! Makes the water give way to new walls, and to a new size.
 
 use super::grid::{FRESH, Grid, WALL, WATER};
+use super::overflow::{Overflow, Stacked};
 use super::particles::Particles;
 use super::relocation::Relocator;
 use crate::geometry::Rect;
@@ -51,12 +52,16 @@ pub(super) fn build_walls(
     particles.grid.clear(dirty, FRESH);
 }
 
-/// Moves each particle from its place in `old` to the same fraction of the present grid, which has no water yet.
-pub(super) fn rescale(particles: &mut Particles, relocator: &mut Relocator, old: &Grid) {
+/// Moves each particle from its place in `old` to the same fraction of the present grid, which has no water yet. The
+/// overflow gets its turn for the room that is left, and takes whatever finds none.
+pub(super) fn rescale(particles: &mut Particles, overflow: &mut Overflow, relocator: &mut Relocator, old: &Grid) {
     let size = particles.grid.size;
-    for index in 0..particles.len() {
-        let (column, row) = old.locate(particles.places[index] as usize);
-        let point = [(column as f32 - 0.5) / old.size.width as f32, (row as f32 - 0.5) / old.size.height as f32];
+    let mut points: Vec<[f32; 2]> = particles.places.iter().map(|&place| old.point(place as usize)).collect();
+    for Stacked { place, point, color } in std::mem::take(&mut overflow.0) {
+        particles.append(place as usize, color, [0.0; 2]);
+        points.push(point);
+    }
+    for (index, &point) in points.iter().enumerate() {
         let grid = &mut particles.grid;
         let (x, y) = size.pixel_at(point);
         let mut place = grid.place(x, y);
@@ -74,7 +79,9 @@ pub(super) fn rescale(particles: &mut Particles, relocator: &mut Relocator, old:
             relocator.enqueue(particles, index);
         }
     }
-    relocator.relocate_all(particles, FRESH);
+    relocator.relocate_or(particles, FRESH, &mut |particles, index| {
+        overflow.push(Stacked { place: particles.places[index], point: points[index], color: particles.colors[index] })
+    });
     particles.grid.clear(size.rect(), FRESH);
 }
 

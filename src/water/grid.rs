@@ -58,6 +58,17 @@ impl Grid {
         column.wrapping_sub(1) < self.size.width && row.wrapping_sub(1) < self.size.height
     }
 
+    /// `is_inside` for a number that may be no place at all.
+    pub fn is_in_picture(&self, place: usize) -> bool {
+        place < self.pixels.len() && self.is_inside(place)
+    }
+
+    /// The centre of a place, in fractions of the picture.
+    pub fn point(&self, place: usize) -> [f32; 2] {
+        let (column, row) = self.locate(place);
+        [(column as f32 - 0.5) / self.size.width as f32, (row as f32 - 0.5) / self.size.height as f32]
+    }
+
     #[inline(always)]
     pub fn is_free(&self, place: usize) -> bool {
         self.pixels[place] & BLOCKED == 0

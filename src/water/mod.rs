@@ -8,6 +8,7 @@ mod grid;
 mod method;
 mod objects;
 mod options;
+mod overflow;
 mod particles;
 mod picture;
 mod plumbing;
@@ -33,6 +34,7 @@ use flow::Flow;
 use grid::Grid;
 use method::{Method, Tank};
 use options::Options;
+use overflow::Overflow;
 use particles::{Motion, Particles};
 use picture::Picture;
 use plumbing::Plumbing;
@@ -62,6 +64,7 @@ pub(crate) const KIND: EngineKind = EngineKind {
 struct Water {
     tank: Tank,
     method: Box<dyn Method>,
+    overflow: Overflow,
     walls: Walls,
     picture: Picture,
     activity: Activity,
@@ -81,6 +84,7 @@ impl Water {
         Box::new(Self {
             method: Box::new(Simple::default()),
             tank,
+            overflow: Overflow::default(),
             walls: Walls::new(world.size),
             picture: Picture::new(world.size),
             activity: Activity::Moving,
@@ -122,7 +126,10 @@ impl Water {
         let (plumbed, built) =
             (plumbing.apply_changes(objects, changes, &mut particles.grid), self.walls.apply_changes(objects, changes));
         let sweep = changes.first().and_then(|change| Sweep::of(change, objects, &self.walls));
-        let carried = sweep.map_or_else(Vec::new, |sweep| sweep.carried(particles));
+        let carried = sweep.map_or_else(Vec::new, |sweep| {
+            self.overflow.go_along(&sweep, &particles.grid);
+            sweep.carried(&particles.grid, &particles.places)
+        });
         displace::build_walls(particles, relocator, &self.walls, built, &carried);
         self.picture.stale = self.picture.stale.union(built);
         self.method.disturb(plumbed.union(built));
@@ -134,6 +141,7 @@ impl Water {
         let particles = &mut self.tank.particles;
         (0..particles.len()).for_each(|index| particles.remove(index));
         particles.sweep();
+        self.overflow = Overflow::default();
     }
 }
 
@@ -141,7 +149,8 @@ impl Engine for Water {
     fn configure(&mut self, world: &mut World) {
         let Tank { options, particles, rule, .. } = &mut self.tank;
         let old = std::mem::replace(options, world.options(Options::read));
-        options.common.recolor(&old.common, particles.colors.iter_mut());
+        let stacked = self.overflow.0.iter_mut().map(|particle| &mut particle.color);
+        options.common.recolor(&old.common, particles.colors.iter_mut().chain(stacked));
         *rule = RuleTable::new(particles.grid.stride, options);
         if old.trail != options.trail && !options.pressure {
             particles.keep_states(!rule::TRAIL);
@@ -169,7 +178,7 @@ impl Engine for Water {
         (self.walls, self.picture) = (Walls::new(*size), Picture::new(*size));
         self.restart_method();
         self.lay_out(objects, &objects.all_as_changes());
-        displace::rescale(&mut self.tank.particles, &mut self.tank.relocator, &old);
+        displace::rescale(&mut self.tank.particles, &mut self.overflow, &mut self.tank.relocator, &old);
     }
 
     fn begin_step(&mut self, world: &mut World, seconds: f64) {
@@ -231,7 +240,8 @@ impl Engine for Water {
 
     fn figures(&self, world: &World) -> Vec<(&'static str, f64)> {
         let particles = &self.tank.particles;
-        vec![("particles", particles.len() as f64 + world.objects.stacked()), ("lost", particles.lost)]
+        let count = particles.len() + self.overflow.0.len();
+        vec![("particles", count as f64 + world.objects.stacked()), ("lost", particles.lost)]
     }
 
     fn save(&self, world: &World, state: &mut Value) {

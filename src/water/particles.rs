@@ -25,7 +25,7 @@ pub(super) struct Particles {
     /// The particles that this tick has left in a drain, as indices.
     pub draining: Vec<u32>,
     pub random: Rand32,
-    /// How many a wall or a resize has left no room for.
+    /// How many walls have left no room for.
     pub lost: f64,
     /// The part of a step by which the trails in `states` are yet to dim.
     pub trail_due: f64,
@@ -54,6 +54,12 @@ impl Particles {
     #[inline(never)]
     pub fn add(&mut self, place: usize, color: u32, velocity: [f32; 2]) {
         self.grid.pixels[place] |= WATER;
+        self.append(place, color, velocity);
+    }
+
+    /// Lists a particle that has yet to get hold of a pixel.
+    #[inline(always)]
+    pub fn append(&mut self, place: usize, color: u32, velocity: [f32; 2]) {
         self.places.push(place as u32);
         self.states.push(0);
         self.colors.push(color);

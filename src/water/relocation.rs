@@ -25,23 +25,37 @@ impl Relocator {
     }
 
     /// Relocates all that wait. They may pass walls that have the bit `passable`. Those with no room in reach are lost.
-    #[inline(never)]
     pub fn relocate_all(&mut self, particles: &mut Particles, passable: u8) {
-        let lost = particles.lost;
+        self.relocate_or(particles, passable, &mut |_, _| false);
+    }
+
+    /// The same, but one with no room is not counted as lost if `keep`, which gets its index, takes it elsewhere.
+    #[inline(never)]
+    pub fn relocate_or(
+        &mut self,
+        particles: &mut Particles,
+        passable: u8,
+        keep: &mut dyn FnMut(&Particles, usize) -> bool,
+    ) {
+        let mut is_any_gone = false;
         for entry in 0..self.waiting.len() {
             let place = particles.places[self.waiting[entry][0] as usize];
             if self.last_at.get(place as usize).is_some_and(|&link| link != 0) {
                 self.search_from(place, particles, passable);
             }
+            while let Some(index) = self.carried.pop() {
+                particles.lost += f64::from(!keep(particles, index as usize));
+                (particles.places[index as usize], is_any_gone) = (GONE, true);
+            }
         }
         self.waiting.clear();
-        if particles.lost > lost {
+        if is_any_gone {
             particles.sweep();
         }
     }
 
     /// A breadth-first search that takes along every waiting particle that it passes, so that a crowd costs one
-    /// search and not one each.
+    /// search and not one each. It leaves in `carried` those that it has no room for.
     fn search_from(&mut self, start: u32, particles: &mut Particles, passable: u8) {
         let stride = particles.grid.stride as u32;
         let side = if particles.random.rand_u32() >> 31 == 0 { 1 } else { u32::MAX };
@@ -76,10 +90,6 @@ impl Relocator {
         }
         for &place in &self.reached {
             particles.grid.pixels[place as usize] &= !SEEN;
-        }
-        while let Some(index) = self.carried.pop() {
-            particles.places[index as usize] = GONE;
-            particles.lost += 1.0;
         }
     }
 }

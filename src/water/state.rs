@@ -17,6 +17,7 @@ impl Water {
         state.set_array("places", &particles.places);
         state.set_array("states", &particles.states);
         state.set_array("colors", &particles.colors);
+        self.overflow.save(state);
         random::save(&particles.random, state);
         self.method.save(particles, state);
         state.set_number("lost", particles.lost);
@@ -33,16 +34,14 @@ impl Water {
         let particles = &mut self.tank.particles;
         for &place in state.bytes("places").as_chunks().0 {
             let place = u32::from_le_bytes(place) as usize;
-            if place >= particles.grid.pixels.len()
-                || !particles.grid.is_inside(place)
-                || !particles.grid.is_free(place)
-            {
+            if !particles.grid.is_in_picture(place) || !particles.grid.is_free(place) {
                 return state.reject(ErrorKind::Range, "places", "free pixels of the picture, each used once");
             }
             particles.add(place, 0, [0.0; 2]);
         }
         state.array_into("states", &mut particles.states);
         state.array_into("colors", &mut particles.colors);
+        self.overflow.restore(state, &particles.grid);
         self.method.restore(particles, state);
         random::restore(&mut particles.random, state);
         particles.lost = state.required_double("lost", Limits::COUNT);

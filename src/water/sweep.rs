@@ -4,7 +4,6 @@
 //! a particle and that point, the wall has run into the particle, which is carried along.
 
 use super::grid::{Grid, WALL};
-use super::particles::Particles;
 use crate::geometry::Rect;
 use crate::math::{clamp, lerp};
 use crate::scene::{Coverage, Shape};
@@ -42,13 +41,13 @@ impl<'a> Sweep<'a> {
         })
     }
 
-    /// The particles that the wall carries, each with the open place that it goes to. Several may go to one.
+    /// The indices of the `places` whose water the wall carries, each with the open place that it goes to. Several may go to one.
     #[inline(never)]
-    pub fn carried(&self, particles: &Particles) -> Vec<[u32; 2]> {
+    pub fn carried(&self, grid: &Grid, places: &[u32]) -> Vec<[u32; 2]> {
         let (mut carried, mut escapes) = (Vec::new(), Vec::new());
-        for (index, &place) in (0..).zip(&particles.places) {
-            let to = self.destination(&particles.grid, place);
-            let to = to.unwrap_or_else(|| self.escape(&particles.grid, place, &mut escapes));
+        for (index, &place) in (0..).zip(places) {
+            let to = self.destination(grid, place);
+            let to = to.unwrap_or_else(|| self.escape(grid, place, &mut escapes));
             if to != place {
                 carried.push([index, to]);
             }

@@ -5,6 +5,7 @@ mod gates;
 mod ink;
 mod liquid;
 mod objects;
+mod resize;
 mod support;
 mod textbook;
 mod water;

@@ -92,3 +92,16 @@ fn walls_hold_no_ink_and_have_smooth_edges() {
     simulation.inject(&blob(0.5, 0.5, 0.25, "#ff0000")).unwrap();
     assert_eq!(total(&simulation), 0.0);
 }
+
+#[test]
+fn turning_the_picture_eats_no_ink_along_its_walls() {
+    let line = json!({ "type": "wall", "shape": "line", "points": [[-0.1, 0.8], [1.1, 0.7]] });
+    let mut simulation =
+        plain([98, 211], json!({}), json!([{ "type": "wall", "x": 0.5, "y": 0.4, "radius": 0.1 }, line]));
+    let fill = |simulation: &Simulation| -> Vec<f32> { reachable(simulation).into_iter().map(f32::from).collect() };
+    simulation.set_field("density", &FieldData::Floats(fill(&simulation))).unwrap();
+    for (width, height) in [(211, 98), (98, 211), (211, 119), (90, 51), (98, 211)] {
+        simulation.resize(width, height).unwrap();
+        assert!(floats(&simulation, "density") == fill(&simulation), "{width} × {height}");
+    }
+}

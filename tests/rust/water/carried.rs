@@ -117,9 +117,15 @@ fn a_moving_wall_squeezes_no_water_through_a_still_one() {
 }
 
 #[test]
-fn what_a_smaller_picture_has_no_room_for_is_counted_as_lost() {
-    let stage = Stage(200, 200);
-    let mut simulation = stage.with(true, &[container(0, [100.0; 2], 0.02), stage.pool([80, 80, 120, 120])]);
-    simulation.resize(100, 100).unwrap();
-    assert_eq!((figure(&simulation, "particles"), figure(&simulation, "lost")), (400, 1200));
+fn a_closed_vessel_that_has_shrunk_is_moved_with_all_its_water() {
+    for pressure in [false, true] {
+        let stage = Stage(200, 200);
+        let mut simulation = stage.with(pressure, &[container(0, [100.0; 2], 0.02), stage.pool([80, 80, 120, 120])]);
+        simulation.resize(100, 100).unwrap();
+        edit(&mut simulation, "jar", container(0, [40.0, 60.0], 0.02));
+        run(&mut simulation, 5);
+        assert_eq!((water_around(&simulation, [20.0, 30.0]), wet(&simulation).len()), (400, 400));
+        simulation.resize(200, 200).unwrap();
+        assert_eq!((water_around(&simulation, [40.0, 60.0]), figure(&simulation, "lost")), (1600, 0));
+    }
 }

@@ -88,10 +88,13 @@ proptest! {
             for frames in [0, 4] {
                 run(&mut simulation, frames);
                 let (walls, width) = (bytes(&simulation, "walls"), simulation.width());
-                prop_assert_eq!(count(&simulation, |x, y| walls[y * width + x] == 0), figure(&simulation, "particles"));
+                let (save, shown) = (simulation.save(), count(&simulation, |x, y| walls[y * width + x] == 0));
+                let has_overflow = save.windows(8).any(|key| key == b"overflow");
+                let waiting = if has_overflow { saved_range(&save, "overflow").len() / 16 } else { 0 };
+                prop_assert_eq!(shown + waiting, figure(&simulation, "particles"));
                 prop_assert_eq!(figure(&simulation, "particles") + figure(&simulation, "lost"), 1250);
                 // A picture that is kept up to date is the picture that would be drawn afresh.
-                prop_assert!(Simulation::load(&simulation.save()).unwrap().render() == simulation.render());
+                prop_assert!(Simulation::load(&save).unwrap().render() == simulation.render());
             }
         }
     }

@@ -4,6 +4,7 @@ mod carried;
 mod invariants;
 mod objects;
 mod pressure;
+mod resize;
 mod rule;
 mod saves;
 mod scenes;
