@@ -17,15 +17,11 @@ pub(crate) fn warm_up(seconds: f64) -> Result<f64> {
 }
 
 pub(crate) fn point(x: f32, y: f32) -> Result<[f32; 2]> {
-    POSITION.check("x", x.into())?;
-    POSITION.check("y", y.into())?;
-    Ok([x, y])
+    Limits::check_each("", &[("x", x, POSITION), ("y", y, POSITION)]).map(|()| [x, y])
 }
 
 pub(crate) fn acceleration(ax: f32, ay: f32) -> Result<[f32; 2]> {
-    ACCELERATION.check("ax", ax.into())?;
-    ACCELERATION.check("ay", ay.into())?;
-    Ok([ax, ay])
+    Limits::check_each("", &[("ax", ax, ACCELERATION), ("ay", ay, ACCELERATION)]).map(|()| [ax, ay])
 }
 
 pub(crate) fn size(width: f64, height: f64) -> Result<Size> {

@@ -4,7 +4,6 @@ use crate::color::Color;
 use crate::error::Result;
 use crate::geometry::{Segment, Size};
 use crate::scene::{Limits, POSITION, VELOCITY};
-use crate::value::Value;
 use crate::world::{LONGEST_NAME, Materials};
 
 pub(crate) const RADIUS: Limits = Limits(0.0, 100.0);
@@ -72,7 +71,7 @@ impl Splat {
     pub(crate) fn check(&self, materials: &Materials) -> Result<u8> {
         let [from_x, from_y] = self.from.unwrap_or_default();
         let [vx, vy] = self.velocity.unwrap_or_default();
-        [
+        let numbers = [
             ("x", self.x, POSITION),
             ("y", self.y, POSITION),
             ("fromX", from_x, POSITION),
@@ -81,11 +80,8 @@ impl Splat {
             ("amount", self.amount, AMOUNT),
             ("vx", vx, VELOCITY),
             ("vy", vy, VELOCITY),
-        ]
-        .iter()
-        .try_for_each(|&(name, value, limits)| {
-            limits.accept(&Value::Number(value.into()), false, "splat.", name).map(drop)
-        })?;
+        ];
+        Limits::check_each("splat.", &numbers)?;
         materials.find(self.material_name())
     }
 }

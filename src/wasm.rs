@@ -1,19 +1,20 @@
 //! The wasm module's exports. The JavaScript package wraps them; they are no public interface themselves.
 
 mod convert;
+mod js;
 
 use crate::arguments;
 use crate::checker::Checker;
+use crate::digits::count_text;
 use crate::error::{Error, ErrorKind};
 use crate::scene::{Limits, POSITION, Reader, VELOCITY};
 use crate::splat::{AMOUNT, RADIUS};
 use crate::transition::{self, TransitionFrame};
 use crate::world::{Capability, World};
 use crate::{BodyState, Color, FieldData, Simulation, Splat, Value};
-use convert::{from_js, to_js};
-use js_sys::{Float32Array, Reflect, Uint8Array, Uint8ClampedArray};
+use convert::{from_js, list_to_js, to_js};
+use js::{Float32Array, ImageData, Uint8Array, Uint8ClampedArray};
 use wasm_bindgen::prelude::*;
-use web_sys::ImageData;
 
 type Outcome<T> = Result<T, Error>;
 
@@ -23,19 +24,24 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
-        let thrown: Self = match error.kind() {
-            ErrorKind::Type => js_sys::TypeError::new(error.message()).into(),
-            ErrorKind::Range => js_sys::RangeError::new(error.message()).into(),
+        let thrown = match error.kind() {
+            ErrorKind::Type => js::type_error(error.message()),
+            ErrorKind::Range => js::range_error(error.message()),
         };
-        // Setting a key on a fresh error cannot fail.
-        let _ = Reflect::set(&thrown, &"path".into(), &to_js(&Value::List(error.path().to_vec())));
+        js::set(&thrown, &"path".into(), &list_to_js(error.path()));
         thrown
     }
 }
 
+/// A trap says nothing of its cause, so a panic logs that first, with its stack.
 #[wasm_bindgen(start)]
 fn start() {
-    console_error_panic_hook::set_once();
+    std::panic::set_hook(Box::new(|panic| {
+        let (file, line) = panic.location().map_or(("", 0), |at| (at.file(), at.line()));
+        let literal = panic.payload().downcast_ref::<&str>().copied();
+        let cause = literal.or(panic.payload().downcast_ref::<String>().map(String::as_str)).unwrap_or_default();
+        js::log_error(&js::error(&["Plash panicked at ", file, ":", &count_text(line as usize), ": ", cause].concat()));
+    }));
 }
 
 #[wasm_bindgen]
@@ -90,7 +96,7 @@ impl Core {
     /// For a question, which a checker cannot answer.
     #[inline(never)]
     fn fluid(&mut self) -> Result<&mut Simulation, JsValue> {
-        self.simulation().ok_or_else(|| js_sys::Error::new("a checker has no fluid to ask about").into())
+        self.simulation().ok_or_else(|| js::error("a checker has no fluid to ask about"))
     }
 }
 
@@ -107,7 +113,7 @@ impl Core {
 
     /// The built-in scenes live in JavaScript, which passes their names joined by commas.
     pub fn check_scene_name(name: &str, names: &str) -> Outcome<()> {
-        let names: Vec<&str> = names.split(',').collect();
+        let names: Vec<&str> = names.as_bytes().split(|&byte| byte == b',').flat_map(str::from_utf8).collect();
         if names.contains(&name) { Ok(()) } else { Err(Error::unknown(ErrorKind::Range, "scene", name, &names)) }
     }
 
@@ -209,15 +215,14 @@ impl Core {
             Effect::Dissolve => transition::Effect::Dissolve,
             Effect::Reform => transition::Effect::Reform,
         };
-        Limits::UNIT.check("progress", progress.into())?;
-        for (name, value, least) in [
-            ("left", left, POSITION.0),
-            ("top", top, POSITION.0),
-            ("right", right, left.into()),
-            ("bottom", bottom, top.into()),
-        ] {
-            Limits(least, POSITION.1).check(name, value.into())?;
-        }
+        let numbers = [
+            ("progress", progress, Limits::UNIT),
+            ("left", left, POSITION),
+            ("top", top, POSITION),
+            ("right", right, Limits(left.into(), POSITION.1)),
+            ("bottom", bottom, Limits(top.into(), POSITION.1)),
+        ];
+        Limits::check_each("", &numbers)?;
         if let Some(simulation) = self.simulation() {
             simulation.play_effect(TransitionFrame { effect, progress, run, from: [[left, top], [right, bottom]] });
         }
@@ -276,7 +281,7 @@ impl Core {
 
     /// Wraps a view of the picture for `putImageData`, with no copy.
     pub fn image_data(&self, view: &Uint8ClampedArray) -> Result<ImageData, JsValue> {
-        ImageData::new_with_js_u8_clamped_array(view, self.width() as u32)
+        ImageData::new(view, self.width())
     }
 
     pub fn configure(&mut self, options: &JsValue) -> Outcome<()> {
@@ -305,11 +310,10 @@ impl Core {
         let field = self.fluid()?.field(&name)?;
         let object = to_js(&numbers(&[("width", field.width as f64), ("height", field.height as f64)]));
         let data: JsValue = match &field.data {
-            FieldData::Bytes(bytes) => Uint8Array::from(&bytes[..]).into(),
-            FieldData::Floats(floats) => Float32Array::from(&floats[..]).into(),
+            FieldData::Bytes(bytes) => Uint8Array::copy_of(bytes).into(),
+            FieldData::Floats(floats) => Float32Array::copy_of(floats).into(),
         };
-        // Setting a key on a fresh plain object cannot fail.
-        let _ = Reflect::set(&object, &"data".into(), &data);
+        js::set(&object, &"data".into(), &data);
         Ok(object)
     }
 

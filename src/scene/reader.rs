@@ -30,8 +30,16 @@ impl Limits {
         self.accept(&Value::Number(number), true, "", name).map(drop)
     }
 
+    /// Checks each number against its own limits, under its name after `prefix`.
     #[inline(never)]
-    pub fn accept(self, value: &Value, whole: bool, prefix: &str, key: &str) -> Result<f64> {
+    pub fn check_each(prefix: &str, numbers: &[(&str, f32, Self)]) -> Result<()> {
+        numbers.iter().try_for_each(|&(name, number, limits)| {
+            limits.accept(&Value::Number(number.into()), false, prefix, name).map(drop)
+        })
+    }
+
+    #[inline(never)]
+    fn accept(self, value: &Value, whole: bool, prefix: &str, key: &str) -> Result<f64> {
         let kind = match *value {
             Value::Number(number) if self.allow(number, whole) => return Ok(number),
             Value::Number(_) => ErrorKind::Range,
@@ -39,8 +47,13 @@ impl Limits {
         };
         let sort = if whole { "a whole number from " } else { "a number from " };
         let allowed = [sort, &number_text(self.0), " to ", &number_text(self.1)].concat();
-        Err(Error::must_be(kind, &[prefix, key].concat(), &allowed, value).within(key.trim_end_matches("[]")))
+        Err(Error::must_be(kind, &[prefix, key].concat(), &allowed, value).within(list_of(key)))
     }
+}
+
+/// The key of the list, if `key` stands for its items.
+fn list_of(key: &str) -> &str {
+    key.strip_suffix("[]").unwrap_or(key)
 }
 
 /// Every getter answers, with a default if it must, and [`Reader::finish`] reports the first fault.
@@ -129,7 +142,7 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn fail(&mut self, key: &str, fault: Error) {
-        self.fault.get_or_insert(fault.within(key.trim_end_matches("[]")));
+        self.fault.get_or_insert(fault.within(list_of(key)));
     }
 
     /// The full name of a key, for messages.

@@ -1,9 +1,9 @@
 //! Between JavaScript values and the core's own.
 
+use super::js::{self, Sequence, Uint8Array};
 use crate::error::{Error, Result};
 use crate::value::{MAX_DEPTH, MAX_VALUES, Value};
 use crate::world::MAX_BYTES;
-use js_sys::{Array, ArrayBuffer, JsString, Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 /// Beyond what the objects may hold, for the rest of a scene.
@@ -39,14 +39,16 @@ fn convert(name: &str, value: &JsValue, depth: usize, allowance: &mut Allowance)
     if let Some(number) = value.as_f64() {
         return Ok(Value::Number(number));
     }
-    if let Some(text) = value.dyn_ref::<JsString>() {
-        spend(&mut allowance.bytes, text.length(), "384 MB")?;
+    if value.is_string() {
+        spend(&mut allowance.bytes, length(value), "384 MB")?;
         return Ok(Value::Text(value.as_string().unwrap_or_default()));
     }
     if is_bytes(value) {
-        let bytes: &Uint8Array = value.unchecked_ref();
-        spend(&mut allowance.bytes, bytes.length(), "384 MB")?;
-        return Ok(Value::Bytes(bytes.to_vec()));
+        let count = length(value);
+        spend(&mut allowance.bytes, count, "384 MB")?;
+        let mut bytes = vec![0; count as usize];
+        js::copy_bytes(&mut bytes, value);
+        return Ok(Value::Bytes(bytes));
     }
     if !value.is_object() {
         return Err(Error::of_type(&[name, " must be plain data, such as a number, text, a list or an object"]));
@@ -55,24 +57,25 @@ fn convert(name: &str, value: &JsValue, depth: usize, allowance: &mut Allowance)
         return Err(Error::of_range(&[name, " is nested more than 16 deep, or holds itself"]));
     }
     let child = |name: &str, key: &JsValue, allowance: &mut Allowance| {
-        let item = Reflect::get(value, key).map_err(|_| Error::of_type(&["reading ", name, " threw"]))?;
+        let item = js::get(value, key).map_err(|_| Error::of_type(&["reading ", name, " threw"]))?;
         convert(name, &item, depth + 1, allowance)
     };
-    if let Some(list) = value.dyn_ref::<Array>() {
-        spend(&mut allowance.values, list.length(), "1000000 values")?;
+    if value.is_array() {
+        let count = length(value);
+        spend(&mut allowance.values, count, "1000000 values")?;
         let mut items = Vec::new();
-        for index in 0..list.length() {
+        for index in 0..count {
             items.push(child(name, &index.into(), allowance)?);
         }
         return Ok(Value::List(items));
     }
-    let keys = Object::keys(value.unchecked_ref::<Object>());
+    let keys = js::keys(value);
     spend(&mut allowance.values, keys.length(), "1000000 values")?;
     let mut entries = Vec::new();
-    for key in keys.iter() {
+    for key in (0..keys.length()).map(|index| keys.item(index)) {
         let text = key.as_string().unwrap_or_default();
         // An undefined entry is no entry, whereas null removes or resets.
-        if !Reflect::get(value, &key).is_ok_and(|item| item.is_undefined()) {
+        if !js::get(value, &key).is_ok_and(|item| item.is_undefined()) {
             let item = child(&[name, ".", &text].concat(), &key, allowance)?;
             entries.push((text, item));
         }
@@ -80,10 +83,14 @@ fn convert(name: &str, value: &JsValue, depth: usize, allowance: &mut Allowance)
     Ok(Value::Map(entries))
 }
 
+fn length(sequence: &JsValue) -> u32 {
+    sequence.unchecked_ref::<Sequence>().length()
+}
+
 /// By its tag, since one that was made in another frame is an instance of that frame's class.
 fn is_bytes(value: &JsValue) -> bool {
-    let tag = || Reflect::get(value, &js_sys::Symbol::to_string_tag()).ok()?.as_string();
-    ArrayBuffer::is_view(value) && tag().is_some_and(|tag| tag.starts_with("Uint8"))
+    let tag = || js::TO_STRING_TAG.with(|tag| js::get(value, tag)).ok()?.as_string();
+    js::is_view(value) && tag().is_some_and(|tag| tag.starts_with("Uint8"))
 }
 
 pub(super) fn to_js(value: &Value) -> JsValue {
@@ -92,15 +99,20 @@ pub(super) fn to_js(value: &Value) -> JsValue {
         Value::Bool(flag) => (*flag).into(),
         Value::Number(number) => (*number).into(),
         Value::Text(text) => text.into(),
-        Value::Bytes(bytes) => Uint8Array::from(&bytes[..]).into(),
-        Value::List(items) => items.iter().map(to_js).collect::<Array>().into(),
+        Value::Bytes(bytes) => Uint8Array::copy_of(bytes).into(),
+        Value::List(items) => list_to_js(items),
         Value::Map(entries) => {
-            let object: JsValue = Object::new().into();
+            let object = js::object();
             for (key, item) in entries {
-                // Setting a key on a fresh plain object cannot fail.
-                let _ = Reflect::set(&object, &key.into(), &to_js(item));
+                js::set(&object, &key.into(), &to_js(item));
             }
             object
         }
     }
+}
+
+pub(super) fn list_to_js(items: &[Value]) -> JsValue {
+    let array = js::array();
+    items.iter().for_each(|item| array.push(&to_js(item)));
+    array.into()
 }

@@ -33,8 +33,10 @@ pub(crate) struct Format {
 }
 
 impl Format {
+    #[inline(always)]
     pub fn has(&self, capability: Capability) -> bool {
-        self.capabilities.contains(&capability)
+        // Said outright, so that a build without the only engine that has materials links none of their code.
+        (capability != Capability::Materials || cfg!(feature = "liquid")) && self.capabilities.contains(&capability)
     }
 
     pub fn grid_for(&self, options: &Value) -> Option<[usize; 3]> {

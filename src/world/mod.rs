@@ -117,12 +117,7 @@ impl World {
         check_size(size)?;
         let options = options.cloned().unwrap_or(Value::EMPTY_MAP);
         let (common, grid) = (format.check_options(&options)?, format.grid_for(&options));
-        let materials = if has_materials {
-            let taken: Vec<&str> = (format.fields)().iter().map(|field| field.0).chain(["__proto__"]).collect();
-            Materials::read(materials, &taken).map_err(|error| error.within("materials"))?
-        } else {
-            Materials::default()
-        };
+        let materials = if has_materials { read_materials(materials, format)? } else { Materials::default() };
         let mut world =
             Self { format, size, grid, seed, warmup, options, common, materials, objects: Objects::default() };
         world.add_all(objects)?;
@@ -179,6 +174,11 @@ impl World {
         (self.size, self.grid, self.objects.cost) = (size, grid, cost);
         Ok(())
     }
+}
+
+fn read_materials(stated: Option<&Value>, format: &Format) -> Result<Materials> {
+    let taken: Vec<&str> = (format.fields)().iter().map(|field| field.0).chain(["__proto__"]).collect();
+    Materials::read(stated, &taken).map_err(|error| error.within("materials"))
 }
 
 fn check_size(size: Size) -> Result<()> {
