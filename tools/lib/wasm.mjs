@@ -12,7 +12,11 @@ export const ENGINES = ['ink', 'textbook', 'water', 'water3d', 'liquid'];
 const isProfiling = Boolean(process.env.PLASH_PROFILE);
 
 // Kernels stay functions of their own, so that V8 gives each all the registers. Neighbours by name compress best.
-const OPTIMISATIONS = '-Oz -Oz -ocimfs 0 --reorder-functions-by-name --strip-debug --strip-producers'.split(' ');
+// The lowest memory is the far end of the stack.
+const OPTIMISATIONS = [
+  ...'-Oz -Oz -ocimfs 0 --reorder-functions-by-name --low-memory-unused'.split(' '),
+  ...['debug', 'producers', 'target-features'].map((section) => `--strip-${section}`),
+];
 
 /** @param {string} [engine] */
 async function compile(engine) {
