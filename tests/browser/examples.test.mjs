@@ -31,6 +31,19 @@ const CHECKS = {
     await page.getByRole('button', { name: 'Studio' }).click();
     assert.ok((await time()) >= before);
   },
+  async 'record.html'(page) {
+    await page.getByRole('button', { name: 'Record' }).dblclick();
+    await page.getByText('too short').waitFor();
+    await page.getByRole('button', { name: 'Record' }).click();
+    await page.waitForTimeout(1000);
+    await page.getByRole('button', { name: 'Stop' }).click();
+    await until(page, () => document.querySelector('video').videoWidth);
+  },
+  async 'video.html'(page) {
+    await page.setInputFiles('input', { name: 'notes.mp4', mimeType: 'video/mp4', buffer: Buffer.from('no video') });
+    await page.getByText('notes.mp4 is not a video').waitFor();
+    await page.getByRole('button', { name: 'Pause or play' }).click();
+  },
   async 'hero.html'(page) {
     await page.getByRole('button', { name: 'Change the theme' }).click();
     await until(

@@ -102,3 +102,34 @@ export function missOf({ levels }, level) {
   if (levels.length < 8) return Infinity;
   return Math.max(...[0.1, 0.9].map((share) => Math.abs(levels[Math.floor(levels.length * share)] - level)));
 }
+
+/** For `before`. */
+export function addGaugeHelpers() {
+  const pixelsOf = (image) => {
+    const context = Object.assign(document.createElement('canvas'), {
+      width: image.width,
+      height: image.height,
+    }).getContext('2d', { willReadFrequently: true });
+    context.drawImage(image, 0, 0);
+    return context;
+  };
+  Object.assign(window, {
+    /** How much of its height is drawn wet, by the middle one of five columns, of which a stream may wet two. */
+    drawnLevel(element = fluid, image = element.shadowRoot.querySelector('canvas')) {
+      const context = pixelsOf(image);
+      const wetIn = (share) =>
+        context
+          .getImageData(share * image.width, 0, 1, image.height)
+          .data.filter((alpha, at) => at % 4 === 3 && alpha >= 100).length;
+      const columns = [0.1, 0.3, 0.5, 0.7, 0.9].map(wetIn);
+      return (element.container ? columns[2] : columns.sort((one, other) => one - other)[2]) / image.height;
+    },
+    colorsIn: (image, ...points) =>
+      points.map(([x, y]) => [...pixelsOf(image).getImageData(x * image.width, y * image.height, 1, 1).data]),
+    /** What assistive technology is told, by the attributes' names without `aria-`. */
+    aria: () =>
+      Object.fromEntries(
+        [...fluid.shadowRoot.firstElementChild.attributes].map(({ name, value }) => [name.replace('aria-', ''), value]),
+      ),
+  });
+}

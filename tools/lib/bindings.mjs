@@ -10,7 +10,7 @@ export async function writeBindings(folder) {
   const generated = join(root, 'www/generated');
   await build({
     absWorkingDir: folder,
-    entryPoints: ['plash.js'],
+    entryPoints: ['plash_bg.js'],
     outfile: join(generated, 'bindings.js'),
     bundle: true,
     format: 'iife',
@@ -19,6 +19,7 @@ export async function writeBindings(folder) {
     footer: { js: 'return bindings; }' },
   });
   copyFileSync(join(folder, 'plash.d.ts'), join(generated, 'wasm-types.d.ts'));
-  const declaration = "export function createBindings(): typeof import('./wasm-types.js');\n";
+  const declaration =
+    "export function createBindings(): typeof import('./wasm-types.js') & { __wbg_set_wasm(exports: object): void };\n";
   writeFileSync(join(generated, 'bindings.d.ts'), declaration);
 }

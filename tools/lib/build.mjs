@@ -41,7 +41,7 @@ export async function buildAll() {
   rmSync(join(root, 'dist'), { recursive: true, force: true });
   const { bundler, whole, alone } = await buildCore(ENGINES);
   copyFileSync(join(whole, 'final.wasm'), join(root, 'dist/plash.wasm'));
-  const bindingsIn = (/** @type {string} */ folder) => readFileSync(join(folder, 'plash.js'));
+  const bindingsIn = (/** @type {string} */ folder) => readFileSync(join(folder, 'plash_bg.js'));
   const folders = ENGINES.map((engine, index) => /** @type {[string, string]} */ ([engine, alone[index]]));
   for (const [engine, folder] of folders) {
     // One worker script serves them all.

@@ -37,17 +37,20 @@ const scenes = Object.fromEntries(
     .map((file) => [basename(file, '.json'), JSON.parse(readFileSync(join(root, 'www/scenes', file), 'utf8'))]),
 );
 
+/** Bundlers find a file only by an address that is spelt out like this.
+ * @param {string[]} engines */
+const addressesOf = (engines) =>
+  `{ ${engines.map((engine) => `${engine}: () => new URL('./plash-${engine}.wasm', import.meta.url)`).join(', ')} }`;
+
 /** The generated modules that differ from entry to entry.
  * @param {string} folder of the wasm
  * @param {string[]} engines
  * @returns {Record<string, string>} */
 function contentOf(folder, engines) {
   const own = Object.entries(scenes).filter(([, { engine }]) => engines.includes(engine));
-  // Bundlers find a file only by an address that is spelt out like this.
-  const addresses = engines.map((engine) => `${engine}: () => new URL('./plash-${engine}.wasm', import.meta.url)`);
   return {
     scenes: `export const builtInScenes: Record<string, unknown> = ${JSON.stringify(Object.fromEntries(own))};\n`,
-    'wasm-addresses': `export const wasmAddresses = { ${addresses.join(', ')} };\n`,
+    'wasm-addresses': `export const wasmAddresses = ${addressesOf(engines)};\n`,
     // Deflated, since a server's gzip does far worse on the base64 of raw wasm.
     'wasm-base64': `export const deflatedWasm: string = '${readFileSync(join(folder, 'deflated'), 'base64')}';\n`,
   };
@@ -104,6 +107,28 @@ export function bundleScript(engine, folder = '') {
   return build({ ...INLINED, entryPoints: ['www/script.ts'], outfile, format: 'iife', plugins });
 }
 
+/** Node prints the whole line that an uncaught error comes from, so the lines are kept short. The addresses stand
+ * apart, since Vite would miss one that a line's end had cut. */
+function bundleCore() {
+  /** @type {import('esbuild').Plugin} */
+  const addressesApart = {
+    name: 'addresses apart',
+    setup: (bundler) =>
+      bundler.onLoad({ filter: /wasm-addresses\.ts$/ }, () => ({
+        contents: 'export const wasmAddresses = ADDRESSES;',
+      })),
+  };
+  return build({
+    ...SHARED,
+    entryPoints: ['www/core/index.ts'],
+    outfile: 'dist/core.js',
+    format: 'esm',
+    lineLimit: 500,
+    banner: { js: `const ADDRESSES = ${addressesOf(ENGINES)};` },
+    plugins: [addressesApart],
+  });
+}
+
 /** Bundles `element.js`, which all the module entries share, and a file for each feature that it fetches.
  * Rolldown can keep all that those share in the element's own file, where esbuild would make many small ones. */
 async function bundleElement() {
@@ -136,17 +161,7 @@ export async function bundlePackage(engines) {
         plugins: [alone(engine, folder), sharedElement],
       }),
     ]),
-    build({
-      ...SHARED,
-      entryPoints: ['www/core/index.ts'],
-      outfile: 'dist/core.js',
-      format: 'esm',
-      // Node prints the whole line that an uncaught error comes from, so the lines stay. `lineLimit` will not do:
-      // it may break `import.meta.url`, by which Vite finds the wasm.
-      minify: false,
-      minifyIdentifiers: true,
-      minifySyntax: true,
-    }),
+    bundleCore(),
     build({
       ...SHARED,
       entryPoints: ['www/index.ts', 'www/inline.ts'],

@@ -20,7 +20,9 @@ export class FrameReader {
     context.imageSmoothingQuality = isStill ? 'high' : 'low';
     context.drawImage(source, ...placement);
     const image = context.getImageData(0, 0, width, height);
-    if (!isStill) this.#context = context;
+    // Safari is slow to free a canvas that is merely let go of.
+    if (isStill) context.canvas.width = 0;
+    else this.#context = context;
     return image;
   }
 }

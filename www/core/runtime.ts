@@ -14,8 +14,12 @@ export interface Runtime {
 /** @internal */
 export async function instantiate(compiled: WebAssembly.Module): Promise<Runtime> {
   const bindings = createBindings();
-  const { memory } = await bindings.default({ module_or_path: compiled });
-  return { bindings, memory };
+  const { exports } = await WebAssembly.instantiate(compiled, {
+    './plash_bg.js': bindings as unknown as WebAssembly.ModuleImports,
+  });
+  bindings.__wbg_set_wasm(exports);
+  (exports.__wbindgen_start as () => void)();
+  return { bindings, memory: exports.memory as WebAssembly.Memory };
 }
 
 /** @internal Passes on what a call into wasm threw. A trap retires the instance. */

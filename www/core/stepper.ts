@@ -1,8 +1,9 @@
 // Runs a simulation frame by frame, on the main thread or in the worker. It knows nothing of the DOM.
+import type { Core } from '../generated/wasm-types.js';
 import { isA, number } from './checks.js';
-import { FrameReader, type Placement } from './frame-reader.js';
+import type { FrameReader, Placement } from './frame-reader.js';
 import { type Hit, MouseJoints, type Target } from './mouse-joints.js';
-import { WITH_CORE } from './runtime.js';
+import { type Runtime, WITH_CORE } from './runtime.js';
 import type { Simulation } from './simulation.js';
 import type { BodyState, Splat, Stats } from './types.js';
 
@@ -10,8 +11,6 @@ import type { BodyState, Splat, Stats } from './types.js';
 const MAX_STEPPING_MS = 20;
 /** An engine that ticks has its steps cut finer when they are too slow for that. */
 const MAX_STEP_PARTS = 8;
-/** In which any change of level is over, with some to spare. */
-const SETTLING_SECONDS = 4;
 /** In the order of the wasm's numbers for them. */
 const EFFECTS = ['flood', 'clear', 'dissolve', 'reform'] as const;
 
@@ -63,23 +62,44 @@ export type Sliced<Result> = Generator<void, Result>;
 /** The calls that change a simulation, and give nothing. */
 export type Changes = Pick<Simulation, 'accelerate' | 'configure' | 'edit' | 'inject' | 'resize' | 'setField'> &
   Pick<Stepper, 'hold' | 'recolor' | 'settle' | 'step' | 'transition'>;
-export type Questions = Pick<Simulation, 'bodies' | 'field' | 'press' | 'sample' | 'save' | 'scene'> &
-  Pick<Stepper, 'frame' | 'hitTest' | 'stats' | 'warmUp'>;
+export type Questions = Pick<Simulation, 'bodies' | 'field' | 'press' | 'sample' | 'scene'> &
+  Pick<Stepper, 'frame' | 'hitTest' | 'save' | 'stats' | 'warmUp'>;
 export type Answer<Name extends keyof Questions> =
   ReturnType<Questions[Name]> extends Sliced<infer Result> ? Result : ReturnType<Questions[Name]>;
 export type Call = [name: keyof Changes | keyof Questions | 'destroy', ...values: unknown[]];
 
+/** Works with a passing simulation on the same wasm as another. */
+export function withAnother<Result>(
+  other: Simulation,
+  make: (Core: Runtime['bindings']['Core']) => Core,
+  work: (simulation: Simulation) => Result,
+): Result {
+  // By its own class, which the element's bundle does not hold.
+  const Class = other.constructor as typeof Simulation;
+  const simulation = other[WITH_CORE]((_, runtime) => new Class(runtime, make(runtime.bindings.Core)));
+  try {
+    return work(simulation);
+  } finally {
+    simulation.destroy();
+  }
+}
+
 export class Stepper {
   readonly #simulation: Simulation;
   readonly #pack: (image: ImageData) => Frame['picture'];
-  readonly #frameReader = new FrameReader();
+  readonly #frameReader: FrameReader | undefined;
   readonly #mouseJoints: MouseJoints;
   #stepCost = 0;
   /** Milliseconds that have gone to others, between slices. */
   #away = 0;
 
-  /** `pack` readies a picture for its way to the canvas. */
-  constructor(simulation: Simulation, pack: (image: ImageData) => Frame['picture'] = (image) => image) {
+  /** `pack` readies a picture for its way to the canvas. Only the worker is sent frames of a video to read. */
+  constructor(
+    simulation: Simulation,
+    pack: (image: ImageData) => Frame['picture'] = (image) => image,
+    frameReader?: FrameReader,
+  ) {
+    this.#frameReader = frameReader;
     this.#simulation = simulation;
     this.#pack = pack;
     this.#mouseJoints = new MouseJoints(simulation);
@@ -106,10 +126,26 @@ export class Stepper {
     this.#simulation[WITH_CORE]((core) => core.recolor(colors));
   }
 
-  /** Lets a gauge's change run its course between two pictures. */
-  *settle(): Sliced<void> {
-    for (let steps = 30 * SETTLING_SECONDS; steps-- && !this.#simulation.stats().asleep; yield)
-      yield* this.step(1 / 30);
+  /** Puts a gauge at its level, at rest. What floats in it gets so many seconds to find its place. */
+  *settle(seconds: number): Sliced<void> {
+    this.#simulation[WITH_CORE]((core) => core.settle());
+    for (let steps = 30 * seconds; steps-- && !this.#simulation.stats().asleep; yield) yield* this.step(1 / 30);
+  }
+
+  /** A save without the objects whose ids begin so, and with these fields of bytes blank. */
+  save(prefix: string, ...fields: string[]): Uint8Array<ArrayBuffer> {
+    const bytes = this.#simulation.save();
+    const ids = this.#simulation.scene().objects.flatMap(({ id }) => (id?.startsWith(prefix) ? id : []));
+    if (!ids.length && !fields.length) return bytes;
+    return withAnother(
+      this.#simulation,
+      (Core) => Core.load(bytes),
+      (copy) => {
+        for (const id of ids) copy.edit(id, null);
+        for (const name of fields) copy.setField(name, copy.field(name).data.fill(0));
+        return copy.save();
+      },
+    );
   }
 
   hold(targets: Target[]): void {
@@ -171,7 +207,8 @@ export class Stepper {
   #readVideo({ frame, placement }: NonNullable<FrameRequest['backdrop']>): void {
     const { width, height } = this.#simulation;
     try {
-      this.#simulation.setField('backdrop', this.#frameReader.read(frame, placement, width, height).data);
+      const image = this.#frameReader?.read(frame, placement, width, height);
+      if (image) this.#simulation.setField('backdrop', image.data);
     } finally {
       // floor: only a browser that has such frames sends one.
       frame.close();

@@ -28,6 +28,13 @@ export const oneOf = (choices: readonly string[]): Rule => ({
   choices,
 });
 
+/** A number as programs and people write it, with a point or a comma. NaN for `1,234`, which could be either of two. */
+export function parseNumber(text: string): number {
+  const plain = text.trim().replace('\u2212', '-');
+  const isClear = /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(plain) && !/^\W?[1-9]\d{0,2},\d{3}$/.test(plain);
+  return isClear ? Number(plain.replace(',', '.')) : Number.NaN;
+}
+
 export const attributeOf = (property: string): string =>
   property.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 

@@ -5,9 +5,10 @@ import { setAttributes } from './display/view.js';
 import { Capture } from './features/capture/index.js';
 import type { Origin } from './features/effects/arguments.js';
 import { type BurstOptions, type EffectOptions, Effects, type FloodOptions } from './features/effects/index.js';
-import { isOfThePage } from './features/feature.js';
-import { Lifecycle } from './lifecycle.js';
+import { OWN_PREFIX } from './features/feature.js';
+import { FEATURE_ATTRIBUTES, Lifecycle } from './lifecycle.js';
 import { Mirrored, PROPERTIES } from './properties.js';
+import type { Session } from './session.js';
 
 export interface FrameDetail {
   /** Seconds that this frame stepped, before `speed`. It is 0 for a redraw while paused. */
@@ -46,7 +47,9 @@ const copyOf = <Value>(value: Value): Value =>
 /** `<plash-fluid>`: live fluid that fills its box. */
 export class PlashFluidElement extends Mirrored {
   /** @internal */
-  static readonly observedAttributes = [...PROPERTIES.map(attributeOf), 'aria-label'];
+  static readonly observedAttributes = [
+    ...new Set([...PROPERTIES.map(attributeOf), ...FEATURE_ATTRIBUTES, 'aria-label']),
+  ];
   declare addEventListener: Listen;
   declare removeEventListener: Listen;
 
@@ -147,7 +150,12 @@ export class PlashFluidElement extends Mirrored {
 
   /** Advances `dt` seconds, paused or not. */
   step(dt: number): void {
-    this.#lifecycle.change(({ transport }) => transport.change('step', dt), true);
+    const step = (session: Session): void => {
+      session.isStepped = true;
+      session.followPage();
+      session.transport.change('step', dt);
+    };
+    this.#lifecycle.change(step, true);
   }
 
   /** Adds fluid and motion in a disc. */
@@ -209,18 +217,20 @@ export class PlashFluidElement extends Mirrored {
     return this.#lifecycle.ask(({ transport }) => transport.ask('field', name), true);
   }
 
-  /** The scene as configured and edited so far, without its fluid and without the page's obstacles. */
+  /** The scene as configured and edited so far, without its fluid and without what it has read from the page. */
   getScene(): Promise<CompleteScene> {
     return this.#lifecycle.ask(async ({ transport, warmup }) => {
       const scene = await transport.ask('scene');
-      const objects = [...scene.objects].filter((object) => !isOfThePage(object));
+      const objects = [...scene.objects].filter(({ id }) => !id?.startsWith(OWN_PREFIX));
       return { ...scene, ...(warmup && { warmup }), objects } as CompleteScene;
     });
   }
 
-  /** The whole state, for `load`. */
+  /** The whole state, for `load`, but for what it has read from the page. */
   save(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#lifecycle.ask(({ transport }) => transport.ask('save'));
+    return this.#lifecycle.ask(({ transport, features }) =>
+      transport.ask('save', OWN_PREFIX, ...features.list().flatMap(({ fields = [] }) => fields)),
+    );
   }
 
   /** Continues from the bytes of `save()`. Bad bytes reject, and change nothing. */

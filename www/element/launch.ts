@@ -3,10 +3,10 @@ import { saveBytes } from '../core/checks.js';
 import { engineOfSave, engineOfScene, setWith } from '../core/installed.js';
 import { open, prepare, type Thread } from '../core/threads/open.js';
 import type { Options, Scene } from '../core/types.js';
-import { engines } from '../generated/engines.js';
+import { type Capabilities, engines } from '../generated/engines.js';
 import { measure, pictureSize } from './display/layout.js';
 import { capOf } from './display/quality.js';
-import { isOfThePage } from './features/feature.js';
+import { OWN_PREFIX } from './features/feature.js';
 import { delay } from './page/delay.js';
 import { Session, type SessionOwner } from './session.js';
 import { Settings } from './settings.js';
@@ -19,14 +19,15 @@ const STILL_AFTER = 2.5;
 export interface Brief {
   thread: Thread;
   look(): Look;
-  options(): Options;
+  options(engine: Capabilities): Options;
 }
 
-/** `proceed` throws if it is no longer wanted, and `signal` stops the work that the worker has begun. */
+/** `features` resolves when their code has come. `proceed` throws if it is no longer wanted, and `signal` stops the work that the worker has begun. */
 export async function launch(
   owner: SessionOwner,
   source: Scene | string,
   brief: Brief,
+  features: Promise<unknown>,
   proceed: () => void,
   signal: AbortSignal,
 ): Promise<Session> {
@@ -38,12 +39,16 @@ export async function launch(
     await set.check(source);
     throw new TypeError('scene must be plain data');
   }
-  const [descriptions] = await Promise.all([set.describeOptions(engine), prepare(brief.thread, set.wasmOf(engine))]);
+  const [descriptions] = await Promise.all([
+    set.describeOptions(engine),
+    prepare(brief.thread, set.wasmOf(engine)),
+    features,
+  ]);
   proceed();
 
   const [{ view }, able] = [owner, engines[engine]];
   const settings = new Settings(view.palette, descriptions, options as Options);
-  settings.declare(brief.options(), (patch) => settings.sent(patch));
+  settings.declare(brief.options(able), (patch) => settings.sent(patch));
   const isFlexible = scene.width === undefined && scene.height === undefined;
   const [width, height] = pictureSize(view, able, measure(view) ?? [640, 360], capOf(brief.look(), able));
   const sized = {
@@ -67,16 +72,21 @@ export async function resume(
   last?: Session,
 ): Promise<Session> {
   const { canvas, palette } = owner.view;
-  const [{ width: lastWidth, height: lastHeight }, view, declared] = [canvas, saveBytes(bytes), brief.options()];
+  const [{ width: lastWidth, height: lastHeight }, view] = [canvas, saveBytes(bytes)];
   // A view is posted with the whole of its buffer.
   const save = view.length < view.buffer.byteLength ? new Uint8Array(view) : view;
   const set = await setWith(engineOfSave(save));
+  // The attributes are read first, so that a bad one leaves nothing half made.
+  const saved = engineOfSave(save);
+  const declared = set.has(saved) ? brief.options(engines[saved]) : {};
   const transport = await open(brief.thread, set, ['load', save]);
   const { engine, options, objects, width, height } = transport.scene;
-  for (const object of objects) if (isOfThePage(object)) transport.edit(object.id as string, null);
+  // A save of the first release has the page's walls and floats in it, which are read again.
+  for (const { id, type } of objects) if (id?.startsWith(OWN_PREFIX) && type !== 'picture') transport.edit(id, null);
+  const descriptions = await set.describeOptions(engine);
   // It may have been saved while `motion` was shaking it.
   if (engines[engine].level) transport.change('accelerate', 0, 0);
-  const settings = new Settings(palette, await set.describeOptions(engine), options, declared);
+  const settings = new Settings(palette, descriptions, options, declared);
   // A save cannot tell whether its scene stated a size. One that is like the picture it replaces goes on as that did.
   const alike = last?.engine === engines[engine] && Math.abs((width * lastHeight) / (height * lastWidth) - 1) < 0.02;
   if (alike) settings.inherit(last.settings);

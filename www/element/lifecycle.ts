@@ -2,15 +2,17 @@
 import { WorkerError } from '../core/threads/start.js';
 import type { Transport } from '../core/threads/transport.js';
 import type { Options, Scene } from '../core/types.js';
+import type { Capabilities } from '../generated/engines.js';
 import { isOn } from './attributes.js';
 import { View } from './display/view.js';
 import { attributesOf, featuresOf, fetchFeatures } from './features/active.js';
 import type { Feature } from './features/feature.js';
+import { Residents } from './features/residents.js';
 import { FEATURES } from './features/table.js';
 import { type Brief, launch, resume, warmUp } from './launch.js';
 import { Subscriptions } from './page/subscriptions.js';
 import { type MirroredProperties, mistakesOf } from './properties.js';
-import { declaredOptions, findScene, sceneScript } from './scene-source.js';
+import { declaredOptions, findScene, impliedScene, sceneScript } from './scene-source.js';
 import type { Session, SessionOwner, Wishes } from './session.js';
 
 interface Host extends HTMLElement, MirroredProperties {
@@ -29,7 +31,9 @@ type Work = (session: Session) => void;
 
 /** A framework that moves a node takes it out first, and the move should keep the fluid. */
 const LEAVING_MS = 100;
-const FEATURE_ATTRIBUTES = FEATURES.flatMap(attributesOf);
+/** How long a question waits for an element that is not in the page to be put there. */
+const ABSENCE_MS = 2000;
+export const FEATURE_ATTRIBUTES = FEATURES.flatMap(attributesOf);
 
 const running = new Set<Lifecycle>();
 /** Frees the fluid of an element that was kept alive out of the page, once the element itself has been collected. */
@@ -46,6 +50,7 @@ export class Lifecycle {
   readonly #owner: SessionOwner;
   readonly #subscriptions = new Subscriptions();
   readonly #reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
+  readonly #residents = new Residents();
   #state: State = { name: 'idle' };
   #settle!: [resolve: () => void, reject: (error: Error) => void];
   /** The present start. It is aborted when another overtakes it. */
@@ -56,6 +61,8 @@ export class Lifecycle {
   #insisted = false;
   /** The text of the child that holds a scene. */
   #script: string | undefined;
+  /** The scene that the present start found. */
+  #scene: Scene | string | undefined;
   #leaving = 0;
 
   constructor(host: Host) {
@@ -64,17 +71,25 @@ export class Lifecycle {
     const owner: SessionOwner = {
       host,
       view: this.view,
-      residents: [],
+      residents: this.#residents.list,
       session: () => this.session,
       isStarting: () => this.#state.name === 'starting' && this.#isInPage,
       isHeld: () => this.#isHeld,
-      change: (work) => (this.session ? this.#try(() => this.change(work, true)) : this.change(work, true)),
+      change: (work) => {
+        const whole: Work = (session) => {
+          session.followPage();
+          work(session);
+        };
+        if (this.session) this.#try(() => this.change(whole, true));
+        else this.change(whole, true);
+      },
+      redeclare: () => this.#declare(),
       report: (error) => this.#report(error),
       togglePause: () => this.setPaused(!this.paused, true),
       appeared: () => this.#recolor(),
       idled: () => this.#show(),
     };
-    for (const { resident: Resident } of FEATURES) if (Resident) owner.residents.push(new Resident(owner));
+    this.#residents.admit(owner);
     this.#owner = owner;
     this.view.button.addEventListener('click', owner.togglePause);
     this.#renewReady();
@@ -144,19 +159,26 @@ export class Lifecycle {
 
   disconnect(): void {
     clearTimeout(this.#leaving);
-    this.#leaving = setTimeout(() => this.#leave(), LEAVING_MS);
+    const awaited = this.#isPending && this.ready;
+    this.#leaving = setTimeout(() => {
+      this.#leave();
+      if (awaited === this.ready) this.#giveUp();
+    }, LEAVING_MS);
   }
 
   /** An attribute or a property has a new value. */
   changed(name: string): void {
     if (this.#state.name === 'parked' && name === 'keep-alive') this.#leave();
+    for (const feature of this.#owner.residents) feature.changed?.(name);
     if (this.#state.name === 'idle') return;
     const isOwnOption = ['options', 'colors', 'background'].includes(name);
     const isOfFeature = FEATURE_ATTRIBUTES.includes(name);
     const thread = this.#host.thread?.replace('auto', 'worker');
     const isMove = name === 'thread' && (this.#isPending || this.session?.transport.thread !== thread);
     const isRetry = isOfFeature ? this.#state.name === 'failed' : isOwnOption && this.#isMistaken;
-    if (name === 'scene' || name === 'src' || isMove || isRetry) {
+    const isUnstated = !this.#host.scene && !this.#host.src && this.#script === undefined && !this.session?.isLoaded;
+    const implied = isOfFeature && isUnstated && this.#scene && impliedScene(this.#host);
+    if (name === 'scene' || name === 'src' || isMove || isRetry || (implied && implied !== this.#scene)) {
       this.#begin();
       return;
     }
@@ -172,14 +194,13 @@ export class Lifecycle {
   }
 
   /** Changes the simulation now, or when that can be done. A mistake then is an `error` event. */
-  change(work: Work, followsPage = false): void {
+  change(work: Work, needsFeatures = false): void {
     const { session } = this;
     const whole: Work = (session) => {
-      if (followsPage) session.followPage();
       work(session);
       session.touch();
     };
-    if (!session || this.#waiting.length || (followsPage && session.features.loading)) {
+    if (!session || this.#waiting.length || (needsFeatures && session.features.loading)) {
       if (this.#state.name !== 'failed' && this.#waiting.push(whole) === 1) void this.#catchUp();
       return;
     }
@@ -194,7 +215,7 @@ export class Lifecycle {
   /** Asks the simulation something, now or when that can be done. */
   async ask<Answer>(question: (session: Session) => Answer, followsPage = false): Promise<Awaited<Answer>> {
     while (!this.session || (this.session.features.loading && (followsPage || this.#waiting.length))) {
-      await (this.session?.features.loading ?? this.ready);
+      await (this.session?.features.loading ?? this.#awaitReady());
     }
     try {
       if (followsPage) this.session.followPage();
@@ -206,13 +227,28 @@ export class Lifecycle {
   }
 
   async load(bytes: Uint8Array | ArrayBuffer): Promise<void> {
-    while (this.#isPending) await this.ready.catch(() => {});
+    // A start that has failed is no obstacle.
+    while (this.#isPending)
+      await this.#awaitReady().catch((error) => this.#state.name === 'failed' || Promise.reject(error));
     const attempt = this.#attempt;
     const session = await resume(this.#owner, bytes, this.#brief(), this.session);
     // A restart that came later overtakes this. A load that came earlier does not.
     if (attempt !== this.#attempt && !this.session?.isLoaded) return session.leave('ended');
     this.#stop({ name: 'starting' });
     await this.#run(session);
+  }
+
+  #awaitReady(): Promise<void> {
+    const { ready } = this;
+    if (!this.#isInPage) setTimeout(() => ready === this.ready && this.#giveUp(), ABSENCE_MS);
+    return ready;
+  }
+
+  /** Tells those who wait for an element that is out of the page. If it comes back, there is a new `ready`. */
+  #giveUp(): void {
+    if (this.#state.name !== 'idle') return;
+    this.#settle[1](new DOMException('The element is not in the page, so it has no fluid.', 'AbortError'));
+    this.#renewReady();
   }
 
   #watch(window: Window): void {
@@ -224,6 +260,7 @@ export class Lifecycle {
       this.#refresh();
       if (this.#isHeld) for (const feature of this.#owner.residents) feature.held?.();
     });
+    for (const feature of this.#owner.residents) feature.connected?.(this.#subscriptions);
     const children = new MutationObserver(() => this.#followScript());
     this.#subscriptions.keep(children).observe(this.#host, { childList: true, subtree: true, characterData: true });
   }
@@ -236,8 +273,11 @@ export class Lifecycle {
 
   #brief(): Brief {
     const host = this.#host;
-    const options = (): Options =>
-      Object.assign(declaredOptions(host, host.options), ...this.#owner.residents.map((each) => each.options?.()));
+    const options = (engine: Capabilities): Options => {
+      const stated = declaredOptions(host, host.options);
+      this.#residents.admit(this.#owner, this.#subscriptions);
+      return Object.assign({}, stated, ...this.#owner.residents.map((each) => each.options?.(engine, stated)));
+    };
     return { thread: host.thread ?? 'auto', look: () => this.#wishes(), options };
   }
 
@@ -250,6 +290,7 @@ export class Lifecycle {
   /** Calls that were meant for the old scene have been made. Any that still wait are for whichever comes. */
   #begin(): void {
     this.#stop({ name: 'starting' });
+    this.#scene = undefined;
     void this.#start(this.#attempt.signal);
   }
 
@@ -259,11 +300,13 @@ export class Lifecycle {
       if (!signal.aborted) this.#leave();
       signal.throwIfAborted();
     };
-    const prepare = async (): Promise<Session> => {
+    const prepare = async (features: Promise<void>): Promise<Session> => {
       const scene = await findScene(host, host.scene);
+      proceed();
+      this.#scene = scene;
       // The memory of those that have left the page is wanted now.
       for (const other of running) other.#leave();
-      const session = await launch(this.#owner, scene, this.#brief(), proceed, signal);
+      const session = await launch(this.#owner, scene, this.#brief(), features, proceed, signal);
       if (signal.aborted) session.leave('ended');
       else signal.addEventListener('abort', session.leave.bind(session, 'ended'));
       return session;
@@ -272,7 +315,8 @@ export class Lifecycle {
       // Whoever made the element has yet to set its other attributes and its listeners.
       await undefined;
       proceed();
-      const [session] = await Promise.all([prepare(), fetchFeatures(featuresOf(host))]);
+      const features = fetchFeatures(featuresOf(host));
+      const [session] = await Promise.all([prepare(features), features]);
       proceed();
       session.apply(this.#wishes());
       await session.awaitPage();
@@ -304,7 +348,7 @@ export class Lifecycle {
     } while (session.features.loading);
     if (this.session !== session) return;
     this.#enter({ name: 'running', session });
-    this.view.hasPicture = true;
+    this.view.hasPicture = session.isLive = true;
     this.#refresh();
     this.#settle[0]();
     this.#host.dispatchEvent(new Event('ready'));
@@ -391,7 +435,7 @@ export class Lifecycle {
   #declare(): void {
     // Out of the page, CSS colours mean nothing.
     if (this.#state.name !== 'parked')
-      this.#try(({ settings, send }) => settings.declare(this.#brief().options(), send));
+      this.#try(({ settings, engine, send }) => settings.declare(this.#brief().options(engine), send));
     this.#show();
   }
 

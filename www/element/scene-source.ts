@@ -19,6 +19,9 @@ async function fetchText(src: string, base: string): Promise<string> {
 export const sceneScript = (element: Element): string | undefined =>
   element.querySelector(':scope>script[type="application/json"]')?.textContent;
 
+export const impliedScene = (element: Element): Scene | string | undefined =>
+  featuresOf(element).find(({ scene }) => scene)?.scene;
+
 /** The scene, or its name: from `scene`, else `src`, else a script child, else a feature. */
 export async function findScene(element: Element, stated: Scene | string | null): Promise<Scene | string> {
   if (stated) return stated;
@@ -31,7 +34,7 @@ export async function findScene(element: Element, stated: Scene | string | null)
   }
   const script = sceneScript(element);
   if (script !== undefined) return parseJson('the scene script', script);
-  return featuresOf(element).find(({ scene }) => scene)?.scene ?? defaultScene();
+  return impliedScene(element) ?? defaultScene();
 }
 
 /** The options that the element's own attributes lay over the scene's. */

@@ -15,6 +15,7 @@ import { listenForInput, type PointerMode } from './input/input.js';
 import { type Animated, catchUp, rest, wake } from './loop.js';
 import { Subscriptions } from './page/subscriptions.js';
 import type { Settings } from './settings.js';
+import { takeTurn } from './unseen.js';
 import { type Look, Viewport, type ViewportOwner } from './viewport.js';
 
 /** What the element's own attributes ask for. */
@@ -33,6 +34,8 @@ export interface SessionOwner extends Owner {
 }
 
 const MAX_FEATURE_WORK_MS = 5;
+/** Once a frame of the page has taken this long, the pictures that have yet to be revealed in it stay blank. */
+const MAX_REVEALING_MS = 50;
 
 export class Session implements Animated, Running, ViewportOwner {
   cost = 0;
@@ -44,6 +47,8 @@ export class Session implements Animated, Running, ViewportOwner {
   isLoaded = false;
   /** Whether the last picture was of a scene that nothing moves in. */
   isIdle = false;
+  isLive = false;
+  isStepped = false;
   readonly features: ActiveFeatures;
   readonly brush = new Brush();
   readonly #owner: SessionOwner;
@@ -54,6 +59,10 @@ export class Session implements Animated, Running, ViewportOwner {
   /** Whether the scene has a source or a picture, once that has been asked since its objects last changed. */
   hasOwnInk: boolean | undefined;
   #stale = true;
+  /** Whether the attributes or the page have changed since the last picture was asked for. */
+  #isOutdated = false;
+  /** A picture that was asked for in an earlier one is not shown. */
+  #epoch = 0;
   #asleep = false;
 
   constructor(
@@ -81,6 +90,10 @@ export class Session implements Animated, Running, ViewportOwner {
   get visible(): boolean {
     const isAround = this.#phase === 'in page' && !this.#owner.host.ownerDocument.hidden;
     return this.viewport.visible || (isAround && this.isExported);
+  }
+
+  get isUnseen(): boolean {
+    return this.#phase === 'in page' && this.viewport.isHidden && !this.visible;
   }
 
   get paused(): boolean {
@@ -121,7 +134,9 @@ export class Session implements Animated, Running, ViewportOwner {
     this.viewport.restyle(wishes);
     if (last?.pointer !== wishes.pointer) this.listenAgain();
     this.features.sync(report);
-    this.schedule();
+    // What is on the canvas lacks a feature that is on its way.
+    if (this.features.loading && this.isLive && this.isUnseen) this.outdate();
+    this.schedule(this.features.list(true).some(({ watch }) => watch?.moved));
   }
 
   /** The theme may have changed. If so, the ink that is there takes the new colours too. */
@@ -151,25 +166,58 @@ export class Session implements Animated, Running, ViewportOwner {
     this.schedule();
   }
 
-  disturb(): void {
-    for (const feature of this.#owner.residents) feature.disturbed?.();
+  disturb(options?: Options): void {
+    this.viewport.look();
+    for (const feature of this.#owner.residents) feature.disturbed?.(options);
+    this.#isOutdated = true;
+    if (this.isLive && this.isUnseen) this.outdate();
+    else this.touch();
+  }
+
+  outdate(): void {
+    this.#owner.view.blank();
+    this.#epoch++;
+    this.#isOutdated = true;
+    this.touch();
+  }
+
+  reveal(isUrgent = false): void {
+    const { host, view, residents } = this.#owner;
+    const isLate = !isUrgent && performance.now() - Number(host.ownerDocument.timeline.currentTime) > MAX_REVEALING_MS;
+    if (!this.isLive || isLate) return;
+    void this.#catchUp();
+    if (view.isBlank && !this.features.loading) for (const feature of residents) this.guard(() => feature.sketch?.());
+  }
+
+  fitForMotion(): void {
+    this.guard(() => {
+      if (!this.viewport.resize() || !this.isLive) return;
+      // Whoever takes the canvas now must find it at the size that it will keep.
+      this.#owner.view.rescale(this.transport.width, this.transport.height);
+      this.#epoch++;
+    });
     this.touch();
   }
 
   readonly send = (patch: Options): void => {
     this.transport.change('configure', patch);
     this.settings.sent(patch);
-    this.disturb();
+    this.disturb(patch);
   };
 
   notice(change: Parameters<ViewportOwner['notice']>[0]): void {
+    const isInterrupted = change === 'printing' || (change === 'appeared' && !this.visible);
+    if (isInterrupted) for (const feature of this.#owner.residents) feature.interrupted?.();
     if (change === 'resized') this.disturb();
     else if (change === 'wiped') this.#stale = true;
     else if (change === 'placed') {
       this.brush.seen = seenShare(this.#owner.view);
       for (const { watch } of this.features.list()) if (watch) watch.moved = true;
-    } else if (this.visible) this.#owner.appeared();
-    else this.brush.clear();
+    } else if (change === 'appeared' && isInterrupted) this.brush.clear();
+    else {
+      if (change !== 'appeared' || this.#owner.view.isBlank) this.reveal(change === 'printing');
+      else this.#owner.appeared();
+    }
     this.schedule();
   }
 
@@ -178,7 +226,9 @@ export class Session implements Animated, Running, ViewportOwner {
   }
 
   /** Encodes a picture of its own, since the canvas may have gone on to another scene by the time that it comes. */
-  toBlob(type?: string, quality?: number): Promise<Blob> {
+  async toBlob(type?: string, quality?: number): Promise<Blob> {
+    this.#update();
+    if (this.features.list().some(({ watch }) => watch?.drawn)) await this.awaitPage();
     return new Promise((resolve, reject) => {
       this.#request(this.#prepared({}), ({ value: frame, error }) => {
         if (!frame) return reject(error);
@@ -187,6 +237,7 @@ export class Session implements Animated, Running, ViewportOwner {
         const take = (blob: Blob | null): void =>
           blob ? resolve(blob) : reject(new Error('The picture could not be encoded.'));
         canvas.toBlob(take, type, quality);
+        canvas.width = 0;
       });
     });
   }
@@ -209,8 +260,9 @@ export class Session implements Animated, Running, ViewportOwner {
     });
   }
 
-  schedule(): void {
+  schedule(looksChanged = false): void {
     if (this.#phase === 'ended') return;
+    if ((looksChanged || this.#isOutdated) && this.isLive && this.isUnseen) void takeTurn(this.#catchUp);
     const { paused, features } = this;
     const hasWork = (!paused && !this.#asleep) || this.#stale || this.brush.busy || features.isBehind(paused);
     if (hasWork && this.visible && !features.loading && (this.viewport.box || this.isExported)) wake(this);
@@ -248,6 +300,24 @@ export class Session implements Animated, Running, ViewportOwner {
     });
   }
 
+  /** Takes up the theme, the element's size and the page's elements, as they are this very moment. */
+  #update(onlyDrawn = false): void {
+    this.#owner.appeared();
+    this.viewport.fit();
+    this.followPage(Infinity, onlyDrawn);
+  }
+
+  /** Brings a picture that is out of sight up to date, and steps nothing. */
+  readonly #catchUp = async (): Promise<void> => {
+    if (this.#phase !== 'in page' || this.features.loading) return;
+    this.guard(() => this.#update(true));
+    if (!this.#isOutdated) return;
+    await new Promise((drawn) => this.draw(drawn));
+    // It is made sharp when it is next seen.
+    this.#stale = true;
+    this.schedule();
+  };
+
   #prepared(request: FrameRequest): FrameRequest {
     for (const feature of this.features.list()) feature.prepare?.(request);
     return request;
@@ -255,16 +325,17 @@ export class Session implements Animated, Running, ViewportOwner {
 
   /** Asks for a frame, and shows its picture when it comes. */
   #request(request: FrameRequest, shown: (outcome: Outcome<Frame>) => void): void {
-    this.#stale = false;
+    const epoch = this.#epoch;
+    this.#stale = this.#isOutdated = false;
     this.transport.request<Frame>(['frame', request], (outcome) => {
       // floor: only a browser that has such frames makes one.
       request.backdrop?.frame.close();
       const frame = this.#phase === 'ended' ? undefined : outcome.value;
       // A feature that was asked for meanwhile is not in it.
       if (this.features.loading) this.#stale = true;
-      else if (frame) this.#show(frame);
+      else if (frame && epoch === this.#epoch) this.#show(frame);
       shown(outcome);
-      if (frame && this.#phase !== 'ended') this.guard(() => this.viewport.sharpen(frame.asleep));
+      if (frame && this.#phase !== 'ended' && !this.isUnseen) this.guard(() => this.viewport.sharpen(frame.asleep));
     });
   }
 

@@ -2,7 +2,7 @@
 import type { Transport } from '../core/threads/transport.js';
 import type { Capabilities } from '../generated/engines.js';
 import { type Fit, measure, pictureSize, place, type Size, windowOf } from './display/layout.js';
-import { capOf, type Demand, hasOutline, sharpnessOf } from './display/quality.js';
+import { capOf, type Demand, hasOutline, SHARPEST, sharpnessOf } from './display/quality.js';
 import { paint, type View } from './display/view.js';
 import { Subscriptions } from './page/subscriptions.js';
 
@@ -19,8 +19,9 @@ export interface ViewportOwner {
   readonly visible: boolean;
   /** Whether it is a texture or a recording, which cannot change its size. */
   readonly isExported: boolean;
-  /** It has come into view or left it; lies elsewhere; has another size; or may be gone from the canvas. */
-  notice(change: 'appeared' | 'placed' | 'resized' | 'wiped'): void;
+  /** It has come into view or left it; has got a box again; is about to go on paper; lies elsewhere; has another size;
+   * or may be gone from the canvas. */
+  notice(change: 'appeared' | 'displayed' | 'printing' | 'placed' | 'resized' | 'wiped'): void;
   guard(work: () => void): void;
 }
 
@@ -36,7 +37,11 @@ export class Viewport {
   /** Setting a canvas's width or height clears it, even to the same value. */
   readonly #sizeChanges = new MutationObserver(() => this.#owner.notice('wiped'));
   #look: Look | undefined;
-  #isOnScreen = false;
+  /** Undefined until the observer has first spoken. */
+  #isOnScreen: boolean | undefined;
+  #intersections: IntersectionObserver | undefined;
+  /** Whether it had no box when that was last observed. */
+  #wasBoxless = false;
   /** The box and the cap that the picture was sized for. */
   #fitted = '';
   #pixels = 0;
@@ -52,7 +57,11 @@ export class Viewport {
   }
 
   get visible(): boolean {
-    return this.#isOnScreen && !this.#view.canvas.ownerDocument.hidden;
+    return this.#isOnScreen === true && !this.isHidden;
+  }
+
+  get isHidden(): boolean {
+    return this.#isOnScreen === false || this.#view.canvas.ownerDocument.hidden;
   }
 
   get adaptivePixels(): number {
@@ -63,7 +72,7 @@ export class Viewport {
 
   /** Starts to watch, in whichever document the element is now. */
   watch(): void {
-    this.end();
+    this.#subscriptions.end();
     const { root, stage, canvas } = this.#view;
     const [owner, subscriptions, window] = [this.#owner, this.#subscriptions, windowOf(canvas)];
     const appeared = (): void => {
@@ -71,25 +80,59 @@ export class Viewport {
       owner.notice('appeared');
     };
     const resized = (): void => {
+      const wasBoxless = this.#wasBoxless;
       this.#place();
-      this.refit(RESIZE_DELAY_MS);
+      this.#wasBoxless = !this.box;
+      // This is the only word of it that comes before it is painted.
+      if (wasBoxless && this.box) owner.guard(() => [this.resize(), owner.notice('displayed')]);
+      else this.refit(RESIZE_DELAY_MS);
     };
     const intersect = (entries: IntersectionObserverEntry[]): void => {
       this.#isOnScreen = Boolean(entries.at(-1)?.isIntersecting);
       appeared();
     };
-    subscriptions.keep(new window.IntersectionObserver(intersect)).observe(root.host);
+    this.#intersections = subscriptions.keep(new window.IntersectionObserver(intersect));
+    this.#intersections.observe(root.host);
     subscriptions.listen(window.document, 'visibilitychange', () => {
       // A browser may drop a hidden page's canvases, and not every one says so.
       owner.notice('wiped');
       appeared();
     });
     subscriptions.keep(new window.ResizeObserver(resized)).observe(stage);
-    // This also tells of a new pixel ratio.
     subscriptions.listen(window, 'resize', resized);
+    // A window that is moved to another screen may keep its size.
+    const ratios = new Subscriptions();
+    subscriptions.onEnd(() => ratios.end());
+    const watchRatio = (): void => {
+      ratios.end();
+      const changed = (): unknown => [watchRatio(), resized()];
+      ratios.listen(window.matchMedia(`(resolution:${window.devicePixelRatio}dppx)`), 'change', changed);
+    };
+    watchRatio();
+    // The second comes after the page's own listeners for the first, where it comes at all.
+    subscriptions.listen(window, 'beforeprint', () => owner.notice('printing'));
+    subscriptions.listen(
+      window.matchMedia('print'),
+      'change',
+      ({ matches }: MediaQueryListEvent) => matches && owner.notice('printing'),
+    );
     // floor: without this event, the picture is drawn again when the page is next shown.
     subscriptions.listen(canvas, 'contextrestored', () => owner.notice('wiped'));
     subscriptions.keep(this.#sizeChanges).observe(canvas, { attributeFilter: ['width', 'height'] });
+  }
+
+  /** Takes in what the observer has seen but not yet told: the page's own observer may have been told first. */
+  look(): void {
+    const entry = this.#intersections?.takeRecords().at(-1);
+    if (!entry) return;
+    this.#isOnScreen = entry.isIntersecting;
+    queueMicrotask(() => this.#owner.notice('appeared'));
+  }
+
+  /** Follows a change of the element's size now. */
+  fit(): void {
+    if (`${measure(this.#view)}` !== `${this.box}`) this.#place();
+    this.resize();
   }
 
   restyle(look: Look): void {
@@ -97,11 +140,12 @@ export class Viewport {
     this.#look = look;
     if (last?.fit !== look.fit) this.#place();
     if (!last) this.#fitted = this.#describe();
-    else if (last.quality !== look.quality || last.isDetailed !== look.isDetailed) this.#resize();
+    else if (last.quality !== look.quality || last.isDetailed !== look.isDetailed) this.resize();
   }
 
   show(picture: ImageData | ImageBitmap): void {
     paint(this.#view.canvas, picture);
+    this.#view.isBlank = false;
     this.#sizeChanges.takeRecords();
   }
 
@@ -111,18 +155,18 @@ export class Viewport {
     if (isAsleep === this.#isSharp) this.#hasRested = isAsleep;
     else if (isAsleep || this.#hasRested) {
       this.#isSharp = isAsleep;
-      this.#hasRested = !this.#resize() && isAsleep;
+      this.#hasRested = !this.resize() && isAsleep;
     }
   }
 
   /** Resizes in a task of its own, which keeps that frame short. */
   refit(delay = 0): void {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#owner.visible && this.#owner.guard(() => this.#resize()), delay);
+    this.#timer = setTimeout(() => this.#owner.guard(() => this.resize()), delay);
   }
 
   end(): void {
-    this.#isOnScreen = false;
+    [this.#isOnScreen, this.#wasBoxless] = [false, true];
     clearTimeout(this.#timer);
     this.#subscriptions.end();
   }
@@ -140,14 +184,15 @@ export class Viewport {
   /** All that decides the picture's size. The page's cap passes an exported picture by. */
   #describe(): string {
     const look = this.#look as Look;
-    if (!this.#cap || look.quality !== 'auto' || !this.#owner.isExported) {
-      this.#cap = capOf(look, this.#owner.engine, this.#isSharp);
+    const { engine, isExported } = this.#owner;
+    if (!this.#cap || look.quality !== 'auto' || !isExported || this.#cap === SHARPEST) {
+      this.#cap = capOf(look, engine, this.#isSharp && !isExported);
     }
     return `${[this.box, windowOf(this.#view.canvas).devicePixelRatio, this.#cap]}`;
   }
 
   /** Says whether the picture has another size now. */
-  #resize(): boolean {
+  resize(): boolean {
     const { transport, engine, isFlexible } = this.#owner;
     const fitted = this.#describe();
     if (!isFlexible || !this.box || fitted === this.#fitted) return false;

@@ -1,7 +1,8 @@
 // The bare page for an iframe: a link's scene and nothing else.
 
+import { scenes } from '../core/index.js';
 import type { PlashFluidElement } from '../index.js';
-import { asScene } from './formats/draft.js';
+import { asDraft, asScene } from './formats/draft.js';
 import { readLink } from './formats/link.js';
 import { pauseWhenStalled } from './stalls.js';
 
@@ -19,7 +20,9 @@ async function show(): Promise<void> {
   const parameters = new URLSearchParams(location.hash.slice(1));
   notice.hidden = true;
   try {
-    fluid.scene = asScene((await readLink(location.hash)) ?? 'ink');
+    const scene = (await readLink(location.hash)) ?? 'ink';
+    // By its name alone, a gauge would have no value.
+    fluid.scene = asScene(scene === 'gauge' ? asDraft(scenes.gauge) : scene);
     fluid.pointer = (parameters.get('pointer') ?? undefined) as PlashFluidElement['pointer'];
     fluid.controls = parameters.get('controls') !== 'false';
     if (!fluid.isConnected) notice.before(fluid);

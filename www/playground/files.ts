@@ -39,10 +39,16 @@ export const saveScene = async ({ work }: Editor): Promise<void> =>
 
 export async function saveState({ work }: Editor): Promise<void> {
   const [save, shown, { width, height }] = await Promise.all([fluid.save(), fluid.stats(), steadySize(work.scene)]);
+  // The element leaves the photo out of its save, but here it is a part of the work.
+  const photo = photoOf(work) && engineOf(work.scene).backdrop ? await fluid.field('backdrop') : undefined;
   let bytes = save;
-  if (width !== shown.width || height !== shown.height) {
+  if (photo || width !== shown.width || height !== shown.height) {
     const copy = await loadSimulation(save);
     try {
+      if (photo) {
+        copy.resize(photo.width, photo.height);
+        copy.setField('backdrop', photo.data);
+      }
       copy.resize(width, height);
       bytes = copy.save();
     } finally {

@@ -53,21 +53,10 @@ for (const [name, vessel] of Object.entries(VESSELS)) {
   });
 }
 
-testInChromium('a gauge is a meter, and a bad level is named and changes nothing', async (t) => {
+testInChromium('a gauge is a meter while it has a value', async (t) => {
   const page = await open(t, box('level="62%" alt="Storage" paused'));
   assert.deepEqual(await meter(page), ['meter', 'Storage', '62']);
-  const bad = ['62', '101%', '-0.1', 'half', '%', '0x1', 'NaN'];
-  const { errors, level } = await page.evaluate(async (bad) => {
-    fluid.addEventListener('error', (event) => event.preventDefault());
-    fluid.level = 0.07;
-    for (const text of bad) fluid.level = text;
-    return { errors, level: (await fluid.getScene()).options.level };
-  }, bad);
-  assert.deepEqual(
-    errors,
-    bad.map((text) => `level must be a number from 0 to 1, or from 0% to 100%, but is "${text}"`),
-  );
-  assert.ok(Math.abs(level - 0.07) < 1e-6);
+  await page.evaluate(() => Object.assign(fluid, { level: 0.07 }) && 0);
   assert.deepEqual(await meter(page), ['meter', 'Storage', '7']);
   await page.evaluate(() => fluid.removeAttribute('level'));
   assert.deepEqual(await meter(page), ['img', 'Storage', null]);

@@ -1,5 +1,6 @@
 // The element's suite, which a file of tests runs for each thread.
 import './api.mjs';
+import './backdrop.mjs';
 import './bodies.mjs';
 import './clock.mjs';
 import './display.mjs';
@@ -7,10 +8,14 @@ import './effects.mjs';
 import './floats.mjs';
 import './gauge.mjs';
 import './guest.mjs';
+import './keeping.mjs';
 import './lifecycle.mjs';
 import './loading.mjs';
 import './media.mjs';
 import './motion.mjs';
 import './obstacles.mjs';
 import './pointer.mjs';
+import './sharing.mjs';
 import './threads.mjs';
+import './unseen.mjs';
+import './values.mjs';

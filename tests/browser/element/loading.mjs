@@ -28,12 +28,7 @@ const fetched = (page) =>
 testWorkerInChromium('a page fetches only what it uses', async (t) => {
   const page = await open(t, '<plash-fluid level="40%"></plash-fluid>');
   const first = await fetched(page);
-  assert.deepEqual(first.filter((name) => !name.includes('gauge')).sort(), [
-    'core.js',
-    'element.js',
-    'index.js',
-    'plash-liquid.wasm',
-  ]);
+  assert.deepEqual([...first].sort(), ['core.js', 'element-gauge.js', 'element.js', 'index.js', 'plash-liquid.wasm']);
   await page.evaluate(() => Object.assign(fluid, { level: null, scene: 'trail' }).ready);
   await page.evaluate(() => fluid.flood({ duration: 0 }));
   assert.deepEqual((await fetched(page)).slice(first.length), ['plash-ink.wasm', 'element-effects.js']);

@@ -86,7 +86,9 @@ testInChromium('a stroke drags a photo, which heals to its source and then costs
 testWorkerInChromium('the backdrop follows object-fit, its source and a resize, in ink and in liquid', async (t) => {
   const page = await open(t, `<plash-fluid backdrop="img" ${SMALL}><img src="red.svg"></plash-fluid>`, { files });
   const style = (text) => page.$eval('img', (image, text) => image.setAttribute('style', text), text);
-  assert.deepEqual(await page.evaluate(() => [pixel(0.02, 0.05), pixel(0.98, 0.5)]), [BLACK, RED]);
+  await style('width:100%;height:100%');
+  await shows(page, 0.02, 0.05, BLACK);
+  assert.deepEqual(await page.evaluate(() => pixel(0.98, 0.5)), RED);
   await style('object-fit:cover');
   await shows(page, 0.02, 0.05, RED);
   await style('object-fit:contain;object-position:right 12px top 0');

@@ -53,8 +53,9 @@ testInChromium('without scroll, or with a word that means nothing, the page shak
 });
 
 /** Runs in the page. Holds the device with the screen's right side 30° down. iOS has a `sign` of −1. */
-function lean([angle, sign]) {
-  Object.defineProperty(screen.orientation, 'angle', { value: angle, configurable: true });
+function lean([angle, sign, screenAngle]) {
+  Object.defineProperty(screen.orientation, 'angle', { value: screenAngle ?? angle, configurable: true });
+  if (screenAngle !== undefined) window.orientation = angle;
   const turn = ((angle - 30) * Math.PI) / 180;
   const [x, y] = [Math.sin(turn), Math.cos(turn)];
   const [beta, gamma] = [(Math.asin(y) * 180) / Math.PI, -90 * Math.sign(x)];
@@ -70,6 +71,8 @@ testInChromium('tilt keeps the surface level with the ground, in any orientation
     [90, -1],
     [180, 0],
     [270, 1],
+    // An iPad measures its screen's angle from another edge.
+    [-90, -1, 0],
   ]) {
     await page.evaluate(() => {
       fluid.reset();

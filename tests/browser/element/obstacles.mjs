@@ -12,16 +12,14 @@ const walled = (t, content, scene = PLAIN_INK) => open(t, tag(scene, `obstacles=
 const wallsAt = (page, ...points) =>
   page.evaluate((points) => Promise.all(points.map((point) => fieldAt('walls', ...point))), points);
 
-/** Waits for frames alone to put a wall at a point, or to take it away: `field` would catch up by itself. */
+/** Waits for frames alone to put a wall at a point, or to take it away: `field` would catch up by itself. A wall takes no ink. */
 const becomes = (page, point, solid) =>
   until(
     page,
     async ([point, solid]) => {
       const { x, y } = fluid.toPicture(...point);
-      const copy = await (await importModule('/dist/core.js')).loadSimulation(await fluid.save());
-      const { width, height, data } = copy.field('walls');
-      copy.destroy();
-      return data[Math.floor(y * height) * width + Math.floor(x * width)] === solid;
+      fluid.inject({ x, y, radius: 0.004 });
+      return (await fluid.sample(x, y)).density < 0.1 === Boolean(solid);
     },
     [point, solid],
   );

@@ -8,6 +8,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [input, out_dir] = arguments.as_slice() else {
         return Err("usage: plash-bindgen INPUT.wasm OUT_DIR".into());
     };
-    Bindgen::new().input_path(input).web(true)?.typescript(true).omit_default_module_path(true).generate(out_dir)?;
+    // The other targets bring a loader of their own, which would be in the download twice.
+    Bindgen::new().input_path(input).bundler(true)?.typescript(true).generate(out_dir)?;
     Ok(())
 }

@@ -29,15 +29,15 @@ function plain(value: unknown): unknown {
 
 const isGate = (object: unknown): boolean => (object as Patch | null)?.type === 'gate';
 const nameOf = ({ calls }: Job): string | undefined => calls.at(-1)?.[0];
+/** Only the frames of the animation have `splats`. */
+const isAnimation = (job: Job): boolean =>
+  nameOf(job) === 'frame' && 'splats' in (job.calls.at(-1)?.[1] as FrameRequest);
 /** A press counts too, so that the frame that follows it can have its stroke. */
-const isFrame = (job: Job): boolean => nameOf(job) === 'frame' || nameOf(job) === 'press';
+const isFrame = (job: Job): boolean => isAnimation(job) || nameOf(job) === 'press';
 
-/** Whether the page waits for its answer, and not only a start or the animation, whose frames have `splats`. */
-function isAwaited({ calls, answered }: Job): boolean {
-  const [name, request] = calls.at(-1) as Call;
-  const isOwn = name === 'frame' ? (request as FrameRequest).splats : ['warmUp', 'create', 'load'].includes(name);
-  return Boolean(answered && !isOwn);
-}
+/** Whether the page waits for its answer, and not only a start or the animation. */
+const isAwaited = (job: Job): boolean =>
+  Boolean(job.answered) && !isAnimation(job) && !['warmUp', 'create', 'load'].includes(nameOf(job) as string);
 
 let nextId = 0;
 

@@ -1,7 +1,7 @@
 // The page's hold on a simulation, whichever thread runs it.
 import type { CompleteScene } from '../complete-scene.js';
 import type { Simulation } from '../simulation.js';
-import { type Answer, type Call, type Changes, type Questions, Stepper } from '../stepper.js';
+import { type Answer, type Call, type Changes, type Questions, Stepper, withAnother } from '../stepper.js';
 import type { Patch } from '../types.js';
 import type { Outcome } from './protocol.js';
 
@@ -55,6 +55,11 @@ export abstract class Transport {
 
   edit(id: string, patch: Patch | null): void {
     this.change('edit', id, patch);
+  }
+
+  /** Works on this thread with its scene as that would start now. */
+  withFreshCopy(work: (copy: Simulation) => void): void {
+    withAnother(this.local, (Core) => Core.create(this.scene), work);
   }
 
   ask<Name extends keyof Questions>(name: Name, ...values: Parameters<Questions[Name]>): Promise<Answer<Name>> {

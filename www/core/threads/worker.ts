@@ -1,4 +1,5 @@
 // The worker's script. It holds the simulations of a page's elements, and runs the calls that it is sent.
+import { FrameReader } from '../frame-reader.js';
 import { instantiate, noticeTrap, type Runtime } from '../runtime.js';
 import { Simulation } from '../simulation.js';
 import { type Frame, type Sliced, Stepper } from '../stepper.js';
@@ -34,7 +35,7 @@ function packer(): (image: ImageData) => ImageBitmap {
 function* run(runtime: Runtime, client: Client, call: Batch['calls'][number]): Sliced<unknown> {
   if (call[0] === 'create' || call[0] === 'load') {
     const core = runtime.bindings.Core[call[0]](call[1] as never);
-    client.stepper = new Stepper(new Simulation(runtime, core), packer());
+    client.stepper = new Stepper(new Simulation(runtime, core), packer(), new FrameReader());
   } else if (client.stepper) return yield* client.stepper.run(call);
 }
 

@@ -1,5 +1,5 @@
 // CSS colours, resolved against the element by the browser itself.
-import { hexColor, packColor, unpackColor } from '../../core/color.js';
+import { hexColor, packColor } from '../../core/color.js';
 
 const isCoreForm = (color: string): boolean => !Number.isNaN(packColor(color));
 
@@ -15,26 +15,12 @@ export function splitColors(list: string): string[] {
   return colors.map((color) => color.trim());
 }
 
-let swatch: CanvasRenderingContext2D | undefined;
-
-/** A computed colour as sRGB bytes with alpha. A canvas reads it, since each browser spells it in its own way. */
-export function toBytes(color: string): number[] {
-  swatch ??= document
-    .createElement('canvas')
-    .getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
-  const context = swatch;
-  const paint = (text: string): number[] => {
-    context.fillStyle = '#0000';
-    context.fillStyle = text;
-    // A plain colour comes back in hex, safe from the noise that private browsing adds to pixels.
-    if (isCoreForm(context.fillStyle)) return unpackColor(packColor(context.fillStyle));
-    context.clearRect(0, 0, 1, 1);
-    context.fillRect(0, 0, 1, 1);
-    return [...context.getImageData(0, 0, 1, 1).data];
-  };
-  const bytes = paint(color);
-  // A faint pixel keeps little of its hue, so that is read again without the alpha, which comes last.
-  return bytes[3] === 255 ? bytes : [...paint(color.replace(/[,/][^,/]*$/, ')')).slice(0, 3), ...bytes.slice(3)];
+/** The bytes of a computed colour that is spelt in sRGB, as `rgb()` or as `color(srgb)`. */
+function bytesOf(color: string): number[] | undefined {
+  const [, modern, parts] = /^(?:rgba?\(|(color)\(srgb )([^)]*)/.exec(color) ?? [];
+  const [red, green, blue, alpha = 1] = parts?.split(/[ ,/]+/).map((part) => Number(part) || 0) ?? [];
+  const channels = [red, green, blue].map((channel) => Number(channel) * (modern ? 255 : 1));
+  return parts ? [...new Uint8ClampedArray([...channels, alpha * 255])] : undefined;
 }
 
 // A shadow, because an undefined var() turns it to `none`, where `color` would inherit without a word.
@@ -46,7 +32,9 @@ export class Palette {
   readonly #watcher: HTMLElement;
 
   /** `changed` is called when a watched colour comes to mean something else. */
-  constructor(root: ShadowRoot, changed: () => void) {
+  constructor(holder: HTMLElement, changed: () => void) {
+    // Closed, since a tool that copies the page would choke on these styles.
+    const root = holder.attachShadow({ mode: 'closed' });
     this.#reader = root.appendChild(document.createElement('i'));
     this.#watcher = root.appendChild(document.createElement('i'));
     // No event tells of a theme, but a transition runs whatever the cause: a class, a media query, a new sheet.
@@ -71,7 +59,7 @@ export class Palette {
     if (!boxShadow || boxShadow === 'none') {
       throw new RangeError(`${name} must be a CSS colour, but is ${JSON.stringify(value)}`);
     }
-    return hexColor(toBytes(color)) as Value;
+    return hexColor(bytesOf(color) ?? bytesOf(boxShadow) ?? []) as Value;
   }
 
   /** A splat, an object or a patch, with its colours resolved. */

@@ -11,14 +11,17 @@ const CSS =
   ':host([container]){isolation:isolate}' +
   ':host([pointer=page]){pointer-events:none}' +
   ':host::before{content:"";display:block;aspect-ratio:16/9;max-height:100%}' +
-  'div,canvas,button,i,b,u,#fallback{position:absolute}' +
+  'div,canvas,button,aside,b,u,#fallback{position:absolute}' +
   'div,#fallback{display:block;inset:0}' +
   'div{-webkit-user-select:none;user-select:none;-webkit-tap-highlight-color:#0000;outline:0}' +
   '::slotted(*),button{pointer-events:auto}' +
   'div:focus-visible::after{content:"";position:absolute;inset:0;border:2px solid #fff;box-shadow:inset 0 0 0 2px #000}' +
   'b{display:none;margin:-10px;padding:8px;border:2px solid #fff;border-radius:50%;box-shadow:0 0 0 2px #000}' +
   ':focus-visible b{display:block}' +
-  'i{visibility:hidden;forced-color-adjust:none}' +
+  'aside{visibility:hidden;forced-color-adjust:none}' +
+  // Forced colours take away the background that shows a gauge's glass.
+  'div{border-radius:inherit}' +
+  ':host(:not([container])) .outlined::before{content:"";position:absolute;inset:0;z-index:1;border:2px solid CanvasText;border-radius:inherit}' +
   'button{right:12px;bottom:12px;display:grid;place-items:center;min-width:44px;height:44px;padding:0;' +
   'border:1px solid #fff6;border-radius:22px;background:#000a;color:#fff;font:inherit;cursor:pointer}' +
   'span{display:block;box-sizing:border-box;width:14px;height:14px;border:solid;border-width:0 5px}' +
@@ -50,7 +53,7 @@ function add<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function paint(canvas: HTMLCanvasElement, picture: ImageData | ImageBitmap): void {
+export function paint(canvas: HTMLCanvasElement, picture: ImageData | ImageBitmap | HTMLCanvasElement): void {
   if (canvas.width !== picture.width) canvas.width = picture.width;
   if (canvas.height !== picture.height) canvas.height = picture.height;
   const context = canvas.getContext('2d');
@@ -68,8 +71,10 @@ export interface Appearance {
   interactive: boolean;
   /** The accessible name that the page has given it. Empty means decoration. */
   name: string | null;
-  /** From 0 to 1, if it is a gauge. */
-  level?: number;
+  description?: string;
+  /** Present if it is a gauge that has a value. */
+  meter?: { value: number; max: number; text?: string };
+  isOutlined?: boolean;
   button: boolean;
   paused: boolean;
 }
@@ -90,10 +95,13 @@ export class View {
   readonly palette: Palette;
   /** Until there is one, the children show. */
   hasPicture = false;
+  /** Whether its picture has been taken off the canvas, and the next has yet to come. */
+  isBlank = false;
   /** The children that work while the rest are hidden. */
   #working: Element[] = [];
   #live = false;
-  #keepsChildren = false;
+  /** Those who want the children shown over the picture. */
+  readonly #keepers = new Set<object>();
 
   /** `recolored` is called when one of its colours comes to mean something else. */
   constructor(host: HTMLElement, recolored: () => void) {
@@ -114,11 +122,23 @@ export class View {
       const slot = add(this.button, 'slot', { name: name.toLowerCase() });
       add(slot, 'span', { role: 'img', 'aria-label': `${name} animation` });
     }
-    this.palette = new Palette(this.root, recolored);
+    this.palette = new Palette(add(this.root, 'aside'), recolored);
   }
 
   clear(): void {
     [this.canvas.width, this.hasPicture] = [0, false];
+  }
+
+  blank(): void {
+    if (!this.isBlank) this.canvas.getContext('2d')?.clearRect(0, 0, this.canvas.width, this.canvas.height);
+    this.isBlank = true;
+  }
+
+  rescale(width: number, height: number): void {
+    const copy = Object.assign(document.createElement('canvas'), { width, height });
+    copy.getContext('2d')?.drawImage(this.canvas, 0, 0, width, height);
+    paint(this.canvas, copy);
+    copy.width = 0;
   }
 
   /** Styles the tree. A sheet serves only the document that made it, so a move to another needs this again. */
@@ -131,19 +151,22 @@ export class View {
     if (!this.root.adoptedStyleSheets.includes(sheet)) this.root.adoptedStyleSheets = [sheet];
   }
 
-  show({ isHidden, interactive, name: given, level, button, paused }: Appearance): void {
+  show({ isHidden, interactive, name: given, description, meter, isOutlined, button, paused }: Appearance): void {
     const live = this.hasPicture && !isHidden;
-    const name = given ?? (level !== undefined ? 'Level' : interactive ? 'Interactive fluid simulation' : '');
-    const isMeter = name && level !== undefined;
+    const name = given ?? (meter ? 'Level' : interactive ? 'Interactive fluid simulation' : '');
+    const { value, max, text } = (name && meter) || {};
+    this.stage.className = isOutlined ? 'outlined' : '';
     this.#live = live;
     this.#showFallback();
     this.stage.style.visibility = live ? '' : 'hidden';
     this.stage.style.touchAction = interactive ? 'none' : '';
     this.fallback.style.touchAction = live && interactive ? 'none' : '';
     setAttributes(this.stage, {
-      role: isMeter ? 'meter' : name ? 'img' : null,
-      // A meter runs from 0 to 100 unless it says otherwise.
-      'aria-valuenow': isMeter ? `${Math.round(level * 1e4) / 100}` : null,
+      role: name && meter ? 'meter' : name ? 'img' : null,
+      'aria-valuenow': value === undefined ? null : `${value}`,
+      'aria-valuemax': max ? `${max}` : null,
+      'aria-valuetext': text ?? null,
+      'aria-description': description || null,
       'aria-label': name || null,
       'aria-hidden': name ? null : 'true',
       tabindex: name && interactive ? '0' : null,
@@ -159,9 +182,9 @@ export class View {
     this.#showFallback();
   }
 
-  /** Shows the children over the picture, which lacks the backdrop that they may hold. */
-  keepChildren(keep: boolean): void {
-    this.#keepsChildren = keep;
+  /** Shows the children over the picture, which lacks something that they hold. */
+  keepChildren(keeper: object, keep: boolean): void {
+    this.#keepers[keep ? 'add' : 'delete'](keeper);
     this.#showFallback();
   }
 
@@ -192,7 +215,7 @@ export class View {
   /** A control that the keyboard has reached shows over its ink, with the page's own focus ring. */
   #showFallback(): void {
     const controls = this.#working;
-    const isReplaced = this.#live && !this.#keepsChildren;
+    const isReplaced = this.#live && !this.#keepers.size;
     const isClear = isReplaced && controls.length && !controls.some((control) => control.matches(':focus-visible'));
     Object.assign(this.fallback.style, { visibility: isReplaced ? 'hidden' : '', opacity: isClear ? '0' : '' });
   }

@@ -8,18 +8,22 @@ import { FEATURES } from './table.js';
 
 const pageTools = new Lazy(() => import('../tracing/index.js'));
 
-export const attributesOf = ({ attributes }: Definition): string[] =>
-  Object.keys(attributes as object).map(attributeOf);
+export const attributesOf = ({ attributes, observes = [] }: Definition): string[] =>
+  Object.keys(attributes as object)
+    .map(attributeOf)
+    .concat(observes);
 
 const valuesOf = (host: Element, { attributes }: Definition): string[] =>
   Object.entries(attributes as Record<string, Rule>).map(([name, rule]) => accepted(host, attributeOf(name), rule));
 
 /** Those that an element's attributes turn on. */
 export const featuresOf = (host: Element, engine?: Capabilities): Definition[] =>
-  FEATURES.filter((each) => valuesOf(host, each)[0] && (!engine || (each.suits?.(engine) ?? true)));
+  FEATURES.filter(
+    (each) => (each.isOn?.(host) ?? valuesOf(host, each)[0]) && (!engine || (each.suits?.(engine) ?? true)),
+  );
 
-const partsOf = ({ code, isSelfContained }: Definition): Lazy<unknown>[] =>
-  code ? [code, ...(isSelfContained ? [] : [pageTools])] : [];
+const partsOf = ({ resident, code, isSelfContained }: Definition): Lazy<unknown>[] =>
+  [resident, code, code && !isSelfContained && pageTools].filter((part) => part instanceof Lazy);
 
 /** Fetches all that some features lack, side by side. */
 export async function fetchFeatures(definitions: Definition[]): Promise<void> {
@@ -61,7 +65,7 @@ export class ActiveFeatures {
     const { host, isHeld } = this.#owner;
     const keyOf = (each: Definition): string =>
       JSON.stringify([valuesOf(host, each), each.heedsReducedMotion && isHeld()]);
-    const wanted = featuresOf(host, this.#session.engine).filter(({ code }) => code);
+    const wanted = featuresOf(host, this.#session.engine).filter((each) => partsOf(each).length);
     this.#isOn = true;
     for (const [each, { key }] of this.#active) if (!wanted.includes(each) || key !== keyOf(each)) this.#remove(each);
     const fresh = wanted.filter((each) => !this.#active.has(each));
@@ -73,8 +77,9 @@ export class ActiveFeatures {
       if (this.loading !== loading || !this.#isOn) return;
       if (error && !report) throw error;
       // Those that did come start now. The rest wait for another use.
-      for (const each of lacking) if (partsOf(each).some(({ module }) => !module)) add(each);
+      for (const each of lacking) if (partsOf(each).some(({ module }) => !module)) this.#drop(each, add(each));
       this.sync(report);
+      this.#owner.redeclare();
       this.#session.schedule();
       if (error) report?.(error);
     };
@@ -85,14 +90,14 @@ export class ActiveFeatures {
   /** Catches up. One that fails is reported once and dropped. */
   update(milliseconds: number, onlyDrawn: boolean): void {
     for (const feature of this.list(onlyDrawn)) {
+      // A change that was made in this very task counts too, unless the next frame can take it up.
+      if (milliseconds === Infinity) feature.watch?.flush?.();
+      if (!feature.pending && !feature.watch?.moved) continue;
+      const entry = [...this.#active].find(([, active]) => active.feature === feature);
       try {
-        if ((feature.pending || feature.watch?.moved) && feature.update?.(milliseconds)) this.#session.disturb();
+        if (feature.update?.(milliseconds)) this.#noteChange(entry?.[0]);
       } catch (error) {
-        for (const active of this.#active.values()) {
-          if (active.feature !== feature) continue;
-          active.subscriptions.end();
-          active.feature = undefined;
-        }
+        if (entry) this.#drop(...entry);
         this.#owner.report(error);
       }
     }
@@ -104,10 +109,24 @@ export class ActiveFeatures {
     for (const definition of this.#active.keys()) this.#remove(definition, clears);
   }
 
+  #noteChange(definition?: Definition): void {
+    if (definition?.isDrawn) this.#session.disturb();
+    else this.#session.touch();
+  }
+
+  /** The children that it would have drawn show in its place. */
+  #drop({ isDrawn }: Definition, active: Active): void {
+    const { view } = this.#owner;
+    active.subscriptions.end();
+    active.feature = undefined;
+    view.keepChildren(active, Boolean(isDrawn));
+    active.subscriptions.onEnd(() => view.keepChildren(active, false));
+  }
+
   #start(definition: Definition, active: Active): void {
     const values = valuesOf(this.#owner.host, definition) as Context['values'];
     const [session, { subscriptions }] = [this.#session, active];
-    const context = { ...this.#owner, session, values, subscriptions, wake: () => session.schedule() };
+    const context = { ...this.#owner, session, values, subscriptions, wake: session.schedule.bind(session) };
     const Feature = definition.code?.module?.default;
     active.feature = Feature && new Feature(context, pageTools.module as typeof PageTools);
   }
@@ -118,6 +137,6 @@ export class ActiveFeatures {
     subscriptions.end();
     if (!clears || !feature) return;
     feature.clear?.();
-    this.#session.disturb();
+    this.#noteChange(definition);
   }
 }

@@ -6,13 +6,14 @@ import { effects } from './effects/index.js';
 import type { Definition } from './feature.js';
 import { floats } from './floats/index.js';
 import { gauge } from './gauge/index.js';
+import { label } from './label/index.js';
 import { motion } from './motion/index.js';
 import { obstacles } from './obstacles/index.js';
 import { picture } from './picture/index.js';
 import { pointerIgnore } from './pointer-ignore/index.js';
 
 const OF_THE_PAGE = [obstacles, container, floats, motion, picture, backdrop, pointerIgnore] as const;
-const TABLE = [gauge, ...OF_THE_PAGE, effects, capture] as const;
+const TABLE = [gauge, label, ...OF_THE_PAGE, effects, capture] as const;
 
 export const FEATURES: readonly Definition[] = TABLE;
 

@@ -39,7 +39,11 @@ export function traceBox(context: Context, style: CSSStyleDeclaration, box: Rect
 }
 
 /** Where `object-fit` and `object-position` put content of that size in a box. */
-export function fitContent(style: CSSStyleDeclaration, [across, down]: [number, number], box: Rect): Rect {
+export function fitContent(
+  style: Pick<CSSStyleDeclaration, 'objectFit' | 'objectPosition'>,
+  [across, down]: [number, number],
+  box: Rect,
+): Rect {
   const scales = [box.width / across, box.height / down];
   const contain = Math.min(...scales);
   const scale = { contain, cover: Math.max(...scales), none: 1, 'scale-down': Math.min(contain, 1) }[style.objectFit];
@@ -53,11 +57,27 @@ export function drawImage(context: Context, image: HTMLImageElement, style: CSSS
   const { naturalWidth = image.width, naturalHeight = image.height } = image;
   if (!naturalWidth || !naturalHeight) return;
   const content = contentBox(box, style);
-  const { x, y, width, height } = fitContent(style, [naturalWidth, naturalHeight], content);
+  drawContent(context, image, style, box, content, fitContent(style, [naturalWidth, naturalHeight], content));
+}
+
+/** Draws a picture `at` a place, as far as that lies within an element's border box and its content box. */
+export function drawContent(
+  context: Context,
+  image: CanvasImageSource,
+  style: CSSStyleDeclaration,
+  box: Rect,
+  content: Rect,
+  at: Rect,
+): void {
   traceBox(context, style, box);
   context.clip();
   context.beginPath();
   context.rect(content.x, content.y, content.width, content.height);
   context.clip();
-  context.drawImage(image, x, y, width, height);
+  // floor: without the second, a large photo is scaled down a little less smoothly.
+  Object.assign(context, {
+    imageSmoothingEnabled: !/pixelated|crisp/.test(style.imageRendering),
+    imageSmoothingQuality: 'high',
+  });
+  context.drawImage(image, at.x, at.y, at.width, at.height);
 }

@@ -19,7 +19,7 @@ const targetOf = ({ effect }: Animation): Element | null | undefined => (effect 
 export interface Watcher {
   host: Element;
   subscriptions: Subscriptions;
-  wake(): void;
+  wake(looksChanged: boolean): void;
 }
 
 export class PageWatch {
@@ -27,17 +27,19 @@ export class PageWatch {
   moved = true;
   /** Counts the changes that show in no style: fonts and images that have come. */
   arrivals = 0;
-  /** Resolves when the browser has rendered what the last update asked of it. */
-  drawn: Promise<unknown> = Promise.resolve();
+  /** Present until the browser has rendered what the last update asked of it. */
+  drawn: Promise<unknown> | undefined;
   /** Those that were found, and have not changed their looks since they were put here. */
   readonly unchanged = new Set<Element>();
   readonly #host: Element;
   /** The document and its open shadow trees, from which most events do not come out. */
   readonly #roots = new Map<Root, Subscriptions>();
+  readonly #flushes = new Map<Root, () => void>();
+  #selector = '';
   readonly #sizes: ResizeObserver;
   readonly #changes = new WeakMap<Element, number>();
   readonly #awaited = new Set<string>();
-  #wake: (() => void) | undefined;
+  #wake: Watcher['wake'] | undefined;
   /** Each with its lineage. */
   #found = new Map<Element, Set<Node>>();
   /** Where there may be shadow trees that are not yet watched. */
@@ -53,7 +55,8 @@ export class PageWatch {
     for (const root of [page, host.getRootNode() as Root]) this.#watchRoot(root);
     const restyled = (): void => this.#notice(page);
     subscriptions.listen(view, 'resize', restyled);
-    subscriptions.listen(view.matchMedia('(prefers-color-scheme:dark)'), 'change', restyled);
+    for (const query of ['(prefers-color-scheme:dark)', '(forced-colors:active)'])
+      subscriptions.listen(view.matchMedia(query), 'change', restyled);
     const resized = (entries: ResizeObserverEntry[]): void => {
       for (const { target } of entries) this.#notice(target, true);
     };
@@ -69,6 +72,7 @@ export class PageWatch {
 
   /** Every match in the page, in its open shadow trees, and in the tree that holds the widget. */
   query(selector: string): Element[] {
+    this.#selector = selector;
     for (const place of this.#unsearched) {
       this.#unsearched.delete(place);
       for (const element of [place as Element, ...place.querySelectorAll('*')]) this.#enter(element);
@@ -77,6 +81,7 @@ export class PageWatch {
       if (root.isConnected) continue;
       subscriptions.end();
       this.#roots.delete(root);
+      this.#flushes.delete(root);
     }
     return [...this.#roots.keys()].flatMap((root) => [...root.querySelectorAll(selector)]);
   }
@@ -106,10 +111,18 @@ export class PageWatch {
     const noticed = time.then(() => {
       this.arrivals++;
       this.unchanged.delete(element);
-      this.#notice();
+      this.#notice(undefined, false, true);
     });
-    this.drawn = Promise.all([this.drawn, Promise.race([noticed, delay(PATIENCE_MS)])]).then(() => {});
+    const drawn = Promise.all([this.drawn, Promise.race([noticed, delay(PATIENCE_MS)])]).then(() => {
+      if (this.drawn === drawn) this.drawn = undefined;
+    });
+    this.drawn = drawn;
   };
+
+  /** Takes in the changes that have been made in this very task. */
+  flush(): void {
+    for (const flush of this.#flushes.values()) flush();
+  }
 
   disconnect(): void {
     this.#wake = undefined;
@@ -118,20 +131,34 @@ export class PageWatch {
   }
 
   /** Anything may have moved. What holds `target` may look different, and so may what it holds, unless `outwards`. */
-  #notice(target?: Node | null, outwards = false): void {
-    if (target) this.#forget(target, outwards);
+  #notice(target?: Node | null, outwards = false, looksChanged = false): void {
+    const isTouched = Boolean(target && this.#forget(target, outwards));
     this.moved = true;
-    this.#wake?.();
+    this.#wake?.(looksChanged || isTouched);
   }
 
-  #forget(target: Node, outwards: boolean): void {
+  /** Says whether that was any of those that it tracks. */
+  #forget(target: Node, outwards: boolean): boolean {
+    let isTouched = false;
     const around = lineage(isElement(target) ? target : ((target as ShadowRoot).host ?? target));
     for (const [element, holders] of this.#found) {
       const isHeld = !outwards && (target.nodeType === Node.DOCUMENT_NODE || holders.has(target));
       if (!isHeld && !around.has(element)) continue;
       this.unchanged.delete(element);
       this.#changes.set(element, stamp());
+      isTouched = true;
     }
+    return isTouched;
+  }
+
+  /** Whether a change has brought a match, or has taken one away. */
+  #mayChangeMatches(target: Node, type: string, added: NodeList): boolean {
+    const selector = this.#selector;
+    const brings = (node: Node): boolean =>
+      isElement(node) && Boolean(node.matches(selector) || node.querySelector(selector));
+    if (!selector) return false;
+    if (type === 'attributes') return (target as Element).matches(selector) && !this.#found.has(target as Element);
+    return [...added].some(brings) || [...this.#found.keys()].some(({ isConnected }) => !isConnected);
   }
 
   #enter(element: Element): void {
@@ -166,11 +193,13 @@ export class PageWatch {
           if (isElement(node)) this.#unsearched.add(this.#unsearched.size < 99 ? node : root);
         if ([target, ...addedNodes, ...removedNodes].some(isSheet)) this.#notice(page);
         // A node that comes or goes beside an element can move it, but leaves its looks alone.
-        else this.#notice(target, type !== 'attributes');
+        else this.#notice(target, type !== 'attributes', this.#mayChangeMatches(target, type, addedNodes));
       }
     };
     const options = { subtree: true, childList: true, attributes: true, characterData: true };
-    subscriptions.keep(new MutationObserver(mutated)).observe(root, options);
+    const observer = subscriptions.keep(new MutationObserver(mutated));
+    observer.observe(root, options);
+    this.#flushes.set(root, () => mutated(observer.takeRecords()));
     const listen = (types: string, outwards: boolean): void => {
       const changed = ({ target }: Event): void =>
         this.#notice(!outwards && isSheet(target as Node) ? page : (target as Node), outwards);

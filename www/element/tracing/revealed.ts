@@ -1,12 +1,21 @@
-// Children that stay in sight, though the rest are hidden once there is a picture.
+// Styles that Plash lays on the page's elements. An animation can style any of them, and leaves their markup alone.
 
-/** The `id` of the animations by which Plash itself styles elements. They tell of no change in the page. */
+/** The `id` of these animations. They tell of no change in the page. */
 export const OWN_ANIMATION = 'plash';
 
+/** Holds a style above those of the page's own animations so far, until it is cancelled. */
+export function holdStyle(element: Element, style: Keyframe, composite: CompositeOperation = 'replace'): Animation {
+  const options = { id: OWN_ANIMATION, fill: 'forwards', composite } as const;
+  const animation = element.animate([style, style], options);
+  // A browser drops an animation that has finished once a later one covers its properties, be it ours or the page's.
+  for (const each of element.getAnimations()) if (each.effect?.getTiming().fill?.match(/forwards|both/)) each.persist();
+  return animation;
+}
+
+/** Children that stay in sight, though the rest are hidden once there is a picture. */
 export class Revealed {
   readonly #host: Element;
   readonly #isUnder: boolean;
-  /** An animation can style any descendant, and leaves the page's markup alone. */
   readonly #animations = new Map<Element, Animation>();
 
   /** With `isUnder`, they lie under the picture. */
@@ -22,14 +31,17 @@ export class Revealed {
     const children = held.length && getComputedStyle(host).visibility === 'visible' ? held : [];
     for (const [child, animation] of this.#animations) {
       if (children.includes(child)) continue;
+      animation.oncancel = null;
       animation.cancel();
       this.#animations.delete(child);
     }
     for (const child of children) {
       if (this.#animations.has(child)) continue;
       const position = getComputedStyle(child).position.replace('static', 'relative');
-      const style = { visibility: 'visible', ...(this.#isUnder && { position, zIndex: -1 }) };
-      this.#animations.set(child, child.animate([style, style], { id: OWN_ANIMATION, fill: 'forwards' }));
+      const animation = holdStyle(child, { visibility: 'visible', ...(this.#isUnder && { position, zIndex: -1 }) });
+      // The page may cancel all of an element's animations, meaning its own.
+      animation.oncancel = () => animation.finish();
+      this.#animations.set(child, animation);
     }
   }
 

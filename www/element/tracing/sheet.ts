@@ -1,5 +1,7 @@
 // A canvas on which the page's planes are drawn, in perspective if need be.
 import { bend, boundsOf, centreOf, cornersOf, project, type Rect, tangent } from '../page/projection.js';
+import { applyFilter } from './filters.js';
+import { contextOf, release } from './pixels.js';
 
 export type Context = CanvasRenderingContext2D;
 
@@ -8,10 +10,8 @@ export class Sheet {
   /** From client coordinates to its pixels. */
   readonly #toSheet: DOMMatrix;
 
-  /** The canvas is made by `owner`, so that it knows that document's fonts. */
   constructor(owner: Document, toSheet: DOMMatrix, width: number, height: number) {
-    const canvas = Object.assign(owner.createElement('canvas'), { width, height });
-    this.context = canvas.getContext('2d', { willReadFrequently: true }) as Context;
+    this.context = contextOf(owner, width, height);
     this.#toSheet = toSheet;
   }
 
@@ -57,7 +57,12 @@ export class Sheet {
   }
 
   /** Draws on a sheet of its own, and lays that over this one. */
-  layer(paint: (layer: Sheet) => void, opacity = 1, operation: GlobalCompositeOperation = 'source-over'): void {
+  layer(
+    paint: (layer: Sheet) => void,
+    opacity = 1,
+    filter = '',
+    operation: GlobalCompositeOperation = 'source-over',
+  ): void {
     const { context } = this;
     const { ownerDocument, width, height } = context.canvas;
     const layer = new Sheet(ownerDocument, this.#toSheet, width, height);
@@ -65,12 +70,19 @@ export class Sheet {
     context.save();
     context.globalAlpha = opacity;
     context.globalCompositeOperation = operation;
+    // A filter's lengths are in CSS pixels.
+    const scale = Math.hypot(this.#toSheet.a, this.#toSheet.b);
+    const scaled = filter.replace(/[\d.]+(?=px)/g, (length) => `${Number(length) * scale}`);
+    // floor: without the property, the filter is worked out here.
+    if (filter && 'filter' in context) context.filter = scaled;
+    else applyFilter(layer.context, scaled);
     context.drawImage(layer.context.canvas, 0, 0);
     context.restore();
+    release(layer.context);
   }
 
   /** Keeps only what `paint` covers. */
   mask(paint: (layer: Sheet) => void): void {
-    this.layer(paint, 1, 'destination-in');
+    this.layer(paint, 1, '', 'destination-in');
   }
 }

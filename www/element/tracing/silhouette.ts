@@ -1,12 +1,12 @@
 // Draws page elements on a canvas as they look on the page: in colour for ink, or as an outline for a wall.
 
-import { toBytes } from '../display/palette.js';
 import { contentBox, type Geometry, pixels } from '../page/geometry.js';
 import { grow } from '../page/projection.js';
 import { childrenOf, isElement, isInSvg, svgOf } from '../page/tree.js';
 import { clipOf, drawImage, fragmentsOf, radiiOf, traceBox } from './boxes.js';
 import { type Clipping, isMasked } from './clipping.js';
 import { Lettering } from './lettering.js';
+import { checkReading, isReadable, release } from './pixels.js';
 import { MARGIN, type Request, replicate } from './replica.js';
 import { drawShape, isPlain, SHAPES } from './shapes.js';
 import { Sheet } from './sheet.js';
@@ -18,7 +18,8 @@ const BACKGROUND = `display:block;${UNMASKED}-webkit-background-clip:border-box`
 const MASK = 'display:block;filter:none;background:#000;box-shadow:';
 const GENERATED = `visibility:hidden;position:relative;${UNMASKED}`;
 
-const shows = (color: string): boolean => toBytes(color)[3] !== 0;
+/** Whether a computed paint is a colour, and not a clear one. */
+const shows = (color: string): boolean => /[#(]/.test(color) && !/^rgba\(.*, 0\)$|\/ (0|none)\)$/.test(color);
 const fillsText = (style: CSSStyleDeclaration): boolean =>
   /text/.test(style.backgroundClip + style.webkitBackgroundClip);
 const hasBorder = ({ borderWidth }: CSSStyleDeclaration): boolean => /[1-9]/.test(borderWidth);
@@ -51,8 +52,8 @@ export interface Brief {
 export class Painter {
   readonly #brief: Brief;
   readonly #lettering: Lettering;
-  /** Whether images count as boxes, because one from another origin may not be read. */
-  #blind = false;
+  /** The images of the last painting that are another origin's. They count as boxes in a wall, and are left out of ink. */
+  foreign: Element[] = [];
   #incomplete = false;
   #top!: Element;
 
@@ -62,30 +63,70 @@ export class Painter {
   }
 
   /** The RGBA pixels of `elements`, or undefined while the browser has yet to render a part of them. */
-  paint(
-    elements: Element[],
+  paint(elements: Element[], toSheet: DOMMatrix, columns: number, rows: number): Uint8ClampedArray | undefined {
+    return this.#onSheet(elements[0]?.ownerDocument ?? document, toSheet, columns, rows, (sheet) => {
+      for (const element of elements) {
+        this.#top = element;
+        this.#group(sheet, [element, ...this.#brief.clipping.ancestors(element)], (layer) =>
+          this.#draw(layer, element),
+        );
+      }
+    });
+  }
+
+  /** The same for one element, whose contents `draw` gives. Unless it `isInPlace`, what is around it does not count. */
+  paintAs(
+    element: Element,
+    isInPlace: boolean,
     toSheet: DOMMatrix,
     columns: number,
     rows: number,
-    blind = false,
+    draw: (sheet: Sheet) => void,
   ): Uint8ClampedArray | undefined {
-    const { clipping, colored } = this.#brief;
-    const sheet = new Sheet(elements[0]?.ownerDocument ?? document, toSheet, columns, rows);
-    [this.#blind, this.#incomplete] = [blind, false];
-    for (const element of elements) {
-      this.#top = element;
-      this.#group(sheet, [element, ...clipping.ancestors(element)], (layer) => this.#draw(layer, element));
-    }
+    this.#top = element;
+    return this.#onSheet(element.ownerDocument, toSheet, columns, rows, (sheet) => {
+      if (!isInPlace) return this.#group(sheet, [element], draw, element.clientWidth <= 1);
+      this.#group(sheet, [element, ...this.#brief.clipping.ancestors(element)], (layer) =>
+        this.#clipped(layer, element, false, () => {
+          this.#fillBox(layer, element, this.#brief.style(element).backgroundColor);
+          draw(layer);
+        }),
+      );
+    });
+  }
+
+  #onSheet(
+    owner: Document,
+    toSheet: DOMMatrix,
+    columns: number,
+    rows: number,
+    draw: (sheet: Sheet) => void,
+  ): Uint8ClampedArray | undefined {
+    checkReading();
+    const sheet = new Sheet(owner, toSheet, columns, rows);
+    [this.foreign, this.#incomplete] = [[], false];
     try {
+      draw(sheet);
       return this.#incomplete ? undefined : sheet.context.getImageData(0, 0, columns, rows).data;
-    } catch (cause) {
-      if (!colored && !blind) return this.paint(elements, toSheet, columns, rows, true);
-      throw new Error('picture holds an image from another origin, which needs crossorigin', { cause });
+    } finally {
+      release(sheet.context);
     }
   }
 
-  /** Draws under the opacity and the masks of some elements. */
-  #group(sheet: Sheet, elements: Element[], draw: (layer: Sheet) => void): void {
+  #fillBox(sheet: Sheet, element: Element, color: string): void {
+    const { geometry, style } = this.#brief;
+    const plane = geometry.plane(element);
+    sheet.draw(plane.matrix, plane, (context) => {
+      context.fillStyle = color;
+      for (const fragment of fragmentsOf(geometry, element)) {
+        traceBox(context, style(element), fragment);
+        context.fill();
+      }
+    });
+  }
+
+  /** Draws under the filters, the opacity and the masks of some elements. `isBare` leaves out the masks. */
+  #group(sheet: Sheet, elements: Element[], draw: (layer: Sheet) => void, isBare = false): void {
     const { geometry, colored, style } = this.#brief;
     let opacity = 1;
     for (const element of elements) {
@@ -94,11 +135,16 @@ export class Painter {
     }
     if (!opacity) return;
     if (!colored) opacity = 1;
-    const masked = elements.filter((element) => !isInSvg(element) && isMasked(style(element)));
+    const boxes = elements.filter((element) => !isInSvg(element));
+    const masked = isBare ? [] : boxes.filter((element) => isMasked(style(element)));
+    // An `<svg>` that is more than plain shapes is drawn by the browser, filter and all.
+    const filters = colored ? boxes.filter((each) => !each.matches('svg')).map((each) => style(each).filter) : [];
+    const filter = filters.filter((each) => each !== 'none').join(' ');
     // Text that is only for screen readers is kept in a box of one pixel, which needs no image.
     if (masked.some((element) => element.clientWidth === 1 && element.clientHeight === 1)) return;
     const drawMasked = (layer: Sheet): void => {
-      draw(layer);
+      if (filter) layer.layer(draw, 1, filter);
+      else draw(layer);
       for (const element of masked) {
         // A shadow lets a shape reach past the box, but Firefox would fit an SVG `<clipPath>` to it.
         const shadow = style(element).clipPath.startsWith('url') ? 'none' : `0 0 0 ${MARGIN}px #000`;
@@ -107,12 +153,12 @@ export class Painter {
       }
     };
     sheet.context.save();
-    for (const element of elements) {
+    for (const element of isBare ? [] : elements) {
       const rect = clipOf(style(element), geometry.plane(element));
       if (rect) sheet.clip(geometry.plane(element).matrix, rect, [{}]);
     }
     if (masked.length || opacity < 1) sheet.layer(drawMasked, opacity);
-    else draw(sheet);
+    else drawMasked(sheet);
     sheet.context.restore();
   }
 
@@ -180,14 +226,6 @@ export class Painter {
       return false;
     }
 
-    const fillBox = (layer: Sheet, color: string): void =>
-      layer.draw(plane.matrix, plane, (context) => {
-        context.fillStyle = color;
-        for (const fragment of fragmentsOf(geometry, element)) {
-          traceBox(context, style, fragment);
-          context.fill();
-        }
-      });
     const drawBackground = (layer: Sheet): void => {
       // Read first, so that a change in them is noticed even when the browser draws them.
       const [color] = [style.backgroundColor, style.borderColor];
@@ -195,9 +233,11 @@ export class Painter {
       // Without the image, letters take the first colour of their gradient.
       const standIn = fillsText(style) && /\w+\([\d .,/%-]+\)/.exec(style.backgroundImage)?.[0];
       if (image) this.#place(layer, element, image);
-      else fillBox(layer, standIn || color);
+      else this.#fillBox(layer, element, standIn || color);
     };
     const isImage = element.matches('img,canvas');
+    const isForeign = isImage && !isReadable(element as HTMLImageElement);
+    if (isForeign) this.foreign.push(element);
     const pseudos = isImage ? [] : ['::before', '::after'].filter((pseudo) => this.#generates(element, pseudo));
     if (colored && fillsText(style)) {
       sheet.layer((layer) => {
@@ -210,14 +250,15 @@ export class Painter {
       style.boxShadow !== 'none' ||
       (!/(^| )0px/.test(style.borderWidth) && shows(style.borderTopColor)) ||
       element.matches('video,iframe,input,select,textarea') ||
-      (isImage ? this.#blind : element === this.#top && !pseudos.length && isEmpty(element, without))
+      (isImage ? isForeign : element === this.#top && !pseudos.length && isEmpty(element, without))
     ) {
-      fillBox(sheet, '#000');
+      this.#fillBox(sheet, element, '#000');
       return true;
     }
 
     if (isImage) {
-      sheet.draw(plane.matrix, plane, (context) => drawImage(context, element as HTMLImageElement, style, plane));
+      if (!isForeign)
+        sheet.draw(plane.matrix, plane, (context) => drawImage(context, element as HTMLImageElement, style, plane));
       return true;
     }
     if (isDrawing) return this.#drawRich(sheet, element);
@@ -226,7 +267,7 @@ export class Painter {
       const css = `${GENERATED}display:${style.display.replace('inline-', '').replace('list-item', 'block')};${asBlock}`;
       const image = this.#snapshot(element, `generated${colored}`, { css, pseudos, solid: !colored });
       if (image) this.#place(sheet, element, image);
-      else if (!colored && element === this.#top && isEmpty(element, without)) fillBox(sheet, '#000');
+      else if (!colored && element === this.#top && isEmpty(element, without)) this.#fillBox(sheet, element, '#000');
     }
     return false;
   }

@@ -1,5 +1,6 @@
 // Replicas as images. They come late, so whoever asks gets the last one, and is told when to ask again.
 import { delay } from '../page/delay.js';
+import { contextOf } from './pixels.js';
 import type { Replica } from './replica.js';
 
 /** Undefined until the first has come, and null where there can be none, as when a policy forbids `data:` images. */
@@ -56,7 +57,7 @@ async function render({ markup, files }: Replica): Promise<HTMLImageElement> {
   const parts = inlined.filter((part) => part.startsWith('data:image/'));
   if (parts.length) {
     // Firefox's `decode` does not wait for the images within. Drawing starts them, and the same loads end after them.
-    document.createElement('canvas').getContext('2d')?.drawImage(image, 0, 0, 1, 1);
+    contextOf(document, 1, 1).drawImage(image, 0, 0, 1, 1);
     await Promise.allSettled(parts.map(decoded));
     await delay(0);
   }

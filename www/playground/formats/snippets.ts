@@ -1,5 +1,5 @@
 // HTML that puts a scene on another page. A scene's text is data in every one of them.
-import type { Options } from '../../core/index.js';
+import { type Options, scenes } from '../../core/index.js';
 import type { Figure } from './contours.js';
 import type { Draft } from './draft.js';
 import { writeScene } from './scene-file.js';
@@ -23,6 +23,8 @@ const shape = ([width, height]: Embedding['size']): string => `aspect-ratio: ${w
 function element({ scene, options = {}, size, pointer, controls }: Embedding): string {
   const attributes = [
     typeof scene === 'string' && `scene=${quoted(scene)}`,
+    // By its name alone, a gauge would have no value.
+    scene === 'gauge' && options.level === undefined && `level="${scenes.gauge.options?.level}"`,
     Object.keys(options).length > 0 && `options='${inert(JSON.stringify(options))}'`,
     pointer !== 'drag' && `pointer=${quoted(pointer)}`,
     controls && 'controls',

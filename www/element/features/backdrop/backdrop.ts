@@ -1,65 +1,52 @@
 // An image, a video or a canvas of the page as the field `backdrop`.
-import { FrameReader, type Placement } from '../../../core/frame-reader.js';
+import { FrameReader } from '../../../core/frame-reader.js';
 import type { FrameRequest } from '../../../core/stepper.js';
-import { windowOf } from '../../display/layout.js';
 import { Subscriptions } from '../../page/subscriptions.js';
 import { type Context, PageFeature, type PageTools } from '../feature.js';
-
-type Source = HTMLImageElement | HTMLVideoElement | HTMLCanvasElement;
+import { type Look, lookOf } from './look.js';
+import { isCanvas, isImage, isVideo, lingers, posterOf, type Source, sizeOf, watchFrames } from './sources.js';
 
 /** Nothing announces drawing on a canvas. One that has not changed for so many frames is looked at only this often. */
 const [QUIET_FRAMES, POLL_MS] = [10, 250];
 
-const isImage = (source: Source): source is HTMLImageElement => source.localName === 'img';
-const isVideo = (source: Source): source is HTMLVideoElement => source.localName === 'video';
-
-/** Its own size, or undefined while it loads. */
-function sizeOf(source: Source): [number, number] | undefined {
-  if (isImage(source)) {
-    if (!source.complete) return;
-    if (!source.naturalWidth) throw new Error(`could not load ${source.currentSrc || 'its image, which has no src'}`);
-    return [source.naturalWidth, source.naturalHeight];
-  }
-  if (!isVideo(source)) return source.width && source.height ? [source.width, source.height] : undefined;
-  // With <source> children, the video itself has no error.
-  const hasNothing = source.networkState === source.NETWORK_NO_SOURCE && source.currentSrc;
-  if (source.error || hasNothing) throw new Error(`could not play ${source.currentSrc}`);
-  const isReady = source.readyState >= source.HAVE_CURRENT_DATA && source.videoWidth;
-  return isReady ? [source.videoWidth, source.videoHeight] : undefined;
-}
+/** Firefox makes frames that have lost the turn of a phone's clip, and only those that keep it have this property. */
+// floor: it is only looked for.
+const keepsRotation = (): boolean => 'rotation' in (globalThis.VideoFrame?.prototype ?? {});
 
 export default class Backdrop extends PageFeature {
+  readonly fields = ['backdrop'];
+  /** Whether the source may show something new. */
+  pending = false;
   readonly #reader = new FrameReader();
   readonly #subscriptions = new Subscriptions();
   #source: Source | undefined;
-  #placement: Placement | undefined;
+  /** What is drawn: the source, or a video's poster. */
+  #content: Source | undefined;
+  #poster: HTMLImageElement | undefined;
+  #look: Look | undefined;
   /** What the field was last drawn from, and for a canvas, what that gave. */
   #drawnFrom = '';
   #bytes: Uint8ClampedArray | undefined;
-  /** Whether the source may show something new, and whether that is a frame for `prepare`. */
-  #fresh = false;
+  /** Whether the next request is to take a frame of the video along. */
   #frameIsDue = false;
   #quiet = 0;
   #fault = '';
 
   constructor(context: Context, tools: typeof PageTools) {
     super(context, tools);
-    context.view.keepChildren(true);
+    context.view.keepChildren(this, true);
     context.subscriptions.onEnd(() => {
       this.#subscriptions.end();
-      context.view.keepChildren(false);
+      context.view.keepChildren(this, false);
     });
-  }
-
-  get pending(): boolean {
-    return this.#fresh;
   }
 
   /** `milliseconds` is finite when a frame follows, which can take a video's picture along with it. */
   update(milliseconds: number): boolean {
     try {
       if (this.watch.moved) this.#survey();
-      return this.#fresh && this.#draw(milliseconds < Infinity);
+      if (this.#source && !this.#look && !lingers(this.#source)) return this.clear();
+      return this.pending && this.#draw(milliseconds < Infinity);
     } catch (error) {
       return this.#fail(error as Error);
     }
@@ -67,7 +54,7 @@ export default class Backdrop extends PageFeature {
 
   /** Adds the video's picture, which crosses to the worker with no copy. */
   prepare(request: FrameRequest): void {
-    const [source, placement] = [this.#source, this.#placement];
+    const [source, placement] = [this.#source, this.#look?.placement];
     if (!this.#frameIsDue || !source || !placement) return;
     this.#frameIsDue = false;
     try {
@@ -78,15 +65,12 @@ export default class Backdrop extends PageFeature {
     }
   }
 
-  clear(): void {
-    this.#erase();
-  }
-
-  #erase(): boolean {
-    const { width, height } = this.context.session.transport;
+  /** Says whether there was anything to erase. */
+  clear(): boolean {
+    const { transport } = this.context.session;
     const wasDrawn = Boolean(this.#drawnFrom);
-    if (wasDrawn) this.context.session.transport.change('setField', 'backdrop', new Uint8Array(4 * width * height));
-    [this.#drawnFrom, this.#bytes] = ['', undefined];
+    if (wasDrawn) transport.change('setField', 'backdrop', new Uint8Array(4 * transport.width * transport.height));
+    [this.#drawnFrom, this.#bytes, this.pending] = ['', undefined, false];
     return wasDrawn;
   }
 
@@ -95,9 +79,9 @@ export default class Backdrop extends PageFeature {
     const isForeign = cause.name === 'SecurityError';
     const reason = isForeign ? 'is from another origin: serve it with CORS, and add crossorigin to it' : cause.message;
     const message = `backdrop ${JSON.stringify(this.context.values[0])} ${reason}`;
-    [this.#fresh, this.#placement] = [false, undefined];
-    this.context.view.keepChildren(true);
-    const changed = this.#erase();
+    this.#look = undefined;
+    this.context.view.keepChildren(this, true);
+    const changed = this.clear();
     if (message !== this.#fault) {
       this.#fault = message;
       this.context.report(new Error(message, { cause }));
@@ -106,9 +90,9 @@ export default class Backdrop extends PageFeature {
   }
 
   #survey(): void {
-    const { host, view } = this.context;
-    const [match] = this.watch.query(this.context.values[0]);
-    const element = host.querySelector(this.context.values[0]) ?? match;
+    const { host, values } = this.context;
+    const [match] = this.watch.query(values[0]);
+    const element = host.querySelector(values[0]) ?? match;
     this.watch.track(element ? [element] : []);
     const source = element?.matches('img,video,canvas') ? (element as Source) : undefined;
     if (source !== this.#source) this.#follow(source);
@@ -120,73 +104,75 @@ export default class Backdrop extends PageFeature {
       return;
     }
     if (!source) throw new Error(element ? 'must match an <img>, a <video> or a <canvas>' : 'matches nothing');
-    const own = sizeOf(source);
-    this.#placement = undefined;
-    if (!own) return;
-    const { width, height } = this.context.session.transport;
-    const box = { x: 0, y: 0, width: view.canvas.offsetWidth || width, height: view.canvas.offsetHeight || height };
-    const at = this.tools.fitContent(windowOf(source).getComputedStyle(source), own, box);
-    const [across, down] = [width / box.width, height / box.height];
-    this.#placement = [at.x * across, at.y * down, at.width * across, at.height * down];
-    this.#fresh ||= this.#describe() !== this.#drawnFrom;
+    this.#content = this.#posterOf(source) ?? source;
+    const own = sizeOf(this.#content);
+    this.#look = own && lookOf(this.context, this.tools, this.watch, source, own);
+    this.pending ||= Boolean(own) && this.#describe() !== this.#drawnFrom;
+  }
+
+  /** The poster that a video shows, unless that cannot be read. */
+  #posterOf(source: Source): HTMLImageElement | undefined {
+    const src = posterOf(source);
+    if (src && this.#poster?.src !== src) {
+      this.#poster = Object.assign(new Image(), { crossOrigin: (source as HTMLVideoElement).crossOrigin, src });
+      this.watch.again(
+        source,
+        this.#poster.decode().catch(() => {}),
+      );
+    }
+    const poster = src ? this.#poster : undefined;
+    return poster && (!poster.complete || (poster.naturalWidth && this.tools.isReadable(poster))) ? poster : undefined;
   }
 
   #describe(): string {
-    const { width, height } = this.context.session.transport;
-    return `${[(this.#source as HTMLImageElement).currentSrc, width, height, this.#placement]}`;
+    return `${[(this.#content as HTMLImageElement).currentSrc, this.#look?.key]}`;
   }
 
   #follow(source: Source | undefined): void {
     const subscriptions = this.#subscriptions;
     subscriptions.end();
-    [this.#source, this.#placement, this.#fresh] = [source, undefined, true];
+    [this.#source, this.#look, this.pending] = [source, undefined, true];
     if (!source) return;
-    const notice = (): void => {
-      this.#fresh = true;
-      this.context.wake();
+    const notice = (isSeldom = false): void => {
+      this.pending = true;
+      this.context.wake(isSeldom);
     };
     let arrive = (): void => {};
     const changed = (): void => {
       this.watch.moved = true;
       arrive();
-      notice();
+      notice(true);
     };
-    subscriptions.listen(source, 'load error loadeddata seeked playing resize', changed, { capture: true });
+    subscriptions.listen(source, 'load error loadeddata seeked playing pause emptied resize', changed, {
+      capture: true,
+    });
     // The first picture waits a little for it.
-    if (isImage(source) ? !source.complete : isVideo(source) && source.readyState < source.HAVE_CURRENT_DATA) {
+    if (
+      isImage(source)
+        ? !source.complete
+        : isVideo(source) && !posterOf(source) && source.readyState < source.HAVE_CURRENT_DATA
+    ) {
       this.watch.again(source, new Promise((resolve) => (arrive = resolve)));
     }
-    if (isVideo(source)) {
-      let request = 0;
-      const ask = (): void => {
-        // floor: without it, a playing video is read in every frame.
-        request = source.requestVideoFrameCallback?.(() => {
-          notice();
-          ask();
-        });
-      };
-      ask();
-      // floor: as above.
-      subscriptions.onEnd(() => source.cancelVideoFrameCallback?.(request));
-    } else if (!isImage(source)) {
-      const poll = setInterval(
-        () => !this.#fresh && this.context.session.visible && this.#hasChanged(source) && notice(),
-        POLL_MS,
-      );
-      subscriptions.onEnd(() => clearInterval(poll));
-    }
+    if (isVideo(source)) watchFrames(source, subscriptions, notice);
+    if (!isCanvas(source)) return;
+    const poll = setInterval(
+      () => !this.pending && this.context.session.visible && this.#hasChanged() && notice(),
+      POLL_MS,
+    );
+    subscriptions.onEnd(() => clearInterval(poll));
   }
 
-  #read(source: Source, placement: Placement): Uint8ClampedArray {
+  #read(content: Source, { placement, paint }: Look): Uint8ClampedArray | undefined {
     const { width, height } = this.context.session.transport;
-    return this.#reader.read(source, placement, width, height, isImage(source)).data;
+    this.tools.checkReading();
+    return placement ? this.#reader.read(content, placement, width, height, isImage(content)).data : paint(content);
   }
 
-  #hasChanged(canvas: Source): boolean {
+  #hasChanged(): boolean {
+    const [content, look, bytes] = [this.#content, this.#look, this.#bytes];
     try {
-      return Boolean(
-        this.#placement && this.#bytes && !this.tools.sameBytes(this.#read(canvas, this.#placement), this.#bytes),
-      );
+      return Boolean(content && look && bytes && !this.tools.sameBytes(bytes, this.#read(content, look)));
     } catch {
       // Drawing it will say what is wrong.
       return true;
@@ -194,31 +180,30 @@ export default class Backdrop extends PageFeature {
   }
 
   #hideChildren(source: Source): void {
-    this.context.view.keepChildren(false);
+    this.context.view.keepChildren(this, false);
     // Safari stops `autoplay` in a video that is not seen, but lets a script's `play` stand.
     const playsItself = isVideo(source) && source.autoplay && (!source.paused || !source.played.length);
     if (playsItself && this.context.host.contains(source)) source.play().catch(() => {});
   }
 
   #draw(frameFollows: boolean): boolean {
-    const [source, placement] = [this.#source, this.#placement];
-    this.#fresh = false;
-    if (!source || !placement || !sizeOf(source)) return false;
-    const isNewShape = this.#describe() !== this.#drawnFrom;
-    if (isVideo(source)) {
-      this.#fresh = !source.paused && !source.ended && !('requestVideoFrameCallback' in source);
-      this.#frameIsDue =
-        frameFollows && !this.#fault && this.context.session.transport.thread === 'worker' && 'VideoFrame' in window;
-    }
+    const [{ transport }, source, content, look] = [this.context.session, this.#source, this.#content, this.#look];
+    this.pending = false;
+    if (!source || !content || !look || !sizeOf(content)) return false;
+    const isNewLook = this.#describe() !== this.#drawnFrom;
+    if (isVideo(content)) this.pending = !content.paused && !content.ended && !('requestVideoFrameCallback' in content);
+    const mayCross = isVideo(content) && look.placement && transport.thread === 'worker' && keepsRotation();
+    this.#frameIsDue = Boolean(mayCross) && frameFollows && !this.#fault && !isNewLook;
     if (!this.#frameIsDue) {
-      const bytes = this.#read(source, placement);
-      if (!isImage(source) && !isVideo(source)) {
-        const isSame = !isNewShape && this.#bytes && this.tools.sameBytes(bytes, this.#bytes);
+      const bytes = this.#read(content, look);
+      if (!bytes) return false;
+      if (isCanvas(content)) {
+        const isSame = !isNewLook && this.tools.sameBytes(bytes, this.#bytes);
         this.#quiet = isSame ? this.#quiet + 1 : 0;
-        [this.#bytes, this.#fresh] = [bytes, this.#quiet < QUIET_FRAMES];
+        [this.#bytes, this.pending] = [bytes, this.#quiet < QUIET_FRAMES];
         if (isSame) return false;
       }
-      this.context.session.transport.change('setField', 'backdrop', bytes);
+      transport.change('setField', 'backdrop', bytes);
     }
     if (!this.#drawnFrom) this.#hideChildren(source);
     [this.#drawnFrom, this.#fault] = [this.#describe(), ''];

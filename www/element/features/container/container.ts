@@ -1,10 +1,14 @@
 // `container`: one invisible wall that fills all but some elements of the page.
-import { pictureSize } from '../../display/layout.js';
+import { pictureSize, windowOf } from '../../display/layout.js';
 import { hasOutline, SHARPEST } from '../../display/quality.js';
 import { svgOf } from '../../page/tree.js';
 import { PageFeature } from '../feature.js';
+import { fillHoles, rimOf, thicknessOf } from './outline.js';
 
-const ID = 'plash-container';
+const [ID, RIM_ID] = ['plash-container', 'plash-container-rim'];
+/** A stroke holds liquid from this many cells. That of an icon, up to this share of its size, is not meant to. */
+const [LEAST_CELLS, ICON_STROKE] = [2.5, 0.12];
+const SHAPES = 'path,rect,line,polyline,polygon';
 /** The pixels of a small copy of the mask, which tells cheaply whether a change in the page has changed it. */
 const PROOF_PIXELS = 20_000;
 
@@ -35,7 +39,10 @@ export default class Container extends PageFeature {
     const [columns, rows] = hasOutline(engine)
       ? pictureSize(view, engine, [canvas.width, canvas.height], SHARPEST)
       : [transport.width, transport.height];
-    const size = `${[columns, rows]}`;
+    // Forced colours may leave nothing of the vessel itself to be seen.
+    const hasRim = windowOf(host).matchMedia('(forced-colors: active)').matches && view.stage.matches('.outlined');
+    const rimColor = hasRim && view.palette.resolve('color', 'CanvasText');
+    const size = `${[columns, rows, rimColor]}`;
     const pose = `${elements.map((each) => stencil.poseOf(each, toBox, canvas))}`;
     const last = this.#drawn?.size === size ? this.#drawn : undefined;
     if (last?.pose === pose && elements.every((each) => watch.unchanged.has(each))) return false;
@@ -50,10 +57,14 @@ export default class Container extends PageFeature {
       last.pose = pose;
       return false;
     }
-    const data = cut(columns, rows)?.map((cover) => 255 - cover);
-    if (!data) return false;
+    const drawn = cut(columns, rows);
+    if (!drawn) return false;
+    const vessel = this.#isOutline(elements, drawn, columns, rows) ? fillHoles(drawn, columns) : drawn;
+    const mask = { type: 'wall', shape: 'mask', columns, rows };
     this.#drawn = { size, pose, proof };
-    transport.edit(ID, { type: 'wall', shape: 'mask', color: 'transparent', columns, rows, data });
+    transport.edit(ID, { ...mask, color: 'transparent', data: vessel.map((cover) => 255 - cover) });
+    const rim = rimColor && { ...mask, color: rimColor, data: rimOf(vessel, columns, (2 * columns) / canvas.width) };
+    transport.edit(RIM_ID, rim || null);
     this.#glow(false);
     return true;
   }
@@ -62,9 +73,24 @@ export default class Container extends PageFeature {
   clear(): boolean {
     if (!this.#drawn) return false;
     this.#drawn = undefined;
-    this.context.session.transport.edit(ID, null);
+    for (const id of [ID, RIM_ID]) this.context.session.transport.edit(id, null);
     this.#glow(true);
     return true;
+  }
+
+  /** Whether it is drawn in strokes that are meant to enclose the fluid, and not to hold it. Letters never are. */
+  #isOutline(elements: Element[], mask: Uint8ClampedArray, columns: number, rows: number): boolean {
+    const parts = elements.flatMap((each) => [each, ...each.querySelectorAll('*')]);
+    const isLettered = (part: Element): boolean =>
+      !part.matches('title,desc,style,script') &&
+      [...part.childNodes].some((node) => node.nodeName === '#text' && node.textContent?.trim());
+    if (parts.some(isLettered)) return false;
+    const [pixels, share] = thicknessOf(mask, columns);
+    // A circle alone is a ring, which is a gauge's shape too.
+    const shapes = parts.filter((part) => part.matches(SHAPES));
+    const isIcon = shapes.length > 0 && shapes.every((shape) => getComputedStyle(shape).fill === 'none');
+    const cell = rows / (this.context.session.settings.get<number | undefined>('resolution') ?? rows);
+    return pixels < LEAST_CELLS * cell || (isIcon && share < ICON_STROKE);
   }
 
   /** A glow passes through walls, so it is off unless the page has asked for one. */

@@ -1,11 +1,13 @@
 // `floats`: elements of the page as invisible bodies, each of which carries its element along.
 import type { Frame, FrameRequest } from '../../../core/stepper.js';
 import type { BodyState } from '../../../core/types.js';
+import { parseNumber } from '../../attributes.js';
 import { clamp } from '../../display/layout.js';
 import { Geometry } from '../../page/geometry.js';
 import { centreOf, type Point, project, type Rect } from '../../page/projection.js';
 import { lineage } from '../../page/tree.js';
 import { type Context, PageFeature, type PageTools } from '../feature.js';
+import { InlineBoxes } from './inline-boxes.js';
 import { Mover } from './mover.js';
 
 const PREFIX = 'plash-float-';
@@ -29,17 +31,17 @@ interface Float {
 let nextId = 0;
 
 function parseDensity(text: string): number | null {
-  const density = Number(text);
+  const density = parseNumber(text);
   if (!text || (density >= 0.001 && density <= 1000)) return text ? density : null;
   throw new RangeError(`${DENSITY} must be a number from 0.001 to 1000, but is ${JSON.stringify(text)}`);
 }
 
 export default class Floats extends PageFeature {
   readonly #revealed = this.context.subscriptions.keep(new this.tools.Revealed(this.context.host, false));
+  readonly #inlineBoxes = this.context.subscriptions.keep(new InlineBoxes());
   readonly #floats = new Map<Element, Float>();
   /** The picture's box, in CSS pixels. */
   #box = { width: 1, height: 1 };
-  #complaint = '';
 
   constructor(context: Context, tools: typeof PageTools) {
     super(context, tools);
@@ -54,6 +56,7 @@ export default class Floats extends PageFeature {
   update(): boolean {
     const { host, view, isHeld } = this.context;
     const floats = this.#floats;
+    this.tools.checkReading();
     const found = this.#find();
     // A heading whose words float is still a heading, so the whole child shows.
     this.#revealed.show([...host.children].filter((child) => found.some((each) => child.contains(each))));
@@ -69,11 +72,13 @@ export default class Floats extends PageFeature {
       const home = { x: 0, y: 0, width: 0, height: 0 };
       floats.set(element, {
         id: PREFIX + nextId++,
-        mover: new Mover(element, this.tools.OWN_ANIMATION),
+        mover: new Mover(element, this.tools.holdStyle),
         home,
         centre: { x: 0.5, y: 0.5 },
       });
     }
+    const isRestyled = elements.some((each) => !this.watch.unchanged.has(each));
+    this.#inlineBoxes.update(elements, this.context.values[0], isRestyled);
     this.watch.track(elements);
 
     const geometry = new Geometry(view);
@@ -86,21 +91,14 @@ export default class Floats extends PageFeature {
       (element) => project(toBox, centreOf(geometry.onScreen(element))),
     );
     const stencil = new this.tools.Stencil(host, view, this.watch);
-    const errors: Error[] = [];
     for (const [element, float] of floats) {
       try {
         if (this.#shape(element, float, stencil, toBox)) changed = true;
       } catch (error) {
-        errors.push(error as Error);
+        this.complain(error as Error);
       }
     }
     for (const float of floats.values()) this.#move(float);
-    // One that the core refuses stays as it was. It is tried again whenever it may have changed, and told of once.
-    const [error] = errors;
-    if (error && error.message !== this.#complaint) {
-      this.#complaint = error.message;
-      this.context.report(error);
-    }
     return changed;
   }
 

@@ -1,7 +1,6 @@
 // Moves one element of the page by `translate` and `rotate`, on top of whatever its own styles say.
-import { isBox } from '../../page/geometry.js';
 import { centreOf, type Point, project } from '../../page/projection.js';
-import { isInSvg } from '../../page/tree.js';
+import type { PageTools } from '../feature.js';
 
 /** In CSS pixels: the step by which `translate` is tried out. */
 const STEP = 100;
@@ -16,11 +15,10 @@ const TRIALS = [
 const taken = new WeakSet<Element>();
 
 export class Mover {
-  readonly #element: HTMLElement;
+  readonly #element: Element;
+  readonly #holdStyle: typeof PageTools.holdStyle;
   /** An animation starts no transition, and a framework that renders the element again does not undo it. */
-  readonly #animation: Animation;
-  /** The element's own inline `display`, while that is overridden. */
-  readonly #display: string | undefined;
+  #animation: Animation | undefined;
   /** In the picture: the point that it turns about, and from a way there to a `translate`. */
   #pivot: Point = { x: 0, y: 0 };
   #toTranslation = new DOMMatrix();
@@ -32,6 +30,8 @@ export class Mover {
 
   /** Learns what moving each of them does, and leaves them at home. Together, they cost four layouts at most. */
   static calibrate(movers: Mover[], locate: (element: Element) => Point): void {
+    // Made anew, so that each adds to whatever animation the page has begun since.
+    for (const mover of movers) mover.#animation?.cancel();
     const trials = TRIALS.map(([x, y, angle]) => {
       for (const mover of movers) mover.#pose(x, y, angle);
       return movers.map((mover) => locate(mover.#element));
@@ -44,15 +44,9 @@ export class Mover {
     }
   }
 
-  constructor(element: Element, animationId: string) {
-    this.#element = element as HTMLElement;
+  constructor(element: Element, holdStyle: typeof PageTools.holdStyle) {
+    [this.#element, this.#holdStyle] = [element, holdStyle];
     taken.add(element);
-    // A stretch of a line, such as a word, cannot be transformed.
-    if (!isInSvg(element) && !isBox(element, getComputedStyle(element))) {
-      this.#display = this.#element.style.display;
-      this.#element.style.display = 'inline-block';
-    }
-    this.#animation = element.animate(null, { id: animationId, fill: 'forwards', composite: 'add' });
   }
 
   /** Brings the point of the picture that it has at `from` when at home to `to`, turned clockwise about that. */
@@ -65,16 +59,15 @@ export class Mover {
   }
 
   putBack(): void {
-    const element = this.#element;
-    taken.delete(element);
-    this.#animation.cancel();
-    if (this.#display === undefined) return;
-    element.style.display = this.#display;
-    if (!element.getAttribute('style')) element.removeAttribute('style');
+    taken.delete(this.#element);
+    this.#animation?.cancel();
   }
 
   #pose(x: number, y: number, angle: number): void {
     const pose = { translate: `${x}px ${y}px`, rotate: `${angle}deg` };
-    (this.#animation.effect as KeyframeEffect).setKeyframes([pose, pose]);
+    // The page, too, may have cancelled it.
+    if (this.#animation?.playState === 'finished')
+      (this.#animation.effect as KeyframeEffect).setKeyframes([pose, pose]);
+    else this.#animation = this.#holdStyle(this.#element, pose, 'add');
   }
 }

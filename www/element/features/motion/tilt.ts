@@ -22,7 +22,10 @@ export function watchTilt(view: typeof window, subscriptions: Subscriptions, cha
 
   const take = ([across, along]: Reading): void => {
     isAllowed = true;
-    const { x, y } = new DOMMatrix().rotate(view.screen.orientation.angle).transformPoint({ x: across, y: along });
+    // On an iPad, only the older of these is measured from the edge that the sensors go by.
+    // floor: it counts only where it exists.
+    const angle = view.orientation ?? view.screen.orientation.angle;
+    const { x, y } = new DOMMatrix().rotate(angle).transformPoint({ x: across, y: along });
     // What a device that lies flat lacks of gravity is made up downward, or the liquid would float about.
     const felt = { x: -x, y: y + Math.max(1 - Math.hypot(x, y), 0) };
     const isNear = (other: Point): boolean => Math.hypot(felt.x - other.x, felt.y - other.y) < TREMOR;

@@ -29,6 +29,7 @@ export default class Obstacles extends PageFeature {
     const start = performance.now();
     const { host, view, session, values } = this.context;
     let changed = false;
+    this.tools.checkReading();
     if (!this.#queue.length || milliseconds === Infinity) {
       const around = lineage(host);
       const found = this.watch.query(values[0]).filter((each) => !around.has(each) && !lineage(each).has(host));
@@ -40,7 +41,11 @@ export default class Obstacles extends PageFeature {
     const toPixels = stencil.brief.geometry.toPicture(session.transport.width, session.transport.height);
     while (this.#queue.length) {
       const element = this.#queue.pop() as Element;
-      if (toPixels && this.#place(element, toPixels, stencil)) changed = true;
+      try {
+        if (toPixels && this.#place(element, toPixels, stencil)) changed = true;
+      } catch (error) {
+        this.complain(error as Error);
+      }
       if (performance.now() - start > milliseconds) break;
     }
     return changed;

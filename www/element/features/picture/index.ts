@@ -1,3 +1,4 @@
+import { parseNumber } from '../../attributes.js';
 import { type Definition, Lazy, SELECTOR } from '../feature.js';
 
 export const picture: Definition<{
@@ -6,7 +7,7 @@ export const picture: Definition<{
   /** How fast a stirred picture comes back, per second. */
   restore: string | number | null | undefined;
 }> = {
-  attributes: { picture: SELECTOR, restore: { allowed: 'a number from 0', accepts: (text) => Number(text) >= 0 } },
+  attributes: { picture: SELECTOR, restore: { allowed: 'a number from 0', accepts: (text) => parseNumber(text) >= 0 } },
   // It keeps the colours exact, and comes to rest: with vorticity it would swirl for ever.
   scene: { engine: 'ink', options: { densityFade: 0, velocityFade: 1.2, vorticity: 0, bloom: 0, shading: 0 } },
   code: new Lazy(() => import('./picture.js')),

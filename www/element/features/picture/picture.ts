@@ -1,4 +1,5 @@
 // An image or a line of text as the ink, painted where it lies on the page.
+import { parseNumber } from '../../attributes.js';
 import { Geometry } from '../../page/geometry.js';
 import { bend, centreOf, cornersOf, type Point, project } from '../../page/projection.js';
 import { childrenOf, isElement } from '../../page/tree.js';
@@ -63,6 +64,8 @@ export default class Picture extends PageFeature {
   /** Painting wipes the stirring away, so only a real change may do it. */
   #painted: Painting | undefined;
   #changedAt = 0;
+  /** The images that cannot become ink, and so stay as they are. */
+  #foreign: Element[] = [];
 
   constructor(context: Context, tools: typeof PageTools) {
     super(context, tools);
@@ -80,7 +83,7 @@ export default class Picture extends PageFeature {
     const isInk = (control: Element): boolean => children.some((ink) => ink.contains(control) || control.contains(ink));
     const geometry = new Geometry(view);
     const controls = [...host.querySelectorAll(CONTROLS)].filter(isInk);
-    this.#controls.show(controls);
+    this.#controls.show([...controls, ...this.#foreign]);
     view.keepWorking(controls);
 
     const { width, height } = geometry.plane(view.canvas);
@@ -120,10 +123,14 @@ export default class Picture extends PageFeature {
     }
     const data = (last?.columns === columns && last.rows === rows && asBefore) || paint(columns, rows);
     if (!data) return false;
+    const isNew = painter.foreign.some((image) => !this.#foreign.includes(image));
+    this.#foreign = painter.foreign;
+    this.#controls.show([...controls, ...this.#foreign]);
     if (last) simulation.change('setField', 'density', new Float32Array(columns * rows));
     simulation.edit(ID, null);
-    simulation.edit(ID, { type: 'picture', columns, rows, data, restore: Number(restore) });
+    simulation.edit(ID, { type: 'picture', columns, rows, data, restore: parseNumber(restore ?? '') || 0 });
     this.#painted = { columns, rows, data, places, contents, arrivals, readings };
+    if (isNew) this.context.report(new Error('picture holds an image from another origin, which needs crossorigin'));
     return true;
   }
 
