@@ -50,7 +50,7 @@ pub(in crate::liquid) struct State {
     /// In degrees, from −180 to 180.
     pub angle: f32,
     pub motion: Vec3,
-    /// The force of its contacts in the last step, but for any blow.
+    /// The force of its contacts in the last step.
     pub support: Vec3,
     /// The dot product of this with a point and 1 is how deep that lies under the surface of the liquid beside it.
     pub waterline: Vec3,
@@ -83,6 +83,11 @@ pub(in crate::liquid) struct Body {
     pub(super) density: f32,
     /// Its mass twice, and its moment of inertia.
     pub inertia: Vec3,
+    /// Its motion as the step began, and the change since then that the active set has kept from it.
+    pub(super) before: Vec3,
+    pub(super) withheld: Vec3,
+    /// The least and the greatest density of the fluid that touches it.
+    pub(super) ambient: [f32; 2],
     distances: Distances,
     /// The centre among the distances.
     origin: Vec2,
@@ -146,6 +151,9 @@ impl Body {
             area: padded,
             density: mass / padded,
             inertia: Vec3::new(1.0, 1.0, gyration + padding * padding + 0.05) * mass,
+            before: Vec3::ZERO,
+            withheld: Vec3::ZERO,
+            ambient: [AIR; 2],
             distances,
             origin,
         };
@@ -174,6 +182,12 @@ impl Body {
     /// No point of it is faster.
     pub fn speed(&self) -> f32 {
         self.state.motion.truncate().length() + self.state.motion.z.abs() * self.radius
+    }
+
+    /// The root of the mean square of its points' speeds, if it had that motion.
+    #[inline(never)]
+    pub(super) fn mean_speed(&self, motion: Vec3) -> f32 {
+        (motion.dot(motion * self.inertia) / self.inertia.x).sqrt()
     }
 
     pub(super) fn is_trapped(&self) -> bool {

@@ -4,6 +4,7 @@
 //! the speed that would cross the gap, so nothing tunnels.
 
 use super::Bodies;
+use super::active_set::Constraint;
 use super::body::{Body, lever};
 use super::distance::OutlinePoint;
 use super::static_colliders::StaticColliders;
@@ -17,6 +18,8 @@ const LEAST_BOUNCE: f32 = 0.6;
 const ITERATIONS: usize = 12;
 /// In cells: an overlap that is left alone, so that a resting contact does not come and go.
 const SLOP: f32 = 0.04;
+/// A loaded contact is at rest under this share of the speed that gravity gives in a step, and else lands, rolls or tips.
+const RESTING: f32 = 0.05;
 
 /// What a contact keeps for the next step to start from.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -150,7 +153,7 @@ impl Contacts {
     fn find(&mut self, bodies: &[Body], statics: &StaticColliders, dt: f32) {
         let Self { list, motions, mobilities, warm_starts } = self;
         motions.clear();
-        motions.extend(bodies.iter().map(|body| body.state.motion).chain([Vec3::ZERO]));
+        motions.extend(bodies.iter().map(|body| body.state.motion + body.withheld).chain([Vec3::ZERO]));
         mobilities.clear();
         mobilities.extend(bodies.iter().map(Body::mobility).chain([Vec3::ZERO]));
         list.clear();
@@ -186,36 +189,74 @@ impl Contacts {
             }
         }
     }
+
+    /// Pushes until no contact closes by more than its gap in `dt`, or as fast as `bounce` of its approach opens it.
+    fn separate(&mut self, iterations: usize, friction: f32, bounce: f32, dt: f32) {
+        self.solve(iterations, friction, &|contact| {
+            if bounce * contact.approach > 0.0 { bounce * contact.approach } else { -contact.gap.max(0.0) / dt }
+        });
+    }
+
+    fn forget_impulses(&mut self) {
+        self.list.iter_mut().for_each(|contact| contact.impulses = [0.0; 2]);
+    }
+
+    /// The pressure took the active set to hold. A body that breaks from it would fly off with a push that was meant for the
+    /// fluid around it too, so it waits for the next pressure. `fall` is the speed that gravity gives in a step.
+    fn hold_back(&mut self, bodies: &[Body], fall: f32, dt: f32) {
+        let has_broken = |(body, motion): (&Body, &Vec3)| {
+            body.withheld != Vec3::ZERO
+                && body.mean_speed(*motion) > body.mean_speed(body.state.motion) + RESTING * fall
+        };
+        if bodies.iter().zip(&self.motions).any(has_broken) {
+            for (body, motion) in bodies.iter().zip(&mut self.motions) {
+                if has_broken((body, motion)) || body.mean_speed(*motion - body.state.motion) > fall {
+                    *motion = body.state.motion;
+                }
+            }
+            self.forget_impulses();
+            self.separate(ITERATIONS, FRICTION, 0.0, dt);
+        }
+    }
 }
 
 impl Bodies {
     /// Moves the bodies as far as their contacts let them. `weight` is gravity's strength.
     #[inline(never)]
     pub(super) fn collide_and_move(&mut self, dt: f32, weight: f32, scale: f32) {
-        let Self { list, contacts, statics, .. } = self;
+        let Self { list, contacts, statics, active_set, .. } = self;
         contacts.find(list, statics, dt);
-        contacts.solve(ITERATIONS, FRICTION, &|contact| -contact.gap.max(0.0) / dt);
-        contacts.warm_starts.clear();
+        contacts.separate(ITERATIONS, FRICTION, 0.0, dt);
         for (body, motion) in list.iter_mut().zip(&contacts.motions) {
-            // A blow lasts one step, and is no guide to the next.
-            let force = (*motion - body.state.motion) * body.inertia / dt;
-            let size = |force: Vec3| force.truncate().length() + force.z.abs() / body.radius;
-            let most = 1.5 * size(body.state.support) + 0.5 * weight * body.area * body.density.max(1.0);
-            body.state.support = force * (most / (size(force) + 1e-9)).min(1.0);
-            body.state.motion = *motion;
-            body.limit_speed(scale);
+            body.state.support = (*motion - body.state.motion - body.withheld) * body.inertia / dt;
         }
+        contacts.warm_starts.clear();
+        active_set.constraints.clear();
         let mut has_bounce = false;
         for contact in &mut contacts.list {
             let Contact { name, impulses, .. } = *contact;
             contact.approach *= f32::from(impulses[0] > 0.0 && contact.approach > LEAST_BOUNCE * scale);
             has_bounce |= contact.approach > 0.0;
-            let is_kept = impulses[0] > 0.0 && contact.approach == 0.0;
-            contacts.warm_starts.extend(is_kept.then(|| WarmStart { name, force: Vec2::from(impulses) / dt }));
-            contact.impulses = [0.0; 2];
+            // A blow lasts one step, and is no guide to the next.
+            if impulses[0] > 0.0 && contact.approach == 0.0 {
+                contacts.warm_starts.push(WarmStart { name, force: Vec2::from(impulses) / dt });
+                let rows = if impulses[1].abs() < FRICTION * impulses[0] { 2 } else { 1 };
+                for row in
+                    (0..rows).take_while(|&row| contact.speed(row, &contacts.motions).abs() < RESTING * weight * dt)
+                {
+                    let bodies = contact.bodies.map(|body| body as u32);
+                    active_set.constraints.push(Constraint { bodies, levers: contact.levers[row] });
+                }
+            }
         }
+        contacts.hold_back(list, weight * dt, dt);
+        // The iterations leave a stack as soft as a spring, and it would buckle. So the resting contacts are met exactly.
+        active_set.orthonormalize(list);
+        active_set.project(&mut contacts.motions);
+        take_motions(list, &contacts.motions, scale);
 
         // An overlap is undone by a motion that is then forgotten, so it adds no energy.
+        contacts.forget_impulses();
         contacts.motions.fill(Vec3::ZERO);
         if contacts.list.iter().any(|contact| contact.gap < -2.0 * SLOP) {
             contacts.solve(4, 0.0, &|contact| (-contact.gap - SLOP) * if contact.gap < -SLOP { 0.3 } else { 1.0 });
@@ -229,14 +270,18 @@ impl Bodies {
             *nudge = body.state.motion;
         }
         if has_bounce {
-            contacts.list.iter_mut().for_each(|contact| contact.impulses = [0.0; 2]);
-            contacts.solve(4, 0.0, &|contact| {
-                if contact.approach > 0.0 { RESTITUTION * contact.approach } else { -contact.gap.max(0.0) / dt }
-            });
-            for (body, motion) in list.iter_mut().zip(&contacts.motions) {
-                body.state.motion = *motion;
-                body.limit_speed(scale);
-            }
+            contacts.forget_impulses();
+            contacts.separate(4, 0.0, RESTITUTION, dt);
+            active_set.project(&mut contacts.motions);
+            take_motions(list, &contacts.motions, scale);
         }
+    }
+}
+
+#[inline(never)]
+fn take_motions(bodies: &mut [Body], motions: &[Vec3], scale: f32) {
+    for (body, motion) in bodies.iter_mut().zip(motions) {
+        body.state.motion = *motion;
+        body.limit_speed(scale);
     }
 }

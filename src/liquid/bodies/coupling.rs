@@ -1,7 +1,8 @@
 //! One pressure for the fluids and the bodies (Batty, Bertails and Bridson, 2007). Buoyancy and added mass follow from it.
 //!
-//! The system is the fluids' own, A, plus JᵀM⁻¹J, where J adds a pressure up into each body's force and torque. It is
-//! solved by conjugate gradients, with a multigrid cycle on A as the preconditioner.
+//! The system is the fluids' own, A, plus JᵀM⁻¹J, where J adds a pressure up into each body's force and torque, and
+//! M⁻¹ allows only what the active set does. It is solved by conjugate gradients, with a multigrid cycle on A as the
+//! preconditioner.
 
 use super::Bodies;
 use crate::grid::{Grid, sweep};
@@ -15,6 +16,9 @@ const MOST_ITERATIONS: u32 = 16;
 const TOLERANCE: f32 = 1e-4;
 /// The preconditioner takes a body for a fluid this many times as dense as it and the water that it displaces.
 const STIFFNESS: f32 = 4.0;
+/// The share by which the active set gives way to a change of the pressure. Without it, nothing would settle the pressure
+/// in a cell that a resting body seals off.
+const COMPLIANCE: f32 = 0.01;
 
 /// Kept for its buffers.
 #[derive(Default)]
@@ -96,6 +100,7 @@ impl Bodies {
             let change = self.response(body, pressure) * share;
             self.list[body].state.motion += change;
         }
+        self.constrain();
     }
 
     /// Adds the bodies to the weights that the preconditioner is set from.
@@ -107,9 +112,10 @@ impl Bodies {
 
     #[inline(never)]
     fn multiply(
-        &self,
+        &mut self,
         System { grid, weights: [across, down], anchors, .. }: &System,
         pressure: &[f32],
+        firmness: f32,
         product: &mut [f32],
     ) {
         let below = grid.stride as isize;
@@ -119,7 +125,10 @@ impl Bodies {
         ] {
             [((own - west) * to_west + (own - east) * to_east) + ((own - north) * to_north + (own - south) * to_south) + own * anchor]
         });
-        (0..self.list.len()).for_each(|body| self.add_outflow(body, self.response(body, pressure), product));
+        self.changes.resize(self.list.len(), Vec3::ZERO);
+        (0..self.list.len()).for_each(|body| self.changes[body] = self.response(body, pressure));
+        self.active_set.project_share(&mut self.changes, firmness);
+        (0..self.list.len()).for_each(|body| self.add_outflow(body, self.changes[body], product));
     }
 
     /// Improves `pressure`. `residual` comes in as the fluids' inflow, and is used up.
@@ -130,7 +139,7 @@ impl Bodies {
         vectors.iter_mut().for_each(|vector| vector.resize(pressure.len(), 0.0));
         let [guess, direction, product] = &mut vectors;
         (0..self.list.len()).for_each(|body| self.add_outflow(body, -self.list[body].state.motion, residual));
-        self.multiply(system, pressure, product);
+        self.multiply(system, pressure, 1.0, product);
         // Twice the kinetic energy that the pressure takes away. An old pressure can be a worse guess than none.
         let mut energy = 2.0 * dot(grid, pressure, residual) - dot(grid, pressure, product);
         if energy > 0.0 {
@@ -147,7 +156,7 @@ impl Bodies {
             } else {
                 combine(grid, direction, -dot(grid, guess, product) / curvature, guess, 1.0);
             }
-            self.multiply(system, direction, product);
+            self.multiply(system, direction, 1.0 - COMPLIANCE, product);
             curvature = dot(grid, direction, product);
             let slope = dot(grid, direction, residual);
             let length = slope / curvature;

@@ -92,6 +92,7 @@ impl Bodies {
                 self.statics.refresh(domain);
                 let mut ways = (0..=steps as usize).map(|step| shift * (step as f32 / steps));
                 if let Some(way) = ways.find(|&way| !self.overlaps(index, centre + way, 0, FREE)) {
+                    self.active_set.constraints.clear();
                     self.list[index].state.centre += way;
                     self.list[index].state.shove += shift * f32::from(way != Vec2::ZERO);
                 }

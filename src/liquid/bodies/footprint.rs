@@ -7,6 +7,7 @@ use super::Bodies;
 use super::body::{Body, lever};
 use crate::grid::{Grid, OFFSETS};
 use crate::liquid::domain::Domain;
+use crate::liquid::mixture::AIR;
 use crate::liquid::particles_to_grid::ParticlesToGrid;
 use crate::math::clamp;
 use bytemuck::cast_slice;
@@ -49,6 +50,9 @@ pub(in crate::liquid) struct Footprint {
     pub(super) cells: Vec<u32>,
     /// Those in a narrow gap, with how narrow it is.
     gaps: Vec<(usize, f32)>,
+    /// For each body: the volume under its waterline that it covers and that the faces do not give it, as the lever of a
+    /// push along each axis. Seepage, a wall or another body's padding has that.
+    pub(super) shortfalls: Vec<[Vec3; 2]>,
     /// The faces' open shares, the links and the capacities as they are without bodies.
     pub bare: [Vec<f32>; 5],
     /// For each axis: for each body in turn, the distances of the faces near it, in rows of whole vectors.
@@ -76,7 +80,7 @@ impl Bodies {
     pub fn stamp(&mut self, domain: &mut Domain, dt: f32) {
         let (grid, Self { list, footprint, statics, .. }) = (domain.grid, self);
         cut_arrays(domain).into_iter().zip(&mut footprint.bare).for_each(|(values, bare)| bare.clone_from(values));
-        let Footprint { faces, nearest, cells, gaps, bare, distances, narrowness } = footprint;
+        let Footprint { faces, nearest, cells, gaps, shortfalls, bare, distances, narrowness } = footprint;
         nearest.resize(grid.padded().area(), [NOBODY; 2]);
         narrowness.resize(nearest.len(), 0.0);
         cells.drain(..).for_each(|cell| (nearest[cell as usize], narrowness[cell as usize]) = ([NOBODY; 2], 0.0));
@@ -132,6 +136,8 @@ impl Bodies {
         }
 
         faces.clear();
+        shortfalls.clear();
+        shortfalls.resize(list.len(), [Vec3::ZERO; 2]);
         let mut first = 0;
         for (number, body) in bodies() {
             let rect = near(body);
@@ -149,8 +155,13 @@ impl Bodies {
                         let left = clamp(*open - whole * (0.5 - distance), kept, *open);
                         // A sliver of a face would only make the system stiff.
                         let left = if left < 0.02 { 0.0 } else { left };
+                        let lever = lever(place(axis, x, y) - body.state.centre, Vec2::AXES[axis]);
+                        let shortfall = (0.5 - distance).min(1.0) - if whole > 0.0 { *open - left } else { 0.0 };
+                        if shortfall > 0.02 {
+                            let wet = clamp(body.depth(place(axis, x, y)) + 0.5, 0.0, 1.0);
+                            shortfalls[number][axis] += lever * (shortfall * wet);
+                        }
                         if whole > 0.0 && left < *open {
-                            let lever = lever(place(axis, x, y) - body.state.centre, Vec2::AXES[axis]);
                             faces.push(Face { axis, index, body: number, share: *open - left, lever, narrowness });
                             (*open, domain.links[axis][index]) = (left, f32::from(left > 0.0));
                         }
@@ -192,6 +203,15 @@ impl Bodies {
         }
     }
 
+    /// Finds what each body lies in, from the `density` of the faces that it shares with the fluids.
+    pub fn find_ambient(&mut self, domain: &Domain, density: &Pair) {
+        self.list.iter_mut().for_each(|body| body.ambient = [f32::MAX, AIR]);
+        for face in self.footprint.faces.iter().filter(|face| domain.boundary.open[face.axis][face.index] > 0.0) {
+            let ([least, most], density) = (&mut self.list[face.body].ambient, density[face.axis][face.index]);
+            (*least, *most) = (least.min(density), most.max(density));
+        }
+    }
+
     /// Slows the fluid in the narrow gaps toward the body's velocity.
     pub fn still_gaps(&self, before: &mut Pair, velocity: &mut Pair, dt: f32) {
         for &Face { axis, index, body, lever, narrowness, .. } in
@@ -210,13 +230,15 @@ impl Bodies {
     pub fn impose_velocity(&mut self, domain: &Domain, to_grid: &ParticlesToGrid, before: &Pair, velocity: &mut Pair) {
         for &Face { axis, index, body, lever, .. } in &self.footprint.faces {
             let (body, mass) = (&mut self.list[body], to_grid.mass[axis][index]);
+            if mass > 0.0 && domain.boundary.open[axis][index] == 0.0 {
+                let (response, slip) = (body.mobility() * lever, lever.dot(body.state.motion) - before[axis][index]);
+                body.state.motion -= response * (slip * mass / (1.0 + mass * response.dot(lever)));
+            }
+        }
+        self.constrain();
+        for &Face { axis, index, body, lever, .. } in &self.footprint.faces {
             if domain.boundary.open[axis][index] == 0.0 {
-                if mass > 0.0 {
-                    let (response, slip) =
-                        (body.mobility() * lever, lever.dot(body.state.motion) - before[axis][index]);
-                    body.state.motion -= response * (slip * mass / (1.0 + mass * response.dot(lever)));
-                }
-                velocity[axis][index] = lever.dot(body.state.motion);
+                velocity[axis][index] = lever.dot(self.list[body].state.motion);
             }
         }
     }

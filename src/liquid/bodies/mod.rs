@@ -1,5 +1,6 @@
 //! Rigid bodies in the liquid. `Tank::step` calls the stages, and `coupling.rs` is where they meet the pressure.
 
+mod active_set;
 mod body;
 mod contacts;
 mod coupling;
@@ -26,6 +27,7 @@ use crate::readings::BodyState;
 use crate::scene::Reader;
 use crate::value::Value;
 use crate::world::{Change, Objects, Role};
+use active_set::{ActiveSet, Constraint};
 use body::State;
 use contacts::{Contacts, WarmStart};
 use glam::{Vec2, Vec3};
@@ -38,11 +40,12 @@ pub(super) struct Bodies {
     statics: static_colliders::StaticColliders,
     coupling: coupling::Coupling,
     contacts: Contacts,
+    active_set: ActiveSet,
     mouse_joints: Vec<mouse_joints::MouseJoint>,
     /// Whether a body or a wall has been edited since the last step.
     is_changed: bool,
-    /// Each body's motion as the step began.
-    before: Vec<Vec3>,
+    /// Kept for its buffer: a change of motion for each body.
+    changes: Vec<Vec3>,
 }
 
 fn extent_of(cells: Size) -> Vec2 {
@@ -67,10 +70,11 @@ impl Bodies {
             if kept.is_none() {
                 self.mouse_joints.retain(|joint| joint.body != change.key);
                 self.contacts.warm_starts.clear();
+                self.active_set.constraints.clear();
             }
             if let Some(object) = object {
                 let mut body = Body::new(object, domain.grid.picture);
-                body.state = kept.map_or(body.state, |old| State { support: Vec3::ZERO, ..old.state });
+                body.state = kept.map_or(body.state, |old| old.state);
                 body.orient();
                 self.list.insert(place, body);
             }
@@ -113,24 +117,42 @@ impl Bodies {
         self.escape(domain, phase, is_changed, dt);
         self.stamp(domain, dt);
         self.find_pushes(domain.grid);
-        self.before.clear();
-        self.before.extend(self.list.iter().map(|body| body.state.motion));
+        self.active_set.orthonormalize(&self.list);
+        self.list.iter_mut().for_each(|body| (body.before, body.withheld) = (body.state.motion, Vec3::ZERO));
     }
 
-    /// Lets gravity, the mouse joints and the last step's contacts act for `kick` seconds. Without the contacts, the pressure
-    /// would take a body that rests on the floor to be sinking.
+    /// Lets gravity and the mouse joints act for `kick` seconds.
     pub fn accelerate(&mut self, gravity: Vec2, kick: f32, scale: f32) {
-        for body in &mut self.list {
+        for (body, [across, down]) in self.list.iter_mut().zip(&self.footprint.shortfalls) {
             let weight = gravity * (body.inertia.x * (1.0 - AIR / body.density));
-            body.state.motion += (weight.extend(0.0) + body.state.support) * body.mobility() * kick;
+            // The pressure buoys only what the faces see of it, and so less of a body that touches something.
+            let buoyancy = (across * gravity.x + down * gravity.y) * (body.ambient[1] - AIR);
+            body.state.motion += (weight.extend(0.0) - buoyancy) * body.mobility() * kick;
         }
         self.pull(kick, scale);
+        self.constrain();
+    }
+
+    /// Withholds as much of the step's change of motion as the active set forbids.
+    #[inline(never)]
+    fn constrain(&mut self) {
+        if self.active_set.is_empty() {
+            return;
+        }
+        self.changes.clear();
+        self.changes.extend(self.list.iter().map(|body| body.state.motion - body.before));
+        self.active_set.project(&mut self.changes);
+        for (body, change) in self.list.iter_mut().zip(&self.changes) {
+            let allowed = body.before + *change;
+            body.withheld += std::mem::replace(&mut body.state.motion, allowed) - allowed;
+        }
     }
 
     /// Takes the step's change of motion ahead, as the particles do.
     pub fn set_off(&mut self, scale: f32) {
-        for (body, &before) in self.list.iter_mut().zip(&self.before) {
-            body.state.motion += (body.state.motion - before) * AHEAD;
+        for body in &mut self.list {
+            body.state.motion += (body.state.motion - body.before) * AHEAD;
+            body.withheld *= 1.0 + AHEAD;
             body.limit_speed(scale);
         }
     }
@@ -143,7 +165,6 @@ impl Bodies {
         let (dt, size, gravity) = (forces.dt, extent_of(domain.grid.cells), Vec2::from(forces.gravity));
         self.lift(domain);
         for body in &mut self.list {
-            body.state.motion -= body.state.support * body.mobility() * dt;
             if let Some([most, share]) = forces.drag.filter(|_| !body.is_trapped()) {
                 body.state.motion *= 1.0 - (most / (body.speed() + 1e-9)).min(share);
             }
@@ -180,6 +201,7 @@ impl Bodies {
     pub fn save(&self, state: &mut Value) {
         state.set_array("bodies", &self.list.iter().map(|body| body.state).collect::<Vec<_>>());
         state.set_array("contacts", &self.contacts.warm_starts);
+        state.set_array("activeSet", &self.active_set.constraints);
         state.set("bodiesChanged", Value::Bool(self.is_changed));
     }
 
@@ -198,6 +220,15 @@ impl Bodies {
         self.contacts.warm_starts = saved.map(bytemuck::pod_read_unaligned).collect();
         if !self.contacts.warm_starts.iter().all(|start| start.force.abs().cmplt(Vec2::splat(1e19)).all()) {
             state.reject(ErrorKind::Range, "contacts", "finite forces");
+        }
+        let saved = if state.has_bytes("activeSet") { state.bytes("activeSet") } else { &[] };
+        self.active_set.constraints =
+            saved.chunks_exact(size_of::<Constraint>()).map(bytemuck::pod_read_unaligned).collect();
+        let is_sound = |&Constraint { bodies: [first, second], levers: [own, other] }: &Constraint| {
+            first < second && second as usize <= self.list.len() && (own.abs() + other.abs()).element_sum() < 1e8
+        };
+        if !self.active_set.constraints.iter().all(is_sound) {
+            state.reject(ErrorKind::Range, "activeSet", "contacts between the scene's bodies");
         }
         self.is_changed = state.flag("bodiesChanged", false);
     }
