@@ -78,6 +78,10 @@ pub(crate) trait Engine: FieldsByText + Send {
         None
     }
 
+    fn as_gauge(&mut self) -> Option<&mut dyn LevelGauge> {
+        None
+    }
+
     fn as_effects(&mut self) -> Option<&mut dyn Effects> {
         None
     }
@@ -105,6 +109,12 @@ pub(crate) trait MouseJoints {
 pub(crate) trait MovingContainer {
     /// In heights per second².
     fn accelerate(&mut self, acceleration: [f32; 2]);
+}
+
+/// It can be kept at a level.
+pub(crate) trait LevelGauge {
+    /// Puts the fluid at its level at once, if it has one. Says whether it did, and is now asleep.
+    fn settle(&mut self, world: &mut World) -> bool;
 }
 
 /// It does what a page asks of its colours.

@@ -196,6 +196,11 @@ impl Simulation {
         Ok(())
     }
 
+    /// Fills a liquid that has a `level` to it at once, as when it opens. Says whether it did, and is now asleep.
+    pub fn settle(&mut self) -> bool {
+        self.engine.as_gauge().is_some_and(|gauge| gauge.settle(&mut self.world))
+    }
+
     /// The scene's bodies, in its order.
     pub fn bodies(&self) -> Vec<BodyState> {
         self.engine.as_bodies().map_or_else(Vec::new, |engine| engine.bodies(&self.world))

@@ -263,6 +263,11 @@ impl Core {
         on_either!(self.accelerate(ax, ay))
     }
 
+    /// Fills a liquid that has a `level` to it at once. Says whether it did, and is now asleep.
+    pub fn settle(&mut self) -> bool {
+        self.simulation().is_some_and(Simulation::settle)
+    }
+
     pub fn bodies(&mut self) -> Result<JsValue, JsValue> {
         let describe = |BodyState { id, x, y, angle, vx, vy, spin }| {
             let entries = [("x", x), ("y", y), ("angle", angle), ("vx", vx), ("vy", vy), ("spin", spin)];

@@ -8,7 +8,6 @@ use super::regions::Regions;
 use super::stencil::{ALL_CORNERS, Stencil, gather_corners};
 use crate::geometry::{Rect, Size};
 use crate::grid::{Boundary, CENTRES, Clearance, Grid, Pieces};
-use crate::math::clamp;
 use crate::world::{Edges, Objects, Role, Walls};
 use wide::f32x4;
 
@@ -19,19 +18,8 @@ pub(super) const PIXELS_PER_CELL: f32 = SIDE as f32;
 pub(super) const SOLID: u16 = 1 << 12;
 /// In a drain, or on an open edge.
 pub(super) const DRAIN: u16 = 1 << 13;
-const MOST_CELLS: f32 = 500_000.0;
-const MOST_COLUMNS: f32 = 2048.0;
 /// In pixels: more than a particle in the liquid goes in a step.
 const FARTHEST: u8 = 24;
-
-/// The grid for a picture's shape. Its `picture` is the lattice.
-pub(super) fn layout(picture: Size, resolution: usize) -> Grid {
-    let aspect = picture.width as f32 / picture.height as f32;
-    let rows = (resolution as f32).min((MOST_CELLS / aspect).sqrt()).min(MOST_COLUMNS / aspect).max(2.0);
-    let cells =
-        Size { width: clamp((rows.floor() * aspect).round(), 2.0, MOST_COLUMNS) as usize, height: rows as usize };
-    Grid::of_cells(Size { width: SIDE * cells.width, height: SIDE * cells.height }, cells)
-}
 
 pub(super) struct Domain {
     pub grid: Grid,

@@ -47,8 +47,10 @@ impl Fields for Liquid {
             }
             Name::U => centred(0),
             Name::V => centred(1),
-            Name::Liquid => Field::floats(size, self.picture.outline(&self.tank, None)),
-            Name::Material(index) => Field::floats(size, self.picture.outline(&self.tank, Some(index))),
+            Name::Liquid => Field::floats(size, self.picture.outline(&self.tank, self.gauge.still_line, None)),
+            Name::Material(index) => {
+                Field::floats(size, self.picture.outline(&self.tank, self.gauge.still_line, Some(index)))
+            }
         }
     }
 

@@ -15,6 +15,7 @@ mod gauge;
 mod grains;
 mod grid_to_particles;
 mod heat;
+mod layout;
 mod mixture;
 mod objects;
 mod options;
@@ -28,6 +29,7 @@ mod sleep;
 mod smoke;
 mod state;
 mod stencil;
+mod still_line;
 mod stress;
 mod stroke;
 mod tank;
@@ -36,24 +38,26 @@ mod tension;
 
 use crate::color::Color;
 use crate::dye::footprint::Footprint;
-use crate::engine::{Engine, EngineKind, MouseJoints, MovingContainer, RigidBodies, Slice};
+use crate::engine::{Engine, EngineKind, LevelGauge, MouseJoints, MovingContainer, RigidBodies, Slice};
 use crate::field::Fields;
 use crate::geometry::{Rect, Size};
+use crate::grid::Grid;
 use crate::math::clamp;
 use crate::readings::{BodyState, Sample};
-use crate::scene::Reader;
+use crate::scene::{Reader, SIDE};
 use crate::splat::Stroke;
 use crate::value::Value;
 use crate::world::{Capability, Change, Format, Objects, Role, SMOKE, World};
-use domain::{PIXELS_PER_CELL, layout};
+use domain::PIXELS_PER_CELL;
 use gauge::Gauge;
 use glam::Vec2;
+use layout::{is_same_shape, layout};
 use oorandom::Rand32;
 use options::Options;
 use particles::Particle;
 use picture::Picture;
 use sleep::Sleep;
-use tank::{Controls, Tank};
+use tank::{Activity, Controls, Tank};
 use taps::Tap;
 
 pub(crate) const KIND: EngineKind = EngineKind {
@@ -94,6 +98,8 @@ struct Liquid {
     gauge: Gauge,
     sleep: Sleep,
     picture: Picture,
+    /// The size of picture that the grid was laid out for.
+    shape: Size,
     /// Of the step under way, or of its first part while moving walls push.
     seconds_left: f64,
     /// While they push, how much of the step comes after that.
@@ -107,6 +113,7 @@ impl Liquid {
             Tank::new(layout(world.size, options.resolution), Rand32::new(world.seed.into()), world.materials.clone());
         Box::new(Self {
             picture: Picture::new(world.size, tank.domain.grid),
+            shape: world.size,
             options,
             tank,
             gauge: Gauge::default(),
@@ -139,21 +146,47 @@ impl Liquid {
 
     /// Moves the liquid to the grid that the picture's shape and the options now call for.
     fn regrid(&mut self, world: &mut World) {
-        let grid = layout(world.size, self.options.resolution);
-        if grid != self.tank.domain.grid || world.size != self.picture.size {
+        if !is_same_shape(self.shape, world.size) {
+            self.shape = world.size;
+        }
+        let grid = layout(self.shape, self.options.resolution);
+        if grid != self.tank.domain.grid {
+            self.resample(world, grid);
+        } else if world.size != self.picture.size {
             self.picture = self.picture.resized(world.size, grid);
-            let everything = world.objects.all_as_changes();
-            if grid == self.tank.domain.grid {
-                return self.picture.apply_changes(&world.objects, &everything, grid.picture.rect());
+            self.picture.apply_changes(&world.objects, &world.objects.all_as_changes(), grid.picture.rect());
+        }
+    }
+
+    fn resample(&mut self, world: &mut World, grid: Grid) {
+        self.picture = self.picture.resized(world.size, grid);
+        let mut tank = Tank::new(grid, self.tank.random, world.materials.clone());
+        tank.resample(&self.tank);
+        let old = std::mem::replace(&mut self.tank, tank);
+        self.gauge = Gauge::default();
+        world.objects.each_mut(Role::Source, &mut |source| source.detail_mut::<Tap>().nozzle = None);
+        let everything = world.objects.all_as_changes();
+        self.lay_out(&mut world.objects, &everything);
+        self.tank.smoke.resample(&self.tank.domain, &old.smoke);
+        self.tank.bodies.resample(&old.bodies, old.domain.grid.cells, grid.cells);
+    }
+
+    /// Readies the tank for the arrays of a save.
+    fn take_saved_grid(&mut self, world: &mut World, state: &mut Reader) {
+        if state.has_bytes("shape") {
+            let mut sides = [0_u32; 2];
+            state.array_into("shape", &mut sides);
+            if sides.iter().all(|&side| SIDE.allow(side.into(), true)) {
+                self.shape = Size { width: sides[0] as usize, height: sides[1] as usize };
             }
-            let mut tank = Tank::new(grid, self.tank.random, world.materials.clone());
-            tank.resample(&self.tank);
-            let old = std::mem::replace(&mut self.tank, tank);
-            self.gauge = Gauge::default();
-            world.objects.each_mut(Role::Source, &mut |source| source.detail_mut::<Tap>().nozzle = None);
-            self.lay_out(&mut world.objects, &everything);
-            self.tank.smoke.resample(&self.tank.domain, &old.smoke);
-            self.tank.bodies.resample(&old.bodies, old.domain.grid.cells, grid.cells);
+            return self.regrid(world);
+        }
+        // Without a shape, it is from a release that gave even a strip all its rows. That tank only has to be resampled.
+        let grid = layout::with_rows(world.size, self.options.resolution);
+        if grid != self.tank.domain.grid {
+            let bodies = std::mem::take(&mut self.tank.bodies);
+            self.tank = Tank::new(grid, self.tank.random, world.materials.clone());
+            self.tank.bodies = bodies;
         }
     }
 
@@ -192,6 +225,11 @@ impl Liquid {
         };
         let activity = tank.step(objects, options, controls, dt);
         sleep.watch(tank, options, activity, dt);
+        gauge.watch(tank, options, activity, sleep.undisturbed, dt);
+        if sleep.is_resting() {
+            // No fade is left half done.
+            gauge.watch(tank, options, Activity::default(), sleep.undisturbed, 1.0);
+        }
     }
 
     fn refresh(&mut self, objects: &mut Objects) {
@@ -237,12 +275,23 @@ impl Liquid {
     /// Until its first step, a scene with a `level` is filled afresh after each change, and so opens at that level.
     fn open(&mut self, world: &mut World) {
         if let Some(level) = self.options.level.filter(|_| self.tank.time == 0.0) {
-            (self.tank.particles, self.tank.swept, self.tank.lost, self.tank.smoke) = Default::default();
-            self.pour(world, &world.objects.all_as_changes());
-            self.refresh(&mut world.objects);
-            self.gauge.open(&mut self.tank, &self.options, level);
-            self.sleep.open(&self.tank);
+            self.fill_afresh(world, level);
         }
+    }
+
+    /// Replaces the liquid by that of the pools, and brings that to a level at once.
+    fn fill_afresh(&mut self, world: &mut World, level: f32) {
+        (self.tank.particles, self.tank.swept, self.tank.lost, self.tank.smoke) = Default::default();
+        self.tank.flow.halt();
+        self.tank.greatest_speed = 0.0;
+        self.pour(world, &world.objects.all_as_changes());
+        self.refresh(&mut world.objects);
+        let is_plain = [Role::Body, Role::Pool, Role::Source, Role::Heater]
+            .iter()
+            .all(|&role| world.objects.keys(role).is_empty());
+        let is_at_rest = is_plain && !self.tank.domain.can_drain && self.tank.is_upright(&self.options);
+        self.gauge.open(&mut self.tank, &self.options, level);
+        self.sleep.open(&self.tank, is_at_rest);
     }
 }
 
@@ -253,6 +302,7 @@ impl Engine for Liquid {
         self.options.common.recolor(&old.common, colors);
         world.objects.each_mut(Role::Source, &mut |source| source.detail_mut::<Tap>().nozzle = None);
         self.regrid(world);
+        self.gauge.has_new_level |= self.options.level != old.level;
         self.sleep.disturb();
         self.open(world);
     }
@@ -304,7 +354,7 @@ impl Engine for Liquid {
     }
 
     fn render(&mut self, _: &World) -> &[u32] {
-        self.picture.draw(&self.tank, &self.options)
+        self.picture.draw(&self.tank, &self.options, self.gauge.still_line)
     }
 
     fn sample(&self, point: [f32; 2]) -> Sample {
@@ -325,7 +375,11 @@ impl Engine for Liquid {
     }
 
     fn asleep(&self, world: &World) -> bool {
-        self.sleep.is_resting() && !world.objects.has_timer() && !world.objects.has_moving_wall()
+        // Until its first step, a change of level would not pour.
+        self.sleep.is_resting()
+            && self.tank.time > 0.0
+            && !world.objects.has_timer()
+            && !world.objects.has_moving_wall()
     }
 
     fn figures(&self, _: &World) -> Vec<(&'static str, f64)> {
@@ -336,15 +390,20 @@ impl Engine for Liquid {
     fn save(&self, world: &World, state: &mut Value) {
         world.objects.save_progress(state, SAVED);
         world.objects.save_moves(state);
+        state.set_array("shape", &[self.shape.width as u32, self.shape.height as u32]);
         self.tank.save(&self.sleep, state);
+        self.gauge.save(state);
         self.picture.backdrop.save(state);
     }
 
-    fn restore(&mut self, World { objects, .. }: &mut World, state: &mut Reader) {
-        let switched = objects.restore_progress(state, SAVED);
-        objects.restore_moves(state);
-        self.lay_out(objects, &switched);
+    fn restore(&mut self, world: &mut World, state: &mut Reader) {
+        let switched = world.objects.restore_progress(state, SAVED);
+        world.objects.restore_moves(state);
+        self.lay_out(&mut world.objects, &switched);
+        self.take_saved_grid(world, state);
         self.tank.restore(&mut self.sleep, state);
+        self.gauge.restore(state);
+        self.regrid(world);
         self.picture.backdrop.restore(state);
     }
 
@@ -353,6 +412,10 @@ impl Engine for Liquid {
     }
 
     fn as_mouse_joints(&mut self) -> Option<&mut dyn MouseJoints> {
+        Some(self)
+    }
+
+    fn as_gauge(&mut self) -> Option<&mut dyn LevelGauge> {
         Some(self)
     }
 
@@ -379,6 +442,16 @@ impl MouseJoints for Liquid {
 
     fn release(&mut self, joint: u32) {
         self.tank.bodies.release(joint);
+    }
+}
+
+impl LevelGauge for Liquid {
+    fn settle(&mut self, world: &mut World) -> bool {
+        let Some(level) = self.options.level else { return false };
+        self.fill_afresh(world, level);
+        // The next change is to pour, as after any step.
+        self.tank.time = self.tank.time.max(NO_TIME);
+        self.asleep(world)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The objects of a liquid scene.
 
 use super::bodies::Stated;
-use super::domain::layout;
 use super::heat::read_heater;
+use super::layout::layout;
 use super::taps::Tap;
 use crate::geometry::Size;
 use crate::world::{Cost, Edge, Object, ObjectType, Progress, Role};

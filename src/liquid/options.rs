@@ -25,7 +25,11 @@ impl Options {
     pub fn read(reader: &mut Reader) -> Self {
         Self {
             common: CommonOptions::read(reader, &[Color::opaque(0x1286e8)], 0.06),
-            resolution: reader.about("Cells along the height.").integer("resolution", 90, Limits(8.0, 512.0)) as usize,
+            resolution: reader.about("Cells along the height, and a quarter of the most along the width.").integer(
+                "resolution",
+                90,
+                Limits(8.0, 512.0),
+            ) as usize,
             gravity: reader.about("In heights per second².").number("gravity", 8.0, Limits(0.0, 100.0)),
             gravity_angle: reader.about("Degrees from straight down, toward the right.").number(
                 "gravityAngle",

@@ -1,9 +1,10 @@
 //! The liquid's vector kernels, each against a plain version that works on one number at a time.
 
-use super::domain::{Domain, layout};
+use super::domain::Domain;
 use super::flow::Flow;
 use super::forces::{AHEAD, Forces};
 use super::grid_to_particles::GridToParticles;
+use super::layout::layout;
 use super::mixture::{AIR, Mixture, smooth};
 use super::particles::{PER_CELL, Particle};
 use super::particles_to_grid::ParticlesToGrid;

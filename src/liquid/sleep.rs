@@ -64,7 +64,9 @@ impl Sleep {
     }
 
     /// A gauge that has just been filled has nothing to skim off, unless bodies have yet to fall in and splash.
-    pub fn open(&mut self, tank: &Tank) {
+    pub fn open(&mut self, tank: &Tank, is_at_rest: bool) {
+        self.disturb();
+        self.resting = if is_at_rest { RESTING_TIME } else { 0.0 };
         self.undisturbed = if tank.bodies.is_empty() { SKIMMED_AFTER } else { 0.0 };
     }
 

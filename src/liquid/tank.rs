@@ -39,7 +39,7 @@ pub(super) struct Controls<'a> {
 }
 
 /// What went on in a step.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Activity {
     pub speeds: Speeds,
     /// Particles came or went, or smoke faded.

@@ -5,6 +5,7 @@
 
 use super::Bodies;
 use super::body::{Body, lever};
+use crate::geometry::Rect;
 use crate::grid::{Grid, OFFSETS};
 use crate::liquid::domain::Domain;
 use crate::liquid::mixture::AIR;
@@ -142,6 +143,9 @@ impl Bodies {
         for (number, body) in bodies() {
             let rect = near(body);
             let quads = rect.width() / 4 + 1;
+            if body.padding > 0.0 {
+                body.add_padding_outside(grid, rect, &mut shortfalls[number]);
+            }
             for y in rect.top..=rect.bottom {
                 first += quads;
                 for (axis, distances) in distances.iter().enumerate() {
@@ -157,9 +161,8 @@ impl Bodies {
                         let left = if left < 0.02 { 0.0 } else { left };
                         let lever = lever(place(axis, x, y) - body.state.centre, Vec2::AXES[axis]);
                         let shortfall = (0.5 - distance).min(1.0) - if whole > 0.0 { *open - left } else { 0.0 };
-                        if shortfall > 0.02 {
-                            let wet = clamp(body.depth(place(axis, x, y)) + 0.5, 0.0, 1.0);
-                            shortfalls[number][axis] += lever * (shortfall * wet);
+                        if shortfall > 0.02 && (if axis == 0 { y < rect.bottom } else { x < rect.right }) {
+                            shortfalls[number][axis] += body.wet_lever(place(axis, x, y), axis) * shortfall;
                         }
                         if whole > 0.0 && left < *open {
                             faces.push(Face { axis, index, body: number, share: *open - left, lever, narrowness });
@@ -245,6 +248,25 @@ impl Bodies {
 }
 
 impl Body {
+    /// Of a push along an axis at a point, if that is under its waterline.
+    #[inline(never)]
+    fn wet_lever(&self, point: Vec2, axis: usize) -> Vec3 {
+        lever(point - self.state.centre, Vec2::AXES[axis]) * clamp(self.depth(point) + 0.5, 0.0, 1.0)
+    }
+
+    /// Adds what it would cover of the first faces beyond the picture's edges, beside the cells that it is `near`.
+    #[inline(never)]
+    fn add_padding_outside(&self, grid: Grid, near: Rect, shortfall: &mut [Vec3; 2]) {
+        let size = super::extent_of(grid.cells);
+        for (y, axis) in (near.top..near.bottom + 3).flat_map(|y| [(y, 0), (y, 1)]) {
+            for point in (near.left..near.right + 3).map(|x| place(axis, x, y) - 1.0) {
+                if (0.1..1.1).contains(&(point - size).max(-point).max_element()) {
+                    shortfall[axis] += self.wet_lever(point, axis) * clamp(0.5 - self.padded_distance(point), 0.0, 1.0);
+                }
+            }
+        }
+    }
+
     /// Its mass on a face, and its velocity across that.
     pub fn part(&self, face: &Face) -> (f32, f32) {
         (face.share * self.density, face.lever.dot(self.state.motion))

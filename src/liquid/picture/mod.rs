@@ -16,6 +16,7 @@ mod whitewater;
 
 use super::options::Options;
 use super::stencil::lane;
+use super::still_line::StillLine;
 use super::tank::Tank;
 use crate::backdrop::Backdrop;
 use crate::color::Color;
@@ -205,13 +206,14 @@ impl Picture {
         }
     }
 
-    pub fn draw(&mut self, tank: &Tank, options: &Options) -> &[u32] {
+    pub fn draw(&mut self, tank: &Tank, options: &Options, still_line: StillLine) -> &[u32] {
         let look = Look {
             shading: options.shading,
             foam: options.foam,
             refraction: options.refraction,
             materials: &tank.materials.rows,
             mask: None,
+            still_line,
         };
         let behind = Behind {
             background: premultiplied(unpack(options.common.background.pixel())),
@@ -229,13 +231,13 @@ impl Picture {
     }
 
     /// How much of each pixel a material covers as it is drawn, or all of them do.
-    pub fn outline(&self, tank: &Tank, material: Option<u8>) -> Vec<f32> {
+    pub fn outline(&self, tank: &Tank, still_line: StillLine, material: Option<u8>) -> Vec<f32> {
         let mut painter = Painter::new(tank.domain.grid);
         let mask = Some(material.map_or(u32::MAX, |material| 1 << material));
         painter.paint(
             tank,
             self.size,
-            Look { materials: &tank.materials.rows, mask, ..Look::default() },
+            Look { materials: &tank.materials.rows, mask, still_line, ..Look::default() },
             Behind::default(),
         );
         for (sprite, body) in self.sprites.iter().zip(&tank.bodies.list) {

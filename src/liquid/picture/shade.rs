@@ -1,14 +1,16 @@
 //! How the liquid looks: its body at each node, and its rim at each pixel near the outline.
 
 use super::bubbles::Bubbles;
-use super::lattice::Lattice;
+use super::lattice::{Lattice, RING};
 use super::layers::NOTHING;
 use super::surface::Surface;
 use super::unpack;
 use crate::liquid::mixture::saturate;
 use crate::liquid::stencil::lane;
+use crate::liquid::still_line::StillLine;
 use crate::math::clamp;
 use crate::world::Material;
+use glam::Vec2;
 use wide::f32x4;
 
 /// In nodes, as the level measures them: how far inside the outline the rim reaches, and how far outside it matters.
@@ -28,6 +30,7 @@ pub(super) struct Look<'a> {
     pub materials: &'a [Material],
     /// For a field: the set of materials that are drawn white, while the rest are not drawn.
     pub mask: Option<u32>,
+    pub still_line: StillLine,
 }
 
 impl Look<'_> {
@@ -185,6 +188,30 @@ impl Nodes {
         lattice.extend(&mut self.body);
         if has_backdrop {
             lattice.extend(&mut self.bend);
+        }
+        if look.still_line.weight > 0.0 && census.present != 0 {
+            self.straighten(lattice, look.still_line, look.color(census.colors[first], first));
+        }
+    }
+
+    /// Moves the outline onto a gauge's line. Where no particle is near, the liquid has the colour `plain`.
+    #[inline(never)]
+    fn straighten(&mut self, lattice: &Lattice, line: StillLine, plain: f32x4) {
+        let rows = self.edge.chunks_exact_mut(lattice.stride).zip(self.body.chunks_exact_mut(lattice.stride));
+        for (y, (edges, bodies)) in rows.enumerate() {
+            let at = |x: usize| line.at((Vec2::new(x as f32, y as f32) + (0.5 - RING as f32)) / 2.0);
+            let (first, last) = (at(0), at(lattice.stride));
+            if first.1 + last.1 == 0.0 && first.0 * last.0 > 0.0 {
+                continue;
+            }
+            for (x, (edge, body)) in edges.iter_mut().zip(bodies).enumerate() {
+                let (under, weight) = at(x);
+                *edge =
+                    mix(*edge, f32x4::new([clamp(2.0 * under, OUTSIDE, RIM), -line.down.x, -line.down.y, 0.0]), weight);
+                if weight > 0.0 && body.simd_eq(f32x4::ZERO).all() {
+                    *body = plain;
+                }
+            }
         }
     }
 }

@@ -73,7 +73,8 @@ pub(super) fn draw(
             .fold(level, |most, &node| most.max(surface.level[node]))
             - level;
         let alone = clamp(-level * 14.0 - (flank * 14.0 - 0.5).max(0.0), 0.0, 1.0)
-            * clamp(3.4 - 8.0 * surface.bulk[node], 0.0, 1.0);
+            * clamp(3.4 - 8.0 * surface.bulk[node], 0.0, 1.0)
+            * (1.0 - look.still_line.at([x, y].into()).1);
         if alone > 0.0 {
             let stretch = (SHUTTER * scale[1]).min(4.0 * drop_radius / (vx.abs() + vy.abs() + 1e-9));
             let path = Segment { from: [to[0] - vx * stretch, to[1] - vy * stretch], to };
