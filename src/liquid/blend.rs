@@ -67,6 +67,13 @@ impl Probe {
         sum(self.samples(values) * self.weights)
     }
 
+    /// The index of the sample that counts most.
+    pub fn nearest(&self) -> usize {
+        let weights = self.weights.to_array();
+        let best = (1..4).fold(0, |best, corner| if weights[corner] > weights[best] { corner } else { best });
+        self.corner + best % 2 + best / 2 * self.stride
+    }
+
     fn slope(&self, values: &[f32]) -> Vec2 {
         let (samples, is_seen) = (self.samples(values), self.weights.simd_gt(f32x4::ZERO));
         let [first, second, third, fourth] = is_seen.select(samples, f32x4::splat(self.read(values))).to_array();

@@ -1,4 +1,4 @@
-//! Makes the liquid give way to walls that move or appear, and to a new grid.
+//! Makes the liquid give way to walls that move or appear.
 
 use super::collision::walk;
 use super::domain::{Domain, PIXELS_PER_CELL, SOLID};
@@ -91,28 +91,6 @@ impl Tank {
             domain.pixels[pixel] = domain.pixels[pixel] & !SOLID | if domain.walls.is_solid(pixel) { SOLID } else { 0 };
         }
         domain.stale = domain.stale.union(dirty);
-    }
-
-    /// Takes over the liquid of a tank on another grid, so that the same part of the picture is full.
-    pub fn resample(&mut self, old: &Self) {
-        let (from, to) = (old.domain.grid.cells, self.domain.grid.cells);
-        let scale = [to.width as f32 / from.width as f32, to.height as f32 / from.height as f32];
-        let (copies, mut owed) = (f64::from(scale[0] * scale[1]), 0.5);
-        // Copies are spread over the space that the one stood for.
-        let spread = 0.25 * (1.0 - 1.0 / scale[0].max(scale[1])).max(0.0);
-        for particle in old.particles.iter().chain(&old.swept) {
-            owed += copies;
-            for _ in 0..owed as usize {
-                let [x, y] = jittered(particle.position(), spread, &mut self.random);
-                let mut copy = Particle { motion: particle.motion * scale[1], ..*particle };
-                copy.place([x * scale[0], y * scale[1]], to);
-                self.particles.push(copy);
-            }
-            owed = owed.fract();
-        }
-        (self.greatest_speed, self.to_grid.materials) = (old.greatest_speed * scale[1], old.to_grid.materials);
-        (self.lost, self.time, self.acceleration, self.heat.is_about) =
-            (old.lost, old.time, old.acceleration, old.heat.is_about);
     }
 }
 

@@ -9,6 +9,7 @@ use super::stencil::{ALL_CORNERS, Stencil, gather_corners};
 use crate::geometry::{Rect, Size};
 use crate::grid::{Boundary, CENTRES, Clearance, Grid, Pieces};
 use crate::world::{Edges, Objects, Role, Walls};
+use glam::Vec2;
 use wide::f32x4;
 
 /// Pixels of the lattice along a cell.
@@ -81,6 +82,11 @@ impl Domain {
     #[inline(always)]
     pub fn pixel_at(&self, [x, y]: [f32; 2]) -> usize {
         (y * SIDE as f32) as usize * self.grid.picture.width + (x * SIDE as f32) as usize
+    }
+
+    /// The label of the region at such a point.
+    pub fn region_at(&self, point: Vec2) -> usize {
+        self.regions.labels[self.grid.index(point.x as usize, point.y as usize)] as usize
     }
 
     /// Catches up with the walls, the edges and the drains.

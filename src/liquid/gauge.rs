@@ -104,10 +104,6 @@ pub(super) fn span(domain: &Domain, down: Vec2) -> f32 {
     Vec2::from(domain.grid.cells.to_pixels([1.0; 2])).dot(down.abs())
 }
 
-fn label_at(domain: &Domain, point: Vec2) -> usize {
-    domain.regions.labels[domain.grid.index(point.x as usize, point.y as usize)] as usize
-}
-
 impl Gauge {
     /// Measures the free space, which must have no bodies cut out of it.
     #[inline(never)]
@@ -240,8 +236,9 @@ impl Gauge {
         let Tank { particles, domain, .. } = tank;
         particles.retain(|particle| {
             let point = Vec2::from(particle.position());
-            let depth = point.dot(down);
-            !particle.foam.is_nan() && (depth > line - slack || depth > self.vessels[label_at(domain, point)].spared)
+            // A film of oil would be skimmed off bit by bit, and come back as water.
+            let depth = point.dot(down) + if particle.material == 0 { 0.0 } else { THINNEST_LAYER };
+            !particle.foam.is_nan() && (depth > line - slack || depth > self.vessels[domain.region_at(point)].spared)
         });
         let remaining = tank.particles.len();
         if self.vessels.iter().any(|vessel| vessel.due > 0.0) {
@@ -262,7 +259,7 @@ impl Gauge {
         self.candidates.clear();
         self.candidates.extend(particles.iter().map(|particle| Vec2::from(particle.position())));
         self.in_order(true, random, &mut |vessels, index, point| {
-            let vessel = &mut vessels[label_at(domain, point)];
+            let vessel = &mut vessels[domain.region_at(point)];
             if vessel.due < 0.0 {
                 (vessel.due, particles[index].foam) = (vessel.due + 1.0, f32::NAN);
             }
@@ -317,7 +314,7 @@ impl Gauge {
         crowd.fill(all, domain, random, &is_low, &mut |point| self.candidates.push(point));
         let mut chosen = std::mem::take(&mut self.chosen);
         self.in_order(false, random, &mut |vessels, _, point| {
-            let label = label_at(domain, point);
+            let label = domain.region_at(point);
             if vessels[label].due > 0.0 {
                 vessels[label].due -= 1.0;
                 chosen.push((label, point));
@@ -344,7 +341,7 @@ impl Gauge {
             self.vessels.iter().filter(|vessel| vessel.is_brimming).fold(0.0, |due, vessel| due + vessel.due.max(0.0));
         for _ in 0..(due as usize).min(count / 8) {
             let point = tank.particles[tank.random.rand_u32() as usize % count].position();
-            let label = label_at(&tank.domain, point.into());
+            let label = tank.domain.region_at(point.into());
             if self.vessels[label].is_brimming && self.vessels[label].due > 0.0 {
                 self.vessels[label].due -= 1.0;
                 let path = [point, jittered(point, 0.25, &mut tank.random)].map(Vec2::from);

@@ -23,6 +23,7 @@ mod particles;
 mod particles_to_grid;
 mod picture;
 mod regions;
+mod resample;
 #[cfg(test)]
 mod scalar_reference;
 mod sleep;
@@ -160,13 +161,15 @@ impl Liquid {
 
     fn resample(&mut self, world: &mut World, grid: Grid) {
         self.picture = self.picture.resized(world.size, grid);
-        let mut tank = Tank::new(grid, self.tank.random, world.materials.clone());
-        tank.resample(&self.tank);
+        self.refresh(&mut world.objects);
+        let tank = Tank::new(grid, self.tank.random, world.materials.clone());
         let old = std::mem::replace(&mut self.tank, tank);
         self.gauge = Gauge::default();
         world.objects.each_mut(Role::Source, &mut |source| source.detail_mut::<Tap>().nozzle = None);
         let everything = world.objects.all_as_changes();
         self.lay_out(&mut world.objects, &everything);
+        self.refresh(&mut world.objects);
+        self.tank.resample(&old);
         self.tank.smoke.resample(&self.tank.domain, &old.smoke);
         self.tank.bodies.resample(&old.bodies, old.domain.grid.cells, grid.cells);
     }
@@ -181,12 +184,14 @@ impl Liquid {
             }
             return self.regrid(world);
         }
-        // Without a shape, it is from a release that gave even a strip all its rows. That tank only has to be resampled.
+        // Without a shape, it is from a release that gave even a strip all its rows. That tank is only there to be resampled.
         let grid = layout::with_rows(world.size, self.options.resolution);
         if grid != self.tank.domain.grid {
             let bodies = std::mem::take(&mut self.tank.bodies);
             self.tank = Tank::new(grid, self.tank.random, world.materials.clone());
             self.tank.bodies = bodies;
+            let dirty = self.tank.domain.walls.apply_changes(&world.objects, &world.objects.all_as_changes());
+            self.tank.evict(dirty);
         }
     }
 
@@ -216,7 +221,7 @@ impl Liquid {
             gauge.survey(&tank.domain, options.upright());
         }
         let controls = Controls {
-            drag: sleep.drag(options, tank.scale(), dt),
+            drag: sleep.drag(tank, options, dt),
             // A level could not be kept over trapped air.
             is_vented: options.level.is_some(),
             supply: &mut |tank| {
@@ -314,7 +319,19 @@ impl Engine for Liquid {
     }
 
     fn resize(&mut self, world: &mut World) {
+        let was_resting = self.sleep.is_resting();
         self.regrid(world);
+        // A gauge that rests, and holds only what it has poured itself, is as good as new on another grid.
+        let is_own = |particle: &Particle| {
+            particle.material == 0 && self.options.common.colors.iter().any(|color| color.pixel() == particle.color)
+        };
+        if was_resting
+            && !self.sleep.is_resting()
+            && world.objects.keys(Role::Pool).is_empty()
+            && self.tank.particles.iter().all(is_own)
+        {
+            self.options.level.inspect(|&level| self.fill_afresh(world, level));
+        }
         self.open(world);
     }
 

@@ -220,7 +220,7 @@ impl Tank {
             blend.measure(domain, to_grid, particles, &materials.rows, options.viscosity, heat.is_about);
         }
         mixture.find_face_densities(domain, is_blended.then_some(&blend.density));
-        bodies.find_ambient(domain, &mixture.density);
+        bodies.find_ambient(domain, &mixture.density, if is_blended { &blend.grains } else { &[] });
         is_blended
     }
 

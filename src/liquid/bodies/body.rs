@@ -88,6 +88,7 @@ pub(in crate::liquid) struct Body {
     pub(super) withheld: Vec3,
     /// The least and the greatest density of the fluid that touches it.
     pub(super) ambient: [f32; 2],
+    pub(super) is_on_grains: bool,
     distances: Distances,
     /// The centre among the distances.
     origin: Vec2,
@@ -154,6 +155,7 @@ impl Body {
             before: Vec3::ZERO,
             withheld: Vec3::ZERO,
             ambient: [AIR; 2],
+            is_on_grains: false,
             distances,
             origin,
         };

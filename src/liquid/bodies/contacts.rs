@@ -15,11 +15,19 @@ const FRICTION: f32 = 0.5;
 /// The share of its speed that a blow gives back, from this many heights per second.
 const RESTITUTION: f32 = 0.2;
 const LEAST_BOUNCE: f32 = 0.6;
-const ITERATIONS: usize = 12;
+/// The sweeps go on until they have visited this many contacts, within these numbers of sweeps.
+const MOST_VISITS: usize = 12_000;
+const SWEEPS: [usize; 2] = [12, 150];
+/// They stop early once one changes the energy by this share of what the impulses do.
+const TOLERANCE: f32 = 1e-13;
 /// In cells: an overlap that is left alone, so that a resting contact does not come and go.
 const SLOP: f32 = 0.04;
 /// A loaded contact is at rest under this share of the speed that gravity gives in a step, and else lands, rolls or tips.
 const RESTING: f32 = 0.05;
+/// The sweeps have found the forces if they leave no more than this share of that speed.
+const CONVERGED: f32 = 0.01;
+/// In cells: contacts that are nearer than this are one pivot, and cannot keep a body from turning.
+const PIVOT: f32 = 0.6;
 
 /// What a contact keeps for the next step to start from.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -39,6 +47,11 @@ struct Contact {
     levers: [[Vec3; 2]; 2],
     masses: [f32; 2],
     impulses: [f32; 2],
+    /// What the last sweep added to the impulses, and the conjugate direction.
+    changes: Vec2,
+    direction: Vec2,
+    at: Vec2,
+    is_resting: bool,
     gap: f32,
     approach: f32,
 }
@@ -46,6 +59,8 @@ struct Contact {
 #[derive(Default)]
 pub(super) struct Contacts {
     pub warm_starts: Vec<WarmStart>,
+    /// Until the sweeps have found its forces, a stack that stands may yet turn out to fall.
+    pub has_converged: bool,
     list: Vec<Contact>,
     /// For each body, and then the static colliders.
     motions: Vec<Vec3>,
@@ -132,12 +147,16 @@ impl Contact {
 }
 
 impl Contacts {
-    /// Pushes until each contact parts at the speed that `least` gives, or faster.
+    /// Pushes until each contact parts at the speed that `least` gives, or faster. Plain sweeps would take thousands to
+    /// pass a load down a stack, so conjugate gradients speed them up (Silcowitz-Hansen, Niebe and Erleben, 2010).
     #[inline(never)]
     fn solve(&mut self, iterations: usize, friction: f32, least: &dyn Fn(&Contact) -> f32) {
         let Self { list, motions, mobilities, .. } = self;
-        for _ in 0..iterations {
+        let mut last = 0.0;
+        for left in (0..iterations).rev() {
+            let (mut change, mut whole) = (0.0, 0.0);
             for contact in list.iter_mut() {
+                let before = Vec2::from(contact.impulses);
                 let wanted = contact.impulses[0] + (least(contact) - contact.speed(0, motions)) * contact.masses[0];
                 contact.push(0, clamp(wanted, 0.0, 1e12), motions, mobilities);
                 let grip = friction * contact.impulses[0];
@@ -145,13 +164,26 @@ impl Contacts {
                     let wanted = contact.impulses[1] - contact.speed(1, motions) * contact.masses[1];
                     contact.push(1, clamp(wanted, -grip, grip), motions, mobilities);
                 }
+                contact.changes = Vec2::from(contact.impulses) - before;
+                change += contact.changes.length_squared() / contact.masses[0];
+                whole += before.length_squared() / contact.masses[0];
             }
+            if left == 0 || change <= TOLERANCE * whole {
+                break;
+            }
+            let kept = if change < last { change / last } else { 0.0 };
+            for contact in list.iter_mut() {
+                let step = contact.direction * kept;
+                (0..2).for_each(|row| contact.push(row, contact.impulses[row] + step[row], motions, mobilities));
+                contact.direction = step + contact.changes;
+            }
+            last = change;
         }
     }
 
     #[inline(never)]
     fn find(&mut self, bodies: &[Body], statics: &StaticColliders, dt: f32) {
-        let Self { list, motions, mobilities, warm_starts } = self;
+        let Self { list, motions, mobilities, warm_starts, .. } = self;
         motions.clear();
         motions.extend(bodies.iter().map(|body| body.state.motion + body.withheld).chain([Vec3::ZERO]));
         mobilities.clear();
@@ -168,7 +200,19 @@ impl Contacts {
                         1.0 / (own.dot(own * mobilities[first]) + other.dot(other * mobilities[second]) + 1e-12)
                     });
                     let (name, bodies) = ([(first << 16 | second) as u32, point as u32], [first, second]);
-                    let mut contact = Contact { name, bodies, levers, masses, impulses: [0.0; 2], gap, approach: 0.0 };
+                    let mut contact = Contact {
+                        name,
+                        bodies,
+                        levers,
+                        masses,
+                        impulses: [0.0; 2],
+                        changes: Vec2::ZERO,
+                        direction: Vec2::ZERO,
+                        at,
+                        is_resting: false,
+                        gap,
+                        approach: 0.0,
+                    };
                     contact.approach = -contact.speed(0, motions);
                     list.extend((normal != Vec2::ZERO).then_some(contact));
                 };
@@ -197,8 +241,38 @@ impl Contacts {
         });
     }
 
+    /// Whether something touches a body on the side that lies in a direction.
+    pub fn blocks(&self, body: usize, direction: Vec2) -> bool {
+        self.list.iter().filter(|contact| contact.gap < 2.0 * SLOP).any(|Contact { bodies, levers, .. }| {
+            let along = levers[0][0].truncate().dot(direction);
+            bodies[0] == body && along < -0.5 || bodies[1] == body && along > 0.5
+        })
+    }
+
     fn forget_impulses(&mut self) {
         self.list.iter_mut().for_each(|contact| contact.impulses = [0.0; 2]);
+    }
+
+    /// Lists the directions in which the loaded contacts move at less than `resting`.
+    #[inline(never)]
+    fn find_active(&mut self, constraints: &mut Vec<Constraint>, resting: f32) {
+        constraints.clear();
+        for index in 0..self.list.len() {
+            let Some((contact, earlier)) = self.list[..=index].split_last_mut() else { continue };
+            let is_still = |row: usize| contact.speed(row, &self.motions).abs() < resting;
+            let mut others = earlier.iter().rev().take_while(|other| other.bodies == contact.bodies);
+            let [normal, friction] = contact.impulses;
+            if normal > 0.0
+                && contact.approach == 0.0
+                && is_still(0)
+                && !others.any(|other| other.is_resting && other.at.distance_squared(contact.at) < PIVOT * PIVOT)
+            {
+                let rows = if friction.abs() < FRICTION * normal && is_still(1) { 2 } else { 1 };
+                let bodies = contact.bodies.map(|body| body as u32);
+                contact.levers[..rows].iter().for_each(|&levers| constraints.push(Constraint { bodies, levers }));
+                contact.is_resting = true;
+            }
+        }
     }
 
     /// The pressure took the active set to hold. A body that breaks from it would fly off with a push that was meant for the
@@ -215,7 +289,7 @@ impl Contacts {
                 }
             }
             self.forget_impulses();
-            self.separate(ITERATIONS, FRICTION, 0.0, dt);
+            self.separate(SWEEPS[0], FRICTION, 0.0, dt);
         }
     }
 }
@@ -226,12 +300,11 @@ impl Bodies {
     pub(super) fn collide_and_move(&mut self, dt: f32, weight: f32, scale: f32) {
         let Self { list, contacts, statics, active_set, .. } = self;
         contacts.find(list, statics, dt);
-        contacts.separate(ITERATIONS, FRICTION, 0.0, dt);
+        contacts.separate((MOST_VISITS / (contacts.list.len() + 1)).clamp(SWEEPS[0], SWEEPS[1]), FRICTION, 0.0, dt);
         for (body, motion) in list.iter_mut().zip(&contacts.motions) {
             body.state.support = (*motion - body.state.motion - body.withheld) * body.inertia / dt;
         }
         contacts.warm_starts.clear();
-        active_set.constraints.clear();
         let mut has_bounce = false;
         for contact in &mut contacts.list {
             let Contact { name, impulses, .. } = *contact;
@@ -240,19 +313,17 @@ impl Bodies {
             // A blow lasts one step, and is no guide to the next.
             if impulses[0] > 0.0 && contact.approach == 0.0 {
                 contacts.warm_starts.push(WarmStart { name, force: Vec2::from(impulses) / dt });
-                let rows = if impulses[1].abs() < FRICTION * impulses[0] { 2 } else { 1 };
-                for row in
-                    (0..rows).take_while(|&row| contact.speed(row, &contacts.motions).abs() < RESTING * weight * dt)
-                {
-                    let bodies = contact.bodies.map(|body| body as u32);
-                    active_set.constraints.push(Constraint { bodies, levers: contact.levers[row] });
-                }
             }
         }
+        contacts.find_active(&mut active_set.constraints, RESTING * weight * dt);
         contacts.hold_back(list, weight * dt, dt);
         // The iterations leave a stack as soft as a spring, and it would buckle. So the resting contacts are met exactly.
         active_set.orthonormalize(list);
+        take_motions(list, &contacts.motions, scale);
         active_set.project(&mut contacts.motions);
+        let is_met =
+            |(body, motion): (&Body, &Vec3)| body.mean_speed(*motion - body.state.motion) <= CONVERGED * weight * dt;
+        contacts.has_converged = list.iter().zip(&contacts.motions).all(is_met);
         take_motions(list, &contacts.motions, scale);
 
         // An overlap is undone by a motion that is then forgotten, so it adds no energy.

@@ -8,7 +8,6 @@ use super::body::{Body, lever};
 use crate::geometry::Rect;
 use crate::grid::{Grid, OFFSETS};
 use crate::liquid::domain::Domain;
-use crate::liquid::mixture::AIR;
 use crate::liquid::particles_to_grid::ParticlesToGrid;
 use crate::math::clamp;
 use bytemuck::cast_slice;
@@ -155,7 +154,10 @@ impl Bodies {
                         let (open, whole) =
                             (&mut domain.boundary.open[axis][index], bare[axis][index] * bare[2 + axis][index]);
                         let narrowness = (narrowness[index] + narrowness[index - grid.step(axis)]) / 2.0;
-                        let kept = if distance > -0.6 { SEEPAGE * narrowness * whole } else { 0.0 };
+                        // Along a wall, the fluid seeps through the padding too.
+                        let seeps = distance > -0.6
+                            || narrowness > 0.0 && body.padding > 0.0 && statics.distance(place(axis, x, y)) < 0.6;
+                        let kept = if seeps { SEEPAGE * narrowness * whole } else { 0.0 };
                         let left = clamp(*open - whole * (0.5 - distance), kept, *open);
                         // A sliver of a face would only make the system stiff.
                         let left = if left < 0.02 { 0.0 } else { left };
@@ -203,15 +205,6 @@ impl Bodies {
         for &(cell, narrowness) in &self.footprint.gaps {
             let body = &self.list[self.footprint.nearest[cell][0].body as usize];
             share[cell] += (clamp(body.depth(centre_of(grid, cell)) + 0.5, 0.0, 1.0) - share[cell]) * narrowness;
-        }
-    }
-
-    /// Finds what each body lies in, from the `density` of the faces that it shares with the fluids.
-    pub fn find_ambient(&mut self, domain: &Domain, density: &Pair) {
-        self.list.iter_mut().for_each(|body| body.ambient = [f32::MAX, AIR]);
-        for face in self.footprint.faces.iter().filter(|face| domain.boundary.open[face.axis][face.index] > 0.0) {
-            let ([least, most], density) = (&mut self.list[face.body].ambient, density[face.axis][face.index]);
-            (*least, *most) = (least.min(density), most.max(density));
         }
     }
 

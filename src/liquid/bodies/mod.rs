@@ -1,6 +1,7 @@
 //! Rigid bodies in the liquid. `Tank::step` calls the stages, and `coupling.rs` is where they meet the pressure.
 
 mod active_set;
+mod ambient;
 mod body;
 mod contacts;
 mod coupling;
@@ -100,6 +101,11 @@ impl Bodies {
 
     pub fn greatest_speed(&self) -> f32 {
         self.list.iter().fold(0.0, |most, body| body.speed().max(most))
+    }
+
+    /// Whether the forces of their contacts are known.
+    pub fn have_converged(&self) -> bool {
+        self.is_empty() || self.contacts.has_converged
     }
 
     /// Whether any is on its way out of something.

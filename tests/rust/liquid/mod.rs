@@ -1,23 +1,47 @@
 //! The engine `liquid`. Its comparisons with theory and experiment are in `tools/validation/liquid.mjs`.
 
 mod bodies;
+mod energy;
+mod gauges;
 mod materials;
 mod motion;
 mod objects;
 mod picture;
+mod resizing;
+mod sleep;
+mod touching;
 
-use crate::support::{floats, run, start};
+use crate::support::{built_in, floats, run, start};
 use plash::{Simulation, Splat};
 use serde_json::{Value as Json, json};
 
 const SIDE: usize = 160;
 
 /// A square tank of 40 cells a side.
-fn tank(mut options: Json, objects: &[Json]) -> Simulation {
-    options["resolution"] = 40.into();
+fn tank(options: Json, objects: &[Json]) -> Simulation {
+    tank_of(40, options, objects)
+}
+
+fn tank_of(resolution: u32, mut options: Json, objects: &[Json]) -> Simulation {
+    options["resolution"] = resolution.into();
     start(
         json!({ "engine": "liquid", "width": SIDE, "height": SIDE, "seed": 1, "options": options, "objects": objects }),
     )
+}
+
+/// The scene `gauge`, with more options.
+fn gauge([width, height]: [usize; 2], options: Json, objects: &[Json]) -> Simulation {
+    let scene = built_in("gauge");
+    let options = with(scene["options"].clone(), options);
+    start(with(scene, json!({ "width": width, "height": height, "seed": 1, "options": options, "objects": objects })))
+}
+
+fn disc(role: &str, [x, y, radius]: [f64; 3]) -> Json {
+    json!({ "type": role, "x": x, "y": y, "radius": radius })
+}
+
+fn weighing(density: f64, body: Json) -> Json {
+    with(body, json!({ "density": density }))
 }
 
 fn block(role: &str, [left, top, right, bottom]: [f64; 4]) -> Json {
@@ -45,6 +69,14 @@ fn drawn(simulation: &Simulation, is_counted: impl Fn(f64, f64) -> bool) -> f64 
     let counted =
         floats(simulation, "liquid").into_iter().enumerate().filter(|&(pixel, _)| is_counted(at(pixel).0, at(pixel).1));
     counted.map(|(_, cover)| f64::from(cover)).sum::<f64>() / (width * height) as f64
+}
+
+/// Keeps it from sleeping, and from being calmed, without touching it.
+fn keep_awake(simulation: &mut Simulation, seconds: usize) {
+    for _ in 0..2 * seconds {
+        simulation.inject(&Splat::at(0.0, 0.0).amount(0.0)).unwrap();
+        run(simulation, 30);
+    }
 }
 
 #[track_caller]
