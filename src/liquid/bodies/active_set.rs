@@ -36,6 +36,7 @@ pub(super) struct ActiveSet {
     ends: Vec<usize>,
     /// For each body, and then the static colliders.
     row: Vec<Vec3>,
+    /// For each body.
     mobilities: Vec<Vec3>,
 }
 
@@ -92,14 +93,9 @@ impl ActiveSet {
         self.ends.is_empty()
     }
 
-    /// Takes from the bodies' changes of motion whatever the constraints forbid.
-    pub fn project(&self, changes: &mut [Vec3]) {
-        self.project_share(changes, 1.0);
-    }
-
-    /// The same, for only a share of it.
+    /// Takes from the bodies' changes of motion a `share` of what the constraints forbid.
     #[inline(never)]
-    pub fn project_share(&self, changes: &mut [Vec3], share: f32) {
+    pub fn project(&self, changes: &mut [Vec3], share: f32) {
         for row in rows(&self.entries, &self.ends) {
             let along = row.iter().fold(0.0, |sum, entry| sum + entry.lever.dot(changes[entry.body]));
             row.iter().for_each(|entry| changes[entry.body] -= entry.response * (along * share));

@@ -24,8 +24,6 @@ const TOLERANCE: f32 = 1e-13;
 const SLOP: f32 = 0.04;
 /// A loaded contact is at rest under this share of the speed that gravity gives in a step, and else lands, rolls or tips.
 const RESTING: f32 = 0.05;
-/// The sweeps have found the forces if they leave no more than this share of that speed.
-const CONVERGED: f32 = 0.01;
 /// In cells: contacts that are nearer than this are one pivot, and cannot keep a body from turning.
 const PIVOT: f32 = 0.6;
 
@@ -59,8 +57,6 @@ struct Contact {
 #[derive(Default)]
 pub(super) struct Contacts {
     pub warm_starts: Vec<WarmStart>,
-    /// Until the sweeps have found its forces, a stack that stands may yet turn out to fall.
-    pub has_converged: bool,
     list: Vec<Contact>,
     /// For each body, and then the static colliders.
     motions: Vec<Vec3>,
@@ -183,9 +179,9 @@ impl Contacts {
 
     #[inline(never)]
     fn find(&mut self, bodies: &[Body], statics: &StaticColliders, dt: f32) {
-        let Self { list, motions, mobilities, warm_starts, .. } = self;
+        let Self { list, motions, mobilities, warm_starts } = self;
         motions.clear();
-        motions.extend(bodies.iter().map(|body| body.state.motion + body.withheld).chain([Vec3::ZERO]));
+        motions.extend(bodies.iter().map(|body| body.state.motion).chain([Vec3::ZERO]));
         mobilities.clear();
         mobilities.extend(bodies.iter().map(Body::mobility).chain([Vec3::ZERO]));
         list.clear();
@@ -225,6 +221,8 @@ impl Contacts {
                 }
             }
         }
+        // Only now, since a load that a contact bears is no blow.
+        motions.iter_mut().zip(bodies).for_each(|(motion, body)| *motion += body.withheld);
         let mut warm_starts = warm_starts.iter().peekable();
         for contact in list {
             while warm_starts.next_if(|start| start.name < contact.name).is_some() {}
@@ -317,13 +315,6 @@ impl Bodies {
         }
         contacts.find_active(&mut active_set.constraints, RESTING * weight * dt);
         contacts.hold_back(list, weight * dt, dt);
-        // The iterations leave a stack as soft as a spring, and it would buckle. So the resting contacts are met exactly.
-        active_set.orthonormalize(list);
-        take_motions(list, &contacts.motions, scale);
-        active_set.project(&mut contacts.motions);
-        let is_met =
-            |(body, motion): (&Body, &Vec3)| body.mean_speed(*motion - body.state.motion) <= CONVERGED * weight * dt;
-        contacts.has_converged = list.iter().zip(&contacts.motions).all(is_met);
         take_motions(list, &contacts.motions, scale);
 
         // An overlap is undone by a motion that is then forgotten, so it adds no energy.
@@ -343,7 +334,6 @@ impl Bodies {
         if has_bounce {
             contacts.forget_impulses();
             contacts.separate(4, 0.0, RESTITUTION, dt);
-            active_set.project(&mut contacts.motions);
             take_motions(list, &contacts.motions, scale);
         }
     }

@@ -127,7 +127,7 @@ impl Bodies {
         });
         self.changes.resize(self.list.len(), Vec3::ZERO);
         (0..self.list.len()).for_each(|body| self.changes[body] = self.response(body, pressure));
-        self.active_set.project_share(&mut self.changes, firmness);
+        self.active_set.project(&mut self.changes, firmness);
         (0..self.list.len()).for_each(|body| self.add_outflow(body, self.changes[body], product));
     }
 

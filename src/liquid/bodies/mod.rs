@@ -103,11 +103,6 @@ impl Bodies {
         self.list.iter().fold(0.0, |most, body| body.speed().max(most))
     }
 
-    /// Whether the forces of their contacts are known.
-    pub fn have_converged(&self) -> bool {
-        self.is_empty() || self.contacts.has_converged
-    }
-
     /// Whether any is on its way out of something.
     pub fn is_escaping(&self) -> bool {
         self.list.iter().any(|body| body.state.exit != Vec2::ZERO)
@@ -147,7 +142,7 @@ impl Bodies {
         }
         self.changes.clear();
         self.changes.extend(self.list.iter().map(|body| body.state.motion - body.before));
-        self.active_set.project(&mut self.changes);
+        self.active_set.project(&mut self.changes, 1.0);
         for (body, change) in self.list.iter_mut().zip(&self.changes) {
             let allowed = body.before + *change;
             body.withheld += std::mem::replace(&mut body.state.motion, allowed) - allowed;

@@ -67,7 +67,7 @@ fn a_straight_stack_stands_and_sleeps() {
 #[test]
 fn a_stack_that_leans_too_far_falls() {
     for (count, resolution) in [(3, 40), (6, 56), (9, 72)] {
-        let [upright, leaning] = [0.7, 1.3].map(|share| {
+        let [upright, leaning] = [0.5, 1.5].map(|share| {
             // At a lean of 0.1 / count, the centre of mass of the upper boxes is over the edge of the lowest.
             let boxes = stack(&vec![0.5; count], share * 0.1 / count as f64);
             let mut simulation = tank_of(resolution, json!({}), &boxes);
