@@ -39,7 +39,7 @@ pub(super) struct Controls<'a> {
 }
 
 /// What went on in a step.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Activity {
     pub speeds: Speeds,
     /// Particles came or went, or smoke faded.
@@ -220,6 +220,7 @@ impl Tank {
             blend.measure(domain, to_grid, particles, &materials.rows, options.viscosity, heat.is_about);
         }
         mixture.find_face_densities(domain, is_blended.then_some(&blend.density));
+        bodies.find_ambient(domain, &mixture.density, if is_blended { &blend.grains } else { &[] });
         is_blended
     }
 

@@ -5,6 +5,7 @@
 
 use super::Bodies;
 use super::body::{Body, lever};
+use crate::geometry::Rect;
 use crate::grid::{Grid, OFFSETS};
 use crate::liquid::domain::Domain;
 use crate::liquid::particles_to_grid::ParticlesToGrid;
@@ -49,6 +50,9 @@ pub(in crate::liquid) struct Footprint {
     pub(super) cells: Vec<u32>,
     /// Those in a narrow gap, with how narrow it is.
     gaps: Vec<(usize, f32)>,
+    /// For each body: the volume under its waterline that it covers and that the faces do not give it, as the lever of a
+    /// push along each axis. Seepage, a wall or another body's padding has that.
+    pub(super) shortfalls: Vec<[Vec3; 2]>,
     /// The faces' open shares, the links and the capacities as they are without bodies.
     pub bare: [Vec<f32>; 5],
     /// For each axis: for each body in turn, the distances of the faces near it, in rows of whole vectors.
@@ -76,7 +80,7 @@ impl Bodies {
     pub fn stamp(&mut self, domain: &mut Domain, dt: f32) {
         let (grid, Self { list, footprint, statics, .. }) = (domain.grid, self);
         cut_arrays(domain).into_iter().zip(&mut footprint.bare).for_each(|(values, bare)| bare.clone_from(values));
-        let Footprint { faces, nearest, cells, gaps, bare, distances, narrowness } = footprint;
+        let Footprint { faces, nearest, cells, gaps, shortfalls, bare, distances, narrowness } = footprint;
         nearest.resize(grid.padded().area(), [NOBODY; 2]);
         narrowness.resize(nearest.len(), 0.0);
         cells.drain(..).for_each(|cell| (nearest[cell as usize], narrowness[cell as usize]) = ([NOBODY; 2], 0.0));
@@ -132,10 +136,15 @@ impl Bodies {
         }
 
         faces.clear();
+        shortfalls.clear();
+        shortfalls.resize(list.len(), [Vec3::ZERO; 2]);
         let mut first = 0;
         for (number, body) in bodies() {
             let rect = near(body);
             let quads = rect.width() / 4 + 1;
+            if body.padding > 0.0 {
+                body.add_padding_outside(grid, rect, &mut shortfalls[number]);
+            }
             for y in rect.top..=rect.bottom {
                 first += quads;
                 for (axis, distances) in distances.iter().enumerate() {
@@ -145,12 +154,19 @@ impl Bodies {
                         let (open, whole) =
                             (&mut domain.boundary.open[axis][index], bare[axis][index] * bare[2 + axis][index]);
                         let narrowness = (narrowness[index] + narrowness[index - grid.step(axis)]) / 2.0;
-                        let kept = if distance > -0.6 { SEEPAGE * narrowness * whole } else { 0.0 };
+                        // Along a wall, the fluid seeps through the padding too.
+                        let seeps = distance > -0.6
+                            || narrowness > 0.0 && body.padding > 0.0 && statics.distance(place(axis, x, y)) < 0.6;
+                        let kept = if seeps { SEEPAGE * narrowness * whole } else { 0.0 };
                         let left = clamp(*open - whole * (0.5 - distance), kept, *open);
                         // A sliver of a face would only make the system stiff.
                         let left = if left < 0.02 { 0.0 } else { left };
+                        let lever = lever(place(axis, x, y) - body.state.centre, Vec2::AXES[axis]);
+                        let shortfall = (0.5 - distance).min(1.0) - if whole > 0.0 { *open - left } else { 0.0 };
+                        if shortfall > 0.02 && (if axis == 0 { y < rect.bottom } else { x < rect.right }) {
+                            shortfalls[number][axis] += body.wet_lever(place(axis, x, y), axis) * shortfall;
+                        }
                         if whole > 0.0 && left < *open {
-                            let lever = lever(place(axis, x, y) - body.state.centre, Vec2::AXES[axis]);
                             faces.push(Face { axis, index, body: number, share: *open - left, lever, narrowness });
                             (*open, domain.links[axis][index]) = (left, f32::from(left > 0.0));
                         }
@@ -210,19 +226,40 @@ impl Bodies {
     pub fn impose_velocity(&mut self, domain: &Domain, to_grid: &ParticlesToGrid, before: &Pair, velocity: &mut Pair) {
         for &Face { axis, index, body, lever, .. } in &self.footprint.faces {
             let (body, mass) = (&mut self.list[body], to_grid.mass[axis][index]);
+            if mass > 0.0 && domain.boundary.open[axis][index] == 0.0 {
+                let (response, slip) = (body.mobility() * lever, lever.dot(body.state.motion) - before[axis][index]);
+                body.state.motion -= response * (slip * mass / (1.0 + mass * response.dot(lever)));
+            }
+        }
+        self.constrain();
+        for &Face { axis, index, body, lever, .. } in &self.footprint.faces {
             if domain.boundary.open[axis][index] == 0.0 {
-                if mass > 0.0 {
-                    let (response, slip) =
-                        (body.mobility() * lever, lever.dot(body.state.motion) - before[axis][index]);
-                    body.state.motion -= response * (slip * mass / (1.0 + mass * response.dot(lever)));
-                }
-                velocity[axis][index] = lever.dot(body.state.motion);
+                velocity[axis][index] = lever.dot(self.list[body].state.motion);
             }
         }
     }
 }
 
 impl Body {
+    /// Of a push along an axis at a point, if that is under its waterline.
+    #[inline(never)]
+    fn wet_lever(&self, point: Vec2, axis: usize) -> Vec3 {
+        lever(point - self.state.centre, Vec2::AXES[axis]) * clamp(self.depth(point) + 0.5, 0.0, 1.0)
+    }
+
+    /// Adds what it would cover of the first faces beyond the picture's edges, beside the cells that it is `near`.
+    #[inline(never)]
+    fn add_padding_outside(&self, grid: Grid, near: Rect, shortfall: &mut [Vec3; 2]) {
+        let size = super::extent_of(grid.cells);
+        for (y, axis) in (near.top..near.bottom + 3).flat_map(|y| [(y, 0), (y, 1)]) {
+            for point in (near.left..near.right + 3).map(|x| place(axis, x, y) - 1.0) {
+                if (0.1..1.1).contains(&(point - size).max(-point).max_element()) {
+                    shortfall[axis] += self.wet_lever(point, axis) * clamp(0.5 - self.padded_distance(point), 0.0, 1.0);
+                }
+            }
+        }
+    }
+
     /// Its mass on a face, and its velocity across that.
     pub fn part(&self, face: &Face) -> (f32, f32) {
         (face.share * self.density, face.lever.dot(self.state.motion))
