@@ -31,7 +31,7 @@ const isGate = (object: unknown): boolean => (object as Patch | null)?.type === 
 const nameOf = ({ calls }: Job): string | undefined => calls.at(-1)?.[0];
 /** Only the frames of the animation have `splats`. */
 const isAnimation = (job: Job): boolean =>
-  nameOf(job) === 'frame' && 'splats' in (job.calls.at(-1)?.[1] as FrameRequest);
+  nameOf(job) === 'frame' && Boolean((job.calls.at(-1)?.[1] as FrameRequest | undefined)?.splats);
 /** A press counts too, so that the frame that follows it can have its stroke. */
 const isFrame = (job: Job): boolean => isAnimation(job) || nameOf(job) === 'press';
 

@@ -24,6 +24,8 @@ interface Change {
   clock: number;
 }
 
+const lagOf = ({ lag, clock }: Change): number => lag + (performance.now() - clock) / 1000;
+
 export default class Gauge implements Feature {
   readonly #owner: Owner;
   #reading: Reading | undefined;
@@ -33,6 +35,8 @@ export default class Gauge implements Feature {
   #isGauge = false;
   #isOutlined = false;
   #latest: Change | undefined;
+  /** The session, once its time has begun. Until then, the core opens it afresh at each level. */
+  #begun: Running | undefined;
 
   constructor(owner: Owner) {
     this.#owner = owner;
@@ -45,7 +49,7 @@ export default class Gauge implements Feature {
     const { paused, isStepped, isUnseen, isLive } = change.session;
     // A script that steps a paused gauge keeps the clock itself.
     if (paused && isStepped && !this.#owner.isHeld()) return false;
-    return paused || isUnseen || !isLive || change.lag > MOST_LAG;
+    return paused || isUnseen || !isLive || lagOf(change) > MOST_LAG;
   }
 
   get #change(): Change | undefined {
@@ -58,6 +62,11 @@ export default class Gauge implements Feature {
 
   changed(name: string): void {
     if (['level', 'scene', 'src'].includes(name)) this.#isGauge = name === 'level';
+    const session = this.#owner.session();
+    // One that has waited out of sight is to pour all the same, if it gets its level as it comes into view.
+    if (name !== 'level' || !session?.isLive || session.paused || session === this.#begun) return;
+    this.#begun = session;
+    session.transport.change('settle', 0);
   }
 
   options(engine: Capabilities, stated: Options): Options {
@@ -115,10 +124,11 @@ export default class Gauge implements Feature {
   }
 
   shown({ asleep, stepped }: Frame): void {
-    const [change, now] = [this.#change, performance.now()];
+    const change = this.#change;
+    if (stepped) this.#begun = this.#owner.session();
     if (!change) return;
-    change.lag = Math.max(change.lag + (now - change.clock) / 1000 - stepped * (1 + FORGIVEN), 0);
-    [change.clock, change.stepped] = [now, change.stepped + stepped];
+    change.lag = Math.max(lagOf(change) - stepped * (1 + FORGIVEN), 0);
+    [change.clock, change.stepped] = [performance.now(), change.stepped + stepped];
     if (change.isSent && (asleep || change.stepped > SETTLING)) this.#latest = undefined;
   }
 
