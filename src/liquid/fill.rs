@@ -57,13 +57,16 @@ impl Crowd {
         let index = |x: usize, y: usize| (y - sites.top) * sites.width() + x - sites.left;
         let near = Self::sites_near(pixels, domain, 0.0);
         for (x, y) in near.rows().flat_map(|y| near.columns().map(move |x| (x, y))) {
+            if self.counts[index(x, y)] > 0 {
+                continue;
+            }
             let (mut particles, mut room) = (0, 0);
             let around = sites.around([x as f32, y as f32], [x as f32 + 1.0, y as f32 + 1.0], 1.0);
             for (x, y) in around.rows().flat_map(|y| around.columns().map(move |x| (x, y))) {
                 particles += u32::from(self.counts[index(x, y)]);
                 room += u32::from(domain.pixels[SPACING * (y * width + x)] & SOLID == 0);
             }
-            if self.counts[index(x, y)] > 0 || 5 * particles > 2 * room {
+            if 5 * particles > 2 * room {
                 continue;
             }
             // A site is the corner of four pixels, and the jitter picks one, so half a site's worth is filled on average.

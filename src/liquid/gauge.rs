@@ -22,11 +22,13 @@ const FASTEST: f32 = 0.75;
 /// A difference of level that is left alone: the less of this many cells and this many spans.
 const TOLERANCE: [f32; 2] = [0.06, 0.002];
 /// In spans: the least lack that is worth a stream, unless the level is new.
-const LEAST_POUR: f32 = 0.03;
+const LEAST_POUR: f32 = 0.05;
 /// The least radius of a stream in cells, and the greatest in heights.
 const STREAM_RADIUS: [f32; 2] = [0.7, 0.028];
 /// Seconds for which a new level is made in view, by a stream or a dip. What a stream can bring in half of it is left to it.
 const SHOWN_FOR: f32 = 1.0;
+/// Changes that come sooner than this many seconds after a disturbance are parts of one move.
+const GLIDING: f32 = 0.1;
 /// In cells: how far into the surface new liquid is put, so that it swells and shows no crumbs.
 const SINKING: f32 = 0.45;
 /// In heights per second.
@@ -68,8 +70,8 @@ struct Vessel {
 #[derive(Default)]
 pub(super) struct Gauge {
     pub still_line: StillLine,
-    /// Whether `level` has changed, and has not been reached since.
-    pub has_new_level: bool,
+    /// Whether `level` has taken a step, and has not been reached since.
+    has_new_level: bool,
     /// The line, if each region held about what it should under it in the last step.
     met: Option<f32>,
     /// What the rest was worked out for.
@@ -105,6 +107,11 @@ pub(super) fn span(domain: &Domain, down: Vec2) -> f32 {
 }
 
 impl Gauge {
+    /// A level that changes in every frame glides, and makes no pour or dip of each little change.
+    pub fn change_level(&mut self, undisturbed: f32) {
+        self.has_new_level = undisturbed > GLIDING;
+    }
+
     /// Measures the free space, which must have no bodies cut out of it.
     #[inline(never)]
     pub fn survey(&mut self, domain: &Domain, down: Vec2) {
@@ -278,8 +285,8 @@ impl Gauge {
         let (scale, down) = (tank.scale(), self.down);
         for label in 1..self.vessels.len() {
             let Vessel { spout, lack, due, target, is_brimming, .. } = self.vessels[label];
-            let radius = (((lack - LEAST_POUR) * 0.5).min(STREAM_RADIUS[1]) * scale).max(STREAM_RADIUS[0]);
-            let (is_worth_it, speed) = (self.has_new_level || lack > 1.5 * LEAST_POUR, STREAM_SPEED * scale);
+            let radius = ((lack * 0.3).min(STREAM_RADIUS[1]) * scale).max(STREAM_RADIUS[0]);
+            let (is_worth_it, speed) = (self.has_new_level || lack > LEAST_POUR, STREAM_SPEED * scale);
             if !is_worth_it || due <= 0.0 || spout.x < 0.0 || tank.bodies.cover(spout) {
                 continue;
             }

@@ -307,7 +307,9 @@ impl Engine for Liquid {
         self.options.common.recolor(&old.common, colors);
         world.objects.each_mut(Role::Source, &mut |source| source.detail_mut::<Tap>().nozzle = None);
         self.regrid(world);
-        self.gauge.has_new_level |= self.options.level != old.level;
+        if self.options.level != old.level {
+            self.gauge.change_level(self.sleep.undisturbed);
+        }
         self.sleep.disturb();
         self.open(world);
     }

@@ -27,6 +27,8 @@ enum Stretch {
 pub(super) struct Raster {
     /// For each column of pixels: the column of nodes before it, counting the ring, and how far past that it is.
     columns: Vec<(u32, f32)>,
+    /// The first of those columns after each column of nodes.
+    firsts: Vec<usize>,
     /// The pixels of a row between two rows of nodes, by what they hold.
     stretches: Vec<(Stretch, Range<usize>)>,
     /// One row of pixels' values at each column of nodes.
@@ -55,6 +57,7 @@ impl Raster {
         if self.columns.len() != size.width {
             let column = |x: usize| locate(x, size.width, lattice.size.width);
             self.columns = (0..size.width).map(column).map(|(node, across)| (node as u32, across)).collect();
+            self.firsts = (0..size.width).filter(|&x| x == 0 || self.columns[x].0 != self.columns[x - 1].0).collect();
             self.row = [0; 3].map(|_| vec![f32x4::ZERO; lattice.stride]);
         }
         let (pixel, mut sorted) = (lattice.size.height as f32 / size.height as f32, 0);
@@ -100,11 +103,9 @@ impl Raster {
     fn sort(&mut self, edge: &[f32x4], seam: Option<&Seam>, stride: usize, pixel: f32) {
         self.stretches.clear();
         let (upper, lower, outside) = (&edge[..stride], &edge[stride..][..stride], (-0.5 * pixel).max(-3.9));
-        let (mut last_node, mut stretch) = (usize::MAX, Stretch::Air);
-        for (x, node) in self.columns.iter().map(|column| column.0 as usize).enumerate() {
-            if std::mem::replace(&mut last_node, node) == node {
-                continue;
-            }
+        let mut stretch = Stretch::Air;
+        for &x in &self.firsts {
+            let node = self.columns[x].0 as usize;
             let [first, second, third, fourth] = [upper[node], upper[node + 1], lower[node], lower[node + 1]];
             let most = first.fast_max(second).fast_max(third.fast_max(fourth)).to_array();
             let least = first.fast_min(second).fast_min(third.fast_min(fourth)).to_array()[0];
