@@ -13,6 +13,8 @@ pub(super) struct Forces {
     pub top_speed: f32,
     /// A particle that slips through the liquid faster than this makes foam.
     pub foaming_speed: f32,
+    /// The share of full foam that fades.
+    pub foam_loss: f32,
     /// The most speed that the calming drag takes in this step, and the share of a low speed that it takes.
     pub drag: Option<[f32; 2]>,
 }

@@ -25,7 +25,7 @@ const TOLERANCE: [f32; 2] = [0.06, 0.002];
 const LEAST_POUR: f32 = 0.05;
 /// The least radius of a stream in cells, and the greatest in heights.
 const STREAM_RADIUS: [f32; 2] = [0.7, 0.028];
-/// Seconds for which a new level is made in view, by a stream or a dip. What a stream can bring in half of it is left to it.
+/// Seconds for which a small change of level is made in view, by a stream or a dip. What a stream can bring in half of it is left to it.
 const SHOWN_FOR: f32 = 1.0;
 /// Changes that come sooner than this many seconds after a disturbance are parts of one move.
 const GLIDING: f32 = 0.1;
@@ -70,7 +70,7 @@ struct Vessel {
 #[derive(Default)]
 pub(super) struct Gauge {
     pub still_line: StillLine,
-    /// Whether `level` has taken a step, and has not been reached since.
+    /// Whether `level` has taken a small step, and has not been reached since.
     has_new_level: bool,
     /// The line, if each region held about what it should under it in the last step.
     met: Option<f32>,
@@ -231,8 +231,10 @@ impl Gauge {
         let (scale, count, down) = (tank.scale(), tank.particles.len(), self.down);
         let line = self.line(wanted, options.is_level_by_area);
         self.find_dues(&tank.domain, line, dt);
-        self.has_new_level &=
-            dt.is_some() && undisturbed < SHOWN_FOR && self.vessels.iter().any(|vessel| vessel.due != 0.0);
+        // A large step needs no help to be seen.
+        let is_small = self.vessels.iter().all(|vessel| vessel.lack.abs() < 2.0 * LEAST_POUR);
+        let is_due = self.vessels.iter().any(|vessel| vessel.due != 0.0);
+        self.has_new_level &= dt.is_some() && undisturbed < SHOWN_FOR && is_small && is_due;
         if self.vessels.iter().any(|vessel| vessel.due < 0.0) {
             self.draw_off(tank, options.gravity * scale * dt.unwrap_or(0.0));
         }

@@ -17,8 +17,6 @@ use wide::f32x4;
 const RELAXATION: f32 = 10.0;
 /// Motion too fine for the grid also dies away in the time that it takes to cross this many cells, as an eddy would.
 const EDDY_SIZE: f32 = 0.5;
-/// The seconds that full foam takes to fade.
-const FOAM_LIFE: f32 = 1.6;
 
 /// How lively a step was, in cells per second.
 #[derive(Clone, Copy, Default)]
@@ -96,7 +94,7 @@ impl GridToParticles {
             |side: usize| pair(domain.edges.0.map(|edges| if edges[side].mode == Mode::Sticky { 0.0 } else { 1.0 }));
         let (near_slip, far_slip) = (sticky(0), sticky(1));
         let has_sticky_edge = (near_slip * far_slip).simd_eq(f32x4::ZERO).any();
-        let (foam_gain, foam_loss) = (1.0 / forces.foaming_speed, dt / FOAM_LIFE);
+        let (foam_gain, foam_loss) = (1.0 / forces.foaming_speed, forces.foam_loss);
         let (mut greatest, mut total, count) = (f32x4::ZERO, f32x4::ZERO, particles.len().max(1));
         for particle in particles {
             let pixel = domain.pixel_at(particle.position());

@@ -18,11 +18,13 @@ mod heat;
 mod layout;
 mod mixture;
 mod objects;
+mod opening;
 mod options;
 mod particles;
 mod particles_to_grid;
 mod picture;
 mod regions;
+mod regrid;
 mod resample;
 #[cfg(test)]
 mod scalar_reference;
@@ -42,17 +44,16 @@ use crate::dye::footprint::Footprint;
 use crate::engine::{Engine, EngineKind, LevelGauge, MouseJoints, MovingContainer, RigidBodies, Slice};
 use crate::field::Fields;
 use crate::geometry::{Rect, Size};
-use crate::grid::Grid;
 use crate::math::clamp;
 use crate::readings::{BodyState, Sample};
-use crate::scene::{Reader, SIDE};
+use crate::scene::Reader;
 use crate::splat::Stroke;
 use crate::value::Value;
 use crate::world::{Capability, Change, Format, Objects, Role, SMOKE, World};
 use domain::PIXELS_PER_CELL;
 use gauge::Gauge;
 use glam::Vec2;
-use layout::{is_same_shape, layout};
+use layout::layout;
 use oorandom::Rand32;
 use options::Options;
 use particles::Particle;
@@ -145,56 +146,6 @@ impl Liquid {
         self.picture.apply_changes(objects, changes, dirty);
     }
 
-    /// Moves the liquid to the grid that the picture's shape and the options now call for.
-    fn regrid(&mut self, world: &mut World) {
-        if !is_same_shape(self.shape, world.size) {
-            self.shape = world.size;
-        }
-        let grid = layout(self.shape, self.options.resolution);
-        if grid != self.tank.domain.grid {
-            self.resample(world, grid);
-        } else if world.size != self.picture.size {
-            self.picture = self.picture.resized(world.size, grid);
-            self.picture.apply_changes(&world.objects, &world.objects.all_as_changes(), grid.picture.rect());
-        }
-    }
-
-    fn resample(&mut self, world: &mut World, grid: Grid) {
-        self.picture = self.picture.resized(world.size, grid);
-        self.refresh(&mut world.objects);
-        let tank = Tank::new(grid, self.tank.random, world.materials.clone());
-        let old = std::mem::replace(&mut self.tank, tank);
-        self.gauge = Gauge::default();
-        world.objects.each_mut(Role::Source, &mut |source| source.detail_mut::<Tap>().nozzle = None);
-        let everything = world.objects.all_as_changes();
-        self.lay_out(&mut world.objects, &everything);
-        self.refresh(&mut world.objects);
-        self.tank.resample(&old);
-        self.tank.smoke.resample(&self.tank.domain, &old.smoke);
-        self.tank.bodies.resample(&old.bodies, old.domain.grid.cells, grid.cells);
-    }
-
-    /// Readies the tank for the arrays of a save.
-    fn take_saved_grid(&mut self, world: &mut World, state: &mut Reader) {
-        if state.has_bytes("shape") {
-            let mut sides = [0_u32; 2];
-            state.array_into("shape", &mut sides);
-            if sides.iter().all(|&side| SIDE.allow(side.into(), true)) {
-                self.shape = Size { width: sides[0] as usize, height: sides[1] as usize };
-            }
-            return self.regrid(world);
-        }
-        // Without a shape, it is from a release that gave even a strip all its rows. That tank is only there to be resampled.
-        let grid = layout::with_rows(world.size, self.options.resolution);
-        if grid != self.tank.domain.grid {
-            let bodies = std::mem::take(&mut self.tank.bodies);
-            self.tank = Tank::new(grid, self.tank.random, world.materials.clone());
-            self.tank.bodies = bodies;
-            let dirty = self.tank.domain.walls.apply_changes(&world.objects, &world.objects.all_as_changes());
-            self.tank.evict(dirty);
-        }
-    }
-
     /// Spends as much of `seconds_left` as the liquid allows in one go. Says whether that took a step of the tank.
     fn substep(&mut self, objects: &mut Objects) -> bool {
         let seconds = self.seconds_left;
@@ -222,6 +173,7 @@ impl Liquid {
         }
         let controls = Controls {
             drag: sleep.drag(tank, options, dt),
+            foam_haste: sleep.foam_haste(options),
             // A level could not be kept over trapped air.
             is_vented: options.level.is_some(),
             supply: &mut |tank| {
@@ -276,28 +228,6 @@ impl Liquid {
             crowd.fill(coverage.rect, domain, random, &is_in, add);
         }
     }
-
-    /// Until its first step, a scene with a `level` is filled afresh after each change, and so opens at that level.
-    fn open(&mut self, world: &mut World) {
-        if let Some(level) = self.options.level.filter(|_| self.tank.time == 0.0) {
-            self.fill_afresh(world, level);
-        }
-    }
-
-    /// Replaces the liquid by that of the pools, and brings that to a level at once.
-    fn fill_afresh(&mut self, world: &mut World, level: f32) {
-        (self.tank.particles, self.tank.swept, self.tank.lost, self.tank.smoke) = Default::default();
-        self.tank.flow.halt();
-        self.tank.greatest_speed = 0.0;
-        self.pour(world, &world.objects.all_as_changes());
-        self.refresh(&mut world.objects);
-        let is_plain = [Role::Body, Role::Pool, Role::Source, Role::Heater]
-            .iter()
-            .all(|&role| world.objects.keys(role).is_empty());
-        let is_at_rest = is_plain && !self.tank.domain.can_drain && self.tank.is_upright(&self.options);
-        self.gauge.open(&mut self.tank, &self.options, level);
-        self.sleep.open(&self.tank, is_at_rest);
-    }
 }
 
 impl Engine for Liquid {
@@ -323,16 +253,8 @@ impl Engine for Liquid {
     fn resize(&mut self, world: &mut World) {
         let was_resting = self.sleep.is_resting();
         self.regrid(world);
-        // A gauge that rests, and holds only what it has poured itself, is as good as new on another grid.
-        let is_own = |particle: &Particle| {
-            particle.material == 0 && self.options.common.colors.iter().any(|color| color.pixel() == particle.color)
-        };
-        if was_resting
-            && !self.sleep.is_resting()
-            && world.objects.keys(Role::Pool).is_empty()
-            && self.tank.particles.iter().all(is_own)
-        {
-            self.options.level.inspect(|&level| self.fill_afresh(world, level));
+        if was_resting && !self.sleep.is_resting() {
+            self.reopen(world);
         }
         self.open(world);
     }
@@ -461,16 +383,6 @@ impl MouseJoints for Liquid {
 
     fn release(&mut self, joint: u32) {
         self.tank.bodies.release(joint);
-    }
-}
-
-impl LevelGauge for Liquid {
-    fn settle(&mut self, world: &mut World) -> bool {
-        let Some(level) = self.options.level else { return false };
-        self.fill_afresh(world, level);
-        // The next change is to pour, as after any step.
-        self.tank.time = self.tank.time.max(NO_TIME);
-        self.asleep(world)
     }
 }
 

@@ -87,7 +87,8 @@ fn particles_move_with_the_grid_in_liquid_and_fly_in_air() {
             [9.0, 9.0, 0.1].map(|most| [0; 2].map(|_| noise(grid, &mut random, -most, most)));
         mixture.density.iter_mut().for_each(|faces| faces.fill(density));
         let (mut to_particles, before) = (GridToParticles::new(grid), scattered(grid, &mut random, 1.1));
-        let forces = Forces { dt: DT, gravity: [30.0, 70.0], top_speed: 1e3, foaming_speed: 1e3, drag: None };
+        let forces =
+            Forces { dt: DT, gravity: [30.0, 70.0], top_speed: 1e3, foaming_speed: 1e3, foam_loss: 0.0, drag: None };
         let mut after = before.clone();
         to_particles.pack(&domain, &flow, &mixture);
         to_particles.advect(&mut after, &domain, &forces);

@@ -80,6 +80,11 @@ impl Sleep {
         ])
     }
 
+    /// A gauge does not wait long for the foam of a late splash.
+    pub fn foam_haste(&self, options: &Options) -> f32 {
+        if options.level.is_some() && self.undisturbed > SKIMMED_AFTER { GAUGE_HASTE } else { 1.0 }
+    }
+
     pub fn disturb(&mut self) {
         *self = Self::default();
     }
@@ -120,7 +125,7 @@ impl Sleep {
         }
     }
 
-    /// Says whether one material is rising through another. A small blob is lost among the speeds and the energy of all the rest.
+    /// Says whether one material is rising through another. A small blob is lost among the speeds of all the rest.
     fn watch_parting(&mut self, tank: &Tank, options: &Options, is_calm: bool, dt: f32) -> bool {
         let [greatest, since] = &mut self.parted;
         if !is_calm || tank.to_grid.materials.count_ones() < 2 {

@@ -25,6 +25,8 @@ use wide::f32x4;
 const LONGEST_STEP: f32 = 1.0 / 60.0;
 /// The most cells that the liquid may cross in a step.
 const COURANT: f32 = 2.0;
+/// The seconds that full foam takes to fade.
+const FOAM_LIFE: f32 = 1.6;
 /// A sealed region that walls have squeezed to this fullness loses the rest.
 const MOST_SQUEEZED: f32 = 1.05;
 
@@ -32,6 +34,8 @@ const MOST_SQUEEZED: f32 = 1.05;
 pub(super) struct Controls<'a> {
     /// As `Forces` has it.
     pub drag: Option<[f32; 2]>,
+    /// How many times as quickly foam fades.
+    pub foam_haste: f32,
     /// Whether air comes and goes everywhere, so that none is trapped.
     pub is_vented: bool,
     /// Adds and takes particles once they have moved, while the bodies are still cut out of the domain. Says whether it did.
@@ -152,7 +156,7 @@ impl Tank {
 
     /// Two-phase FLIP: the particles carry the liquid, the grid carries the air, and one pressure acts on both.
     pub fn step(&mut self, objects: &mut Objects, options: &Options, controls: Controls, dt: f32) -> Activity {
-        let forces = &self.forces(options, controls.drag, dt);
+        let forces = &self.forces(options, &controls, dt);
         self.sort_now_and_then();
         self.bodies.begin_step(&mut self.domain, self.steps_since_sort, dt);
 
@@ -191,7 +195,7 @@ impl Tank {
         }
     }
 
-    fn forces(&self, options: &Options, drag: Option<[f32; 2]>, dt: f32) -> Forces {
+    fn forces(&self, options: &Options, controls: &Controls, dt: f32) -> Forces {
         let scale = self.scale();
         Forces {
             dt,
@@ -199,7 +203,8 @@ impl Tank {
             top_speed: TOP_SPEED * scale,
             // Without gravity there is still a pace to judge speeds by.
             foaming_speed: 0.2 * options.gravity.max(1.0).sqrt() * scale,
-            drag,
+            foam_loss: dt / FOAM_LIFE * controls.foam_haste,
+            drag: controls.drag,
         }
     }
 
