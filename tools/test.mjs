@@ -1,10 +1,13 @@
 // npm test, or `npm test -- lint rust node browser` for some of its parts.
-import { readdirSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { constants, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { buildAll } from './lib/build.mjs';
 import { ensureChromium } from './lib/chromium.mjs';
 import { findOldFirefox, tryInstallingOldFirefox } from './lib/old-firefox.mjs';
-import { main, progress, Refusal, root, run, runPackage } from './lib/run.mjs';
+import { cargoTarget, main, progress, Refusal, root, run, runPackage } from './lib/run.mjs';
 import { WASM_TARGET } from './lib/setup.mjs';
 
 /** @param {string} folder
@@ -42,15 +45,44 @@ const PARTS = {
   },
 };
 
-await main(async () => {
-  const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
-  const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
-  if (unknown) throw new Refusal(`there is no part "${unknown}". The parts are ${Object.keys(PARTS).join(', ')}.`);
-  await buildAll();
+/** Starts some parts in another process, which gets only the processor time that this one leaves. The function that it
+ * gives waits for them, and prints what they said.
+ * @param {string[]} names */
+function runInSpareTime(names) {
+  const path = join(cargoTarget, 'test.log');
+  const log = openSync(path, 'w');
+  const env = { ...process.env, PLASH_IS_BUILT: '1' };
+  const child = spawn(process.execPath, [join(root, 'tools/test.mjs'), ...names], { env, stdio: ['ignore', log, log] });
+  const ended = once(child, 'exit');
+  closeSync(log);
+  if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  return async () => {
+    const [status] = await ended;
+    await new Promise((written) => process.stdout.write(readFileSync(path), written));
+    if (status !== 0) throw new Refusal(`one of the parts ${names.join(', ')} failed, as is told above.`);
+  };
+}
+
+/** @param {string[]} names */
+async function runParts(names) {
   for (const name of names) {
     progress(`checking: ${name}`);
     const start = performance.now();
     await PARTS[name]?.();
     progress(`${name} passed in ${Math.round((performance.now() - start) / 1000)} s`);
   }
+}
+
+await main(async () => {
+  const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+  const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
+  if (unknown) throw new Refusal(`there is no part "${unknown}". The parts are ${Object.keys(PARTS).join(', ')}.`);
+  const isBuilt = Boolean(process.env.PLASH_IS_BUILT);
+  delete process.env.PLASH_IS_BUILT;
+  if (!isBuilt) await buildAll();
+  const others = names.filter((name) => name !== 'browser');
+  if (!others.length || !names.includes('browser')) return runParts(names);
+  // The tests in browsers spend much of their time waiting.
+  const finishOthers = runInSpareTime(others);
+  await runParts(['browser']).finally(finishOthers);
 });

@@ -164,7 +164,7 @@ for (const [name, build] of Object.entries({
         .join(''),
     );
     await build(entry, folder);
-    writeFileSync(join(folder, 'index.html'), `${TAGS.join('')}<script defer src="main.js"></script>`);
+    writeFileSync(join(folder, 'index.html'), `${TAGS.join('')}<script type="module" src="main.js"></script>`);
     assert.deepEqual(await outcomes(t, `engines-${name}/index.html`), Array(5).fill('worker'));
   });
 }

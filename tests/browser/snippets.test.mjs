@@ -31,6 +31,7 @@ const files = {
   '/plash-liquid.js': ['text/javascript', readFileSync(join(root, 'dist/plash-liquid.js'))],
   '/plash.js': ['text/javascript', readFileSync(join(root, 'dist/plash.js'))],
   '/plash.wasm': ['application/wasm', readFileSync(join(root, 'dist/plash.wasm'))],
+  '/plash-ink.wasm': ['application/wasm', readFileSync(join(root, 'dist/plash-ink.wasm'))],
   '/photo.jpg': ['image/jpeg', readFileSync(join(root, 'www/examples/photo.jpg'))],
   '/three.js': ['text/javascript', readFileSync(join(root, 'dist/site/three.js'))],
   '/logo.png': ['image/svg+xml', LOGO],

@@ -46,7 +46,7 @@ test('the docs name no scene, entry or attribute that has gone', () => {
   const tags = manual
     .match(/<plash-fluid[^>]*/g)
     .join(' ')
-    .replace(/'[^']*'/g, '""');
+    .replace(/'[^']*'|\{\{.*?\}\}/g, '""');
   const shown = [
     ...manual.match(/(?<=['`])plash\/[\w.-]+(?=['`])/g).map((name) => `entry: ${name}`),
     ...tags.match(/(?<=\sscene=")[\w-]+/g).map((name) => `built-in scene: ${name} `),

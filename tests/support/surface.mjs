@@ -50,7 +50,7 @@ async function* packageItems() {
   const { exports, scripts } = JSON.parse(read('package.json'));
   const entries = Object.keys(exports).map((path) => path.replace('.', 'plash'));
   // Tools ask for these by convention.
-  const isOwn = (name) => !['prepare', 'prepack', 'postpack', 'plash/package.json'].includes(name);
+  const isOwn = (name) => !['dependencies', 'prepack', 'plash/package.json'].includes(name);
   for (const item of [...group('entry', entries, ANYWHERE), ...group('script', Object.keys(scripts), ANYWHERE)]) {
     yield isOwn(item.name) ? item : { line: item.line };
   }

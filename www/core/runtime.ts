@@ -5,6 +5,7 @@ export const WITH_CORE: unique symbol = Symbol.for('plash.withCore');
 
 /** The one instance of a wasm that its simulations on a thread share: a page can have only so many memories. */
 export interface Runtime {
+  /** @internal */
   bindings: ReturnType<typeof createBindings>;
   memory: WebAssembly.Memory;
   /** Set once the instance has trapped, after which nothing in it can be trusted. */

@@ -68,7 +68,7 @@ export type Answer<Name extends keyof Questions> =
   ReturnType<Questions[Name]> extends Sliced<infer Result> ? Result : ReturnType<Questions[Name]>;
 export type Call = [name: keyof Changes | keyof Questions | 'destroy', ...values: unknown[]];
 
-/** Works with a passing simulation on the same wasm as another. */
+/** @internal Works with a passing simulation on the same wasm as another. */
 export function withAnother<Result>(
   other: Simulation,
   make: (Core: Runtime['bindings']['Core']) => Core,

@@ -70,16 +70,20 @@ fn repaint(pixels: &mut [u32], paint: impl FnOnce(u32x4) -> u32x4) {
     }
 }
 
-const IS_ALPHA: f32x4 = f32x4::new([0.0, 0.0, 0.0, f32::from_bits(u32::MAX)]);
+/// A factor for red, green and blue alone. Firefox 115 swaps the two sides of a select by a constant mask, so none is used.
+#[inline(always)]
+fn but_for_alpha(factor: f32x4) -> f32x4 {
+    factor * f32x4::new([1.0, 1.0, 1.0, 0.0]) + f32x4::new([0.0, 0.0, 0.0, 1.0])
+}
 
 #[inline(always)]
 fn premultiplied(color: f32x4) -> f32x4 {
-    IS_ALPHA.bitselect(color, color * lane::<3>(color))
+    color * but_for_alpha(lane::<3>(color))
 }
 
 #[inline(always)]
 fn straight(color: f32x4) -> f32x4 {
-    IS_ALPHA.bitselect(color, color / (lane::<3>(color) + 1e-9))
+    color / but_for_alpha(lane::<3>(color) + 1e-9)
 }
 
 /// What the liquid is drawn over. Its colours are premultiplied.

@@ -4,8 +4,8 @@ import { until } from '../../support/element.mjs';
 import { addPictureHelpers as before } from '../../support/pictures.mjs';
 import { open, testWorker, testWorkerInChromium } from '../../support/suite.mjs';
 
-const PHOTO = `<svg xmlns="http://www.w3.org/2000/svg" width="120" height="120"><path d="M0 0h120v120H0z" fill="#28c"/>
-  <path d="M0 0h40v120H0z" fill="#fc3"/><circle cx="70" cy="50" r="24" fill="#e22"/></svg>`;
+const PHOTO = `<svg xmlns="http://www.w3.org/2000/svg" width="120" height="120" viewBox="0 0 120 120" preserveAspectRatio="none">
+  <path d="M0 0h120v120H0z" fill="#28c"/><path d="M0 0h40v120H0z" fill="#fc3"/><circle cx="70" cy="50" r="24" fill="#e22"/></svg>`;
 const files = { '/photo.svg': [200, 'image/svg+xml', PHOTO] };
 const FULL = 'width:100%;height:100%;object-fit:cover;';
 const LOOKS = [

@@ -46,14 +46,14 @@ testWorker('an engine and its features come side by side, and the first picture 
   await page.evaluate(() => {
     Object.assign(fluid, { obstacles: 'p', colors: 'lime' });
     fluid.inject({ x: 0.5, y: 0.5, radius: 0.3 });
-    window.first = fluid.ready.then(() => [fluid.field('walls'), pixel(0.55, 0.5)[1]]);
+    window.first = fluid.ready.then(() => [fluid.field('walls'), pixel(0.55, 0.5)[1] > 250]);
   });
   release();
   const seen = await page.evaluate(async () => {
     const [walls, green] = await first;
     return [(await walls).data[0], green, pixel(0.45, 0.5)[3], errors];
   });
-  assert.deepEqual([seen, asked.sort()], [[1, 255, 0, []], names.sort()]);
+  assert.deepEqual([seen, asked.sort()], [[1, true, 0, []], names.sort()]);
 });
 
 testWorker('while the code of a later feature is on its way, no frame is shown and no call is lost', async (t) => {

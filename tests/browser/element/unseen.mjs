@@ -63,7 +63,7 @@ testWorker('a gauge that starts hidden has its container and its size from its f
   );
   await page.evaluate(() => waitFrames(3));
   const [[level], corner, width] = await page.evaluate(
-    `window.gauge = fluid, fluid.hidden = false, (${levelsPainted})(1).then((levels) => [levels, pixel(0.03, 0.97)[3], fluid.shadowRoot.querySelector('canvas').width])`,
+    `(window.gauge = fluid, fluid.hidden = false, (${levelsPainted})(1).then((levels) => [levels, pixel(0.03, 0.97)[3], fluid.shadowRoot.querySelector('canvas').width]))`,
   );
   assert.deepEqual([corner, width], [0, 100]);
   // A page whose frame is already late leaves it blank.

@@ -16,7 +16,7 @@ testWorker('a level that comes late makes a gauge, and one that goes leaves it e
     assert.equal(await page.evaluate(() => aria().valuenow), '70');
     await page.evaluate(([level]) => Object.assign(fluid, { level: level ?? undefined }) && 0, [nothing]);
     await comesTo(page, 0);
-    assert.deepEqual(await page.evaluate(() => [aria().valuenow, aria().role, errors]), [undefined, 'img', []]);
+    assert.deepEqual(await page.evaluate(() => [aria().valuenow ?? null, aria().role, errors]), [null, 'img', []]);
   }
 });
 

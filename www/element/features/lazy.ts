@@ -16,8 +16,8 @@ export class Lazy<Module> {
   fetch(purpose: string): Promise<void> {
     this.#loading ??= this.#load()
       .catch((error: Error) => {
-        // Chrome remembers that an address has failed, and names it, so another is made up for the same file.
-        const address = /^Failed to fetch dynamically imported module: (\S+)/.exec(error.message)?.[1];
+        // Chrome and Firefox remember that an address has failed, and name it, so another is made up for the same file.
+        const address = /dynamically imported module: (\S+)/.exec(error.message)?.[1];
         if (!address || !this.#failures) throw error;
         const fresh = `${address}${address.includes('?') ? '&' : '?'}retry=${this.#failures}`;
         return import(/* webpackIgnore: true */ /* @vite-ignore */ fresh);

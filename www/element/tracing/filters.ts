@@ -31,22 +31,26 @@ function colorMap(name: string, amount: number): [matrix: number[], offset?: num
   )[name];
 }
 
-/** Halves it until a pixel is as wide as the blur, and doubles it back, which comes close to a Gaussian. */
-function blur(context: CanvasRenderingContext2D, radius: number): void {
-  if (radius < 0.7) return;
+/** Halving a picture and doubling it back blurs it by a variance of one pixel². The rest is done to the half, or if that is
+ * too much, the result is mixed with the original. */
+function blur(context: CanvasRenderingContext2D, variance: number): void {
   const { canvas } = context;
   const half = contextOf(document, Math.ceil(canvas.width / 2), Math.ceil(canvas.height / 2));
   half.drawImage(canvas, 0, 0, canvas.width / 2, canvas.height / 2);
-  blur(half, radius / 2);
-  context.clearRect(0, 0, canvas.width, canvas.height);
+  if (variance > 1) blur(half, (variance - 1) / 4);
+  context.save();
+  Object.assign(context, { globalAlpha: Math.min(variance, 1), globalCompositeOperation: 'destination-out' });
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.globalCompositeOperation = 'lighter';
   context.drawImage(half.canvas, 0, 0, 2 * half.canvas.width, 2 * half.canvas.height);
+  context.restore();
   release(half);
 }
 
 /** Applies a computed `filter` to a whole canvas. Shadows and SVG filters are left out. */
 export function applyFilter(context: CanvasRenderingContext2D, filter: string): void {
   for (const [, name = '', amount] of filter.matchAll(/([\w-]+)\((-?[\d.]+)(?:px|deg)?\)/g)) {
-    if (name === 'blur') blur(context, Number(amount));
+    if (name === 'blur') blur(context, Number(amount) ** 2);
     const [matrix, offset = 0, opacity = 1] = colorMap(name, Number(amount)) ?? [];
     if (!matrix) continue;
     const image = context.getImageData(0, 0, context.canvas.width, context.canvas.height);

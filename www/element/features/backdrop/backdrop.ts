@@ -4,7 +4,7 @@ import type { FrameRequest } from '../../../core/stepper.js';
 import { Subscriptions } from '../../page/subscriptions.js';
 import { type Context, PageFeature, type PageTools } from '../feature.js';
 import { type Look, lookOf } from './look.js';
-import { isCanvas, isImage, isVideo, lingers, posterOf, type Source, sizeOf, watchFrames } from './sources.js';
+import { isCanvas, isImage, isVideo, lingers, type Source, sizeOf, standInFor, watchFrames } from './sources.js';
 
 /** Nothing announces drawing on a canvas. One that has not changed for so many frames is looked at only this often. */
 const [QUIET_FRAMES, POLL_MS] = [10, 250];
@@ -20,9 +20,9 @@ export default class Backdrop extends PageFeature {
   readonly #reader = new FrameReader();
   readonly #subscriptions = new Subscriptions();
   #source: Source | undefined;
-  /** What is drawn: the source, or a video's poster. */
+  /** What is drawn: the source, or its stand-in. */
   #content: Source | undefined;
-  #poster: HTMLImageElement | undefined;
+  #standIn: HTMLImageElement | undefined;
   #look: Look | undefined;
   /** What the field was last drawn from, and for a canvas, what that gave. */
   #drawnFrom = '';
@@ -104,24 +104,24 @@ export default class Backdrop extends PageFeature {
       return;
     }
     if (!source) throw new Error(element ? 'must match an <img>, a <video> or a <canvas>' : 'matches nothing');
-    this.#content = this.#posterOf(source) ?? source;
+    this.#content = this.#findStandIn(source) ?? source;
     const own = sizeOf(this.#content);
     this.#look = own && lookOf(this.context, this.tools, this.watch, source, own);
     this.pending ||= Boolean(own) && this.#describe() !== this.#drawnFrom;
   }
 
-  /** The poster that a video shows, unless that cannot be read. */
-  #posterOf(source: Source): HTMLImageElement | undefined {
-    const src = posterOf(source);
-    if (src && this.#poster?.src !== src) {
-      this.#poster = Object.assign(new Image(), { crossOrigin: (source as HTMLVideoElement).crossOrigin, src });
+  /** Gives none that cannot be read. */
+  #findStandIn(source: Source): HTMLImageElement | undefined {
+    const src = standInFor(source);
+    if (src && this.#standIn?.src !== src) {
+      this.#standIn = Object.assign(new Image(), { crossOrigin: (source as HTMLVideoElement).crossOrigin, src });
       this.watch.again(
         source,
-        this.#poster.decode().catch(() => {}),
+        this.#standIn.decode().catch(() => {}),
       );
     }
-    const poster = src ? this.#poster : undefined;
-    return poster && (!poster.complete || (poster.naturalWidth && this.tools.isReadable(poster))) ? poster : undefined;
+    const image = src ? this.#standIn : undefined;
+    return image && (!image.complete || (image.naturalWidth && this.tools.isReadable(image))) ? image : undefined;
   }
 
   #describe(): string {
@@ -150,7 +150,7 @@ export default class Backdrop extends PageFeature {
     if (
       isImage(source)
         ? !source.complete
-        : isVideo(source) && !posterOf(source) && source.readyState < source.HAVE_CURRENT_DATA
+        : isVideo(source) && !standInFor(source) && source.readyState < source.HAVE_CURRENT_DATA
     ) {
       this.watch.again(source, new Promise((resolve) => (arrive = resolve)));
     }

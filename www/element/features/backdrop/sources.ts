@@ -26,9 +26,12 @@ export function sizeOf(source: Source): Size | undefined {
 /** Whether the page goes on showing its last picture while it has none to give, as it does between two. */
 export const lingers = (source: Source): boolean => isImage(source) || (isVideo(source) && source.videoWidth > 0);
 
-/** The address of the poster that a video shows until it is first played or sought. */
-export const posterOf = (source: Source): string =>
-  isVideo(source) && source.paused && !source.played.length && !source.currentTime ? source.poster : '';
+/** The address of an image to draw in its place, if any: the poster that a video shows until it is first played or sought,
+ * or an SVG's own, since Safari gives one that is laid out no size but that of its box. */
+export function standInFor(source: Source): string {
+  if (isImage(source)) return /\.svg($|[?#])|^data:image\/svg/i.test(source.currentSrc) ? source.currentSrc : '';
+  return isVideo(source) && source.paused && !source.played.length && !source.currentTime ? source.poster : '';
+}
 
 /** Calls `notice` for each new frame of a video. */
 export function watchFrames(video: HTMLVideoElement, subscriptions: Subscriptions, notice: () => void): void {
