@@ -15,8 +15,11 @@ const WORKLOADS = [
   ['ink', 'main', 4, ''],
   ['ink', 'main', 6, ''],
   ['ink', 'main', 4, cards],
+  ['liquid', 'main', 4, ''],
   ['cascade', 'main', 4, ''],
 ];
+/** For a scene that is slowed 4× on the main thread: the least pixels, frames a second, and share of real time. */
+const TARGETS = { ink: [480 * 270, 28, 0.98], liquid: [0, 24, 0.9] };
 
 let body = '';
 const server = await listen((request, response) =>
@@ -29,13 +32,17 @@ const browser = await launchChromium();
 /** Runs in the page. It scrolls all the while, which moves any obstacles. */
 async function watch(milliseconds) {
   const fluid = document.querySelector('plash-fluid');
-  let [frames, longTasks] = [0, 0];
+  let [frames, longTasks, stepped] = [0, 0, 0];
   new PerformanceObserver((list) => {
     longTasks += list.getEntries().length;
   }).observe({ type: 'longtask' });
-  fluid.addEventListener('frame', () => scrollTo(0, ++frames * 4));
+  fluid.addEventListener('frame', ({ detail }) => {
+    stepped += detail.dt;
+    scrollTo(0, ++frames * 4);
+  });
   await new Promise((resolve) => setTimeout(resolve, milliseconds));
-  return { ...(await fluid.stats()), rate: Math.round((frames * 1000) / milliseconds), longTasks };
+  const [rate, pace] = [Math.round((frames * 1000) / milliseconds), (stepped * 1000) / milliseconds];
+  return { ...(await fluid.stats()), rate, pace, longTasks };
 }
 
 for (const [scene, thread, rate, content] of WORKLOADS) {
@@ -48,8 +55,13 @@ for (const [scene, thread, rate, content] of WORKLOADS) {
   const result = await page.evaluate(watch, WATCHED_MS);
   await page.close();
   const workload = `<plash-fluid> ${scene} on the ${thread} thread${content && ', scrolling obstacles'}, CPU slowed ${rate}×`;
-  const measured = `${result.width}×${result.height}, ${result.rate} fps, ${result.longTasks} long tasks`;
+  const measured = `${result.width}×${result.height}, ${result.rate} fps, ${result.pace.toFixed(2)} of real time, ${result.longTasks} long tasks`;
   row(workload, measured, ...(rate === 4 ? ['none over 50 ms', result.longTasks === 0] : []));
+  if (rate !== 4 || content || !TARGETS[scene]) continue;
+  const isMet = [result.width * result.height, result.rate, result.pace].every(
+    (found, at) => found >= TARGETS[scene][at],
+  );
+  row('  its pixels, frames and share of real time', 'as above', TARGETS[scene].join(', '), isMet);
 }
 await browser.close();
 server.close();

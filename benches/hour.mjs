@@ -9,6 +9,7 @@ const SELF_RUNNING = [
   'ambient',
   'fire',
   'wash',
+  'gradient',
   'textbook',
   'bubbles',
   'cascade',

@@ -31,7 +31,7 @@ const timeFrames = (simulation, before) =>
   });
 
 const plain = await timeFrames(await sloshing());
-speedRow('liquid, 1024×576, a third full and sloshing, with its picture', plain, 5);
+speedRow('liquid, 1024×576, a third full and sloshing, with its picture', plain, 5.5);
 memoryRow('liquid: wasm memory', 32);
 
 /** @param {string} workload

@@ -54,6 +54,11 @@ pub(crate) trait Engine: FieldsByText + Send {
     /// Whether stepping would leave the picture as it is until something disturbs it.
     fn asleep(&self, world: &World) -> bool;
 
+    /// In heights per second: how fast the fastest thing in sight moved in the last step. It tells a page how often to draw.
+    fn pace(&self) -> f32 {
+        f32::INFINITY
+    }
+
     /// Figures for `stats()`, beyond the ones that every engine has.
     fn figures(&self, _world: &World) -> Vec<(&'static str, f64)> {
         Vec::new()
@@ -120,6 +125,9 @@ pub(crate) trait LevelGauge {
 /// It does what a page asks of its colours.
 pub(crate) trait Effects {
     fn play_effect(&mut self, world: &World, frame: TransitionFrame);
+
+    /// Shows at once the colours that it is fading to.
+    fn finish_fade(&mut self);
 
     /// The option `colors` stood for the `old` ones, of which there is at least one, until the page's theme changed.
     fn recolor(&mut self, old: &[Color]);

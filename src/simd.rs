@@ -137,6 +137,16 @@ impl<'a, Item: bytemuck::Pod> Gather<'a, Item> {
         f32x4::transpose([blended(0), blended(1), blended(2), blended(3)])
     }
 
+    /// For four indices: the floats there, those after them, those a row below, and those after these.
+    #[inline(always)]
+    pub fn squares(&self, indices: u32x4) -> [f32x4; 4] {
+        let places = self.clamp(indices);
+        // SAFETY: the place is from this gather.
+        let square =
+            |lane: usize| unsafe { zip_low_64(self.read::<0, _>(places[lane]), self.read::<1, _>(places[lane])) };
+        f32x4::transpose([square(0), square(1), square(2), square(3)])
+    }
+
     /// The 16 bytes at `ROW` rows below a place.
     ///
     /// # Safety
@@ -203,3 +213,18 @@ pub(crate) fn bilinear<const DEPTH: usize>(image: &[f32], size: Size, x: f32x4, 
     let (upper, lower) = (first + (second - first) * (x - left), third + (fourth - third) * (x - left));
     upper + (lower - upper) * (y - top)
 }
+
+/// Runs a statement for each of four lanes. A build for size would keep a loop, and so the vectors in memory.
+macro_rules! each_lane {
+    ($lane:ident => $body:expr) => {{
+        each_lane!(@ $lane, $body, 0 1 2 3)
+    }};
+    (@ $lane:ident, $body:expr, $($index:literal)*) => {{
+        $({
+            let $lane: usize = $index;
+            $body;
+        })*
+    }};
+}
+
+pub(crate) use each_lane;

@@ -136,6 +136,19 @@ impl Simulation {
         }
     }
 
+    #[cfg_attr(not(plash_exports), expect(dead_code, reason = "only the element shows a picture out of its time"))]
+    pub(crate) fn finish_fade(&mut self) {
+        if let Some(effects) = self.engine.as_effects() {
+            effects.finish_fade();
+        }
+    }
+
+    /// In heights for each second of `step`.
+    #[cfg_attr(not(plash_exports), expect(dead_code, reason = "only the element chooses a frame rate"))]
+    pub(crate) fn pace(&self) -> f32 {
+        self.engine.pace() * self.world.common.speed
+    }
+
     /// Turns fluid of the `old` colours to those that the option `colors` has now.
     #[cfg_attr(not(plash_exports), expect(dead_code, reason = "only a page has a theme"))]
     pub(crate) fn recolor(&mut self, old: &[Color]) {

@@ -243,6 +243,17 @@ impl Core {
         Ok(())
     }
 
+    pub fn finish_fade(&mut self) {
+        if let Some(simulation) = self.simulation() {
+            simulation.finish_fade();
+        }
+    }
+
+    /// How fast the fastest thing in sight moves, in heights per second.
+    pub fn pace(&mut self) -> f32 {
+        self.simulation().map_or(0.0, |simulation| simulation.pace())
+    }
+
     pub fn press(&mut self, x: f32, y: f32) -> Outcome<bool> {
         on_either!(self.press(x, y))
     }

@@ -19,6 +19,7 @@ const CLIPS = [
 const STILLS = [
   { name: 'smoke', from: 7, frames: 1 },
   { name: 'fire', from: 3, frames: 1 },
+  { name: 'gradient', from: 0, frames: 1 },
   { name: 'wash', from: 1, frames: 1, background: '#ffffff' },
 ];
 

@@ -3,6 +3,7 @@
 mod effects;
 mod fields;
 mod flow;
+mod gradient;
 mod objects;
 mod options;
 mod render;
@@ -27,8 +28,9 @@ use crate::value::Value;
 use crate::world::{Capability, Change, Edges, Format, Object, Objects, Role, Walls, World};
 use effects::Run;
 use flow::Flow;
+use gradient::{Blend, Palette};
 use objects::{Drain, Picture};
-use options::Options;
+use options::{Options, View};
 use render::{Renderer, Subject};
 use source::Source;
 use sparks::Sparks;
@@ -61,6 +63,8 @@ pub(crate) const KIND: EngineKind = EngineKind {
 const LONGEST_STEP: f64 = 1.0 / 30.0;
 /// In heights per second. A wall that jumps far has been put elsewhere, and should not blast the fluid.
 const FASTEST_WALL: f32 = 4.0;
+/// How far a splat of the full amount spreads the paint of a gradient.
+const SMEARING: f32 = 0.35;
 
 struct Ink {
     options: Options,
@@ -71,6 +75,8 @@ struct Ink {
     backdrop: Backdrop,
     /// How the flow has dragged the backdrop.
     warp: Warp,
+    /// Present with the option `gradient`.
+    palette: Option<Palette>,
     sparks: Sparks,
     /// No step depends on it, so it is not saved.
     effect: Option<Run>,
@@ -106,7 +112,7 @@ impl Ink {
     fn create(world: &World) -> Box<dyn Engine> {
         let options = world.options(Options::read);
         let grid = Grid::new(world.size, options.resolution);
-        Box::new(Self {
+        let mut ink = Box::new(Self {
             options,
             walls: Walls::new(world.size),
             flow: Flow::new(grid, Edges::default()),
@@ -114,6 +120,7 @@ impl Ink {
             renderer: Renderer::new(grid),
             backdrop: Backdrop::new(world.size),
             warp: Warp::new(grid),
+            palette: None,
             sparks: Sparks::default(),
             effect: None,
             body: 0.0,
@@ -122,7 +129,19 @@ impl Ink {
             time: 0.0,
             is_unsettled: false,
             substeps: Substeps::default(),
-        })
+        });
+        ink.take_colors();
+        ink
+    }
+
+    fn take_colors(&mut self) {
+        self.palette.take_if(|_| !self.options.gradient);
+        if self.options.gradient {
+            self.palette.get_or_insert_default().set(&self.options.common.colors);
+        }
+        if self.options.common.speed == 0.0 {
+            self.finish_fade();
+        }
     }
 
     fn build_walls(&mut self, objects: &Objects, changes: &[Change]) {
@@ -173,7 +192,10 @@ impl Ink {
         if !self.dye.is_empty() && (self.flow.is_moving || fade > 0.0) {
             self.dye.advect(self.flow.current(), &self.walls, dt, libm::expf(-fade * dt));
         }
-        if options.distortion > 0.0 && !self.backdrop.pixels.is_empty() {
+        if options.distortion > 0.0 && (options.gradient || !self.backdrop.pixels.is_empty()) {
+            if options.gradient {
+                self.warp.soften(gradient::SOFTENING * dt);
+            }
             self.warp.advect(&mut self.flow, dt, options.healing * dt);
         } else {
             self.warp.is_bent = false;
@@ -215,6 +237,7 @@ impl Ink {
 impl Engine for Ink {
     fn configure(&mut self, world: &mut World) {
         self.options = world.options(Options::read);
+        self.take_colors();
         let grid = Grid::new(world.size, self.options.resolution);
         if grid != self.flow.grid {
             self.regrid(grid);
@@ -263,6 +286,10 @@ impl Engine for Ink {
         if steps == 0 {
             return;
         }
+        if let Some(palette) = &mut self.palette {
+            // By the clock, so that a slow scene is no slower to take its colours.
+            palette.fade(seconds as f32 / world.common.speed);
+        }
         // An effect that was saved half-way is not taken up again.
         self.body = self.is_flooded.into();
         let walls_move = world.objects.has_moving_wall();
@@ -284,7 +311,10 @@ impl Engine for Ink {
     fn inject(&mut self, world: &World, stroke: &Stroke) {
         let (path, radius) = stroke.in_pixels(self.dye.size);
         let footprint = Footprint::Swept(path, radius);
-        if stroke.amount > 0.0 {
+        if stroke.amount > 0.0 && self.options.gradient {
+            // Ink would mix with it to mud.
+            self.warp.smear(path, radius, SMEARING * stroke.amount.min(1.0));
+        } else if stroke.amount > 0.0 {
             self.dye.add(footprint, &self.walls, stroke.color, stroke.amount);
             if self.options.buoyancy != 0.0 {
                 self.flow.warm(footprint, 1.0, stroke.amount);
@@ -296,10 +326,12 @@ impl Engine for Ink {
         self.disturb(&world.objects);
     }
 
-    fn render(&mut self, _: &World) -> &[u32] {
+    fn render(&mut self, world: &World) -> &[u32] {
         let Self { dye, flow, walls, sparks, options, .. } = self;
         let (warp, body, is_flooded) = (self.warp.in_pixels(options.distortion), self.body, self.is_flooded);
-        self.renderer.draw(Subject { dye, flow, walls, sparks, warp, body, is_flooded }, options)
+        let (offsets, distortion, time, seed) = (self.warp.offsets(), options.distortion, self.time, world.seed);
+        let blend = self.palette.as_ref().map(|palette| Blend { palette, offsets, distortion, time, seed });
+        self.renderer.draw(Subject { dye, flow, walls, sparks, warp, blend, body, is_flooded }, options)
     }
 
     fn sample(&self, point: [f32; 2]) -> Sample {
@@ -309,12 +341,23 @@ impl Engine for Ink {
 
     fn asleep(&self, world: &World) -> bool {
         let ink_changes = !self.dye.is_empty() && (self.fade() > 0.0 || self.options.diffusion > 0.0);
-        let heals = self.warp.is_bent && self.options.healing > 0.0;
+        let underlay_moves = self.warp.is_bent && self.options.healing > 0.0 || self.options.gradient;
         let objects_act = Source::running(world, self.time).next().is_some()
             || Source::any_is_timed(world)
             || world.objects.has_timer()
             || world.objects.has_moving_wall();
-        !(ink_changes || heals || !self.sparks.is_empty() || objects_act || self.is_unsettled || self.flow.is_lively())
+        !(ink_changes
+            || underlay_moves
+            || !self.sparks.is_empty()
+            || objects_act
+            || self.is_unsettled
+            || self.flow.is_lively())
+    }
+
+    fn pace(&self) -> f32 {
+        let is_seen =
+            !self.dye.is_empty() || self.warp.is_bent || self.options.view != View::Color || self.options.arrows;
+        if is_seen { self.flow.peak / self.flow.grid.scale(1) } else { 0.0 }
     }
 
     fn figures(&self, _: &World) -> Vec<(&'static str, f64)> {
@@ -329,6 +372,7 @@ impl Engine for Ink {
         self.dye.save(state);
         self.backdrop.save(state);
         self.warp.save(state);
+        self.palette.as_ref().inspect(|palette| palette.save(state));
         self.sparks.save(state);
         Source::save_ages(world, state);
         state.set_number("body", self.body.into());
@@ -347,6 +391,9 @@ impl Engine for Ink {
         self.backdrop.restore(state);
         self.renderer.set_backdrop(self.flow.grid, &self.backdrop.pixels);
         self.warp.restore(state);
+        if let Some(palette) = &mut self.palette {
+            palette.restore(state);
+        }
         self.sparks.restore(state);
         Source::restore_ages(world, state);
         self.body = state.number("body", 0.0, Limits::UNIT);
@@ -380,6 +427,12 @@ impl Effects for Ink {
             self.flow.stop();
         }
         self.disturb(&world.objects);
+    }
+
+    fn finish_fade(&mut self) {
+        if let Some(palette) = &mut self.palette {
+            palette.fade(f32::INFINITY);
+        }
     }
 
     fn recolor(&mut self, old: &[Color]) {

@@ -44,6 +44,8 @@ pub(super) struct Options {
     pub opacity: f32,
     /// For each second.
     pub sparks: f32,
+    /// Whether a blend of `colors` lies under the ink, in the place of a backdrop.
+    pub gradient: bool,
     /// How far the backdrop moves with the fluid, and the rate at which it returns.
     pub distortion: f32,
     pub healing: f32,
@@ -76,6 +78,7 @@ impl Options {
             paper: reader.number("paper", 0.0, Limits::UNIT),
             opacity: reader.number("opacity", 1.0, Limits::UNIT),
             sparks: reader.number("sparks", 0.0, RATE),
+            gradient: reader.flag("gradient", false),
             distortion: reader.number("distortion", 0.0, Limits(0.0, 4.0)),
             healing: reader.number("healing", 1.5, RATE),
             reveal: reader.number("reveal", 0.0, Limits::UNIT),

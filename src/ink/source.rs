@@ -45,7 +45,7 @@ enum Outline {
 
 /// The sine of `time × rate + phase` turns, as exact after an hour as at the start.
 #[inline(never)]
-fn wave(time: f64, rate: f32, phase: f32) -> f32 {
+pub(super) fn wave(time: f64, rate: f32, phase: f32) -> f32 {
     sine((time * f64::from(rate) + f64::from(phase)).fract() as f32 * TAU)
 }
 
@@ -202,7 +202,7 @@ impl Source {
 
     /// Called after the ink has been carried, so that the ink starts at the source and not a step downstream.
     pub fn pour(&self, dye: &mut Dye, walls: &Walls, colors: &[Color], time: f64, dt: f32) {
-        if let Some((footprint, strength, _)) = self.action(dye.size, time, dt) {
+        if let Some((footprint, strength, _)) = self.action(dye.size, time, dt).filter(|_| self.rate > 0.0) {
             dye.add(
                 self.mottled(&footprint, time),
                 walls,

@@ -3,8 +3,11 @@
 //! Colours blur a little with every step that carries them. An image that is looked up through these is sampled only once.
 
 use super::flow::Flow;
+use crate::dye::footprint::Footprint;
 use crate::dye::upsample::Nodes;
+use crate::geometry::Segment;
 use crate::grid::{CENTRES, Grid};
+use crate::math::{clamp, lerp};
 use crate::scene::Reader;
 use crate::simd::{greatest_lane, load};
 use crate::value::Value;
@@ -66,6 +69,46 @@ impl Warp {
             greatest = grid.run(nodes, 0).iter().fold(greatest, |most, &quad| most.fast_max(load(quad).abs()));
         }
         self.is_bent = greatest_lane(greatest) > 0.0;
+    }
+
+    /// Spreads what is at the start of a path over the whole of it, as a finger does in thick paint. Both are in pixels.
+    pub fn smear(&mut self, path: Segment, radius: f32, strength: f32) {
+        self.bend();
+        let (grid, footprint) = (self.grid, Footprint::Swept(path, radius));
+        let (width, height) = (grid.spacing(0), grid.spacing(1));
+        let cells = grid.cells_near(footprint.rect(grid.picture, height), 1.0);
+        let [column, row] =
+            [0, 1].map(|axis| clamp(path.from[axis] / grid.spacing(axis), 0.0, grid.count(axis) as f32 - 1.0));
+        for (axis, offsets) in self.offsets.iter_mut().enumerate() {
+            let pressed = offsets[grid.index(column as usize, row as usize)];
+            for y in cells.rows() {
+                for x in cells.columns() {
+                    let (at, offset) =
+                        ([(x as f32 + 0.5) * width, (y as f32 + 0.5) * height], &mut offsets[grid.index(x, y)]);
+                    let way = (path.from[axis] - at[axis]) / grid.picture.height as f32;
+                    *offset = lerp(*offset, pressed + way, strength * footprint.strength(at[0], at[1], height));
+                }
+            }
+        }
+        self.find_nodes();
+    }
+
+    /// Diffuses the offsets by `spread`, which is a diffusivity times a time, or by as much as one pass can.
+    pub fn soften(&mut self, spread: f32) {
+        let (grid, down) = (self.grid, self.grid.stride as isize);
+        let share = (4.0 * spread * grid.scale(1) * grid.scale(1)).min(1.0);
+        for (offsets, nodes) in self.offsets.iter_mut().zip(&self.nodes).filter(|_| self.is_bent) {
+            let [first, second, third, fourth] = [0, 1, down, down + 1].map(|shift| grid.run(nodes, shift));
+            for (index, offset) in grid.run_mut(offsets).iter_mut().enumerate() {
+                let sum = (load(first[index]) + load(second[index])) + (load(third[index]) + load(fourth[index]));
+                *offset = (load(*offset) + (sum * 0.25 - load(*offset)) * share).to_array();
+            }
+        }
+    }
+
+    /// With their ghosts, unless all are 0.
+    pub fn offsets(&self) -> Option<&[Vec<f32>; 2]> {
+        self.is_bent.then_some(&self.offsets)
     }
 
     /// Each node is the mean of the cells around it, or of the nearest ones at an edge.

@@ -108,14 +108,17 @@ impl Blend {
         }
         total.clone_from(&to_grid.mass[CENTRES]);
         widen(domain, total, scratch);
-        let mut mean = |amount: &dyn Fn(&Particle) -> f32, values: &mut Vec<f32>| {
+        // Of a material's share, or else of the heat.
+        let mut mean = |material: Option<u8>, values: &mut Vec<f32>| {
             values.resize(total.len(), 0.0);
+            let amount =
+                |particle: &Particle| material.map_or(particle.heat, |own| f32::from(particle.material == own));
             to_grid.gather(particles, domain, amount, values);
             widen(domain, values, scratch);
             sweep!(span; [own = values]; [total = total, 0] { [(own / total) & total.simd_gt(f32x4::splat(1e-5))] });
         };
         if is_warm {
-            mean(&|particle| particle.heat, temperature);
+            mean(None, temperature);
         }
         // The first material is whatever the others leave.
         let Some(([first], others)) =
@@ -128,7 +131,7 @@ impl Blend {
         sweep!(span; [density = density]; [any = first, 0] { [1.0 - any] });
         for material in members(present).skip(1) {
             let fraction = &mut others[material - present.trailing_zeros() as usize - 1];
-            mean(&|particle| f32::from(usize::from(particle.material) == material), fraction);
+            mean(Some(material as u8), fraction);
             sweep!(span; [rest = first]; [fraction = fraction, 0] { [saturate(rest - fraction)] });
         }
         for (row, fraction) in members(present).map(|material| (table[material], &fractions[material])) {

@@ -6,12 +6,11 @@ use super::flow::Flow;
 use super::forces::{AHEAD, Forces};
 use super::mixture::{AIR, Mixture, saturate};
 use super::particles::{MARGIN, Particle};
-use super::stencil::{Stencil, lane};
+use super::stencil::Stencils;
 use crate::grid::Grid;
-use crate::math::clamp;
-use crate::simd::{clamp_lanes, evens_32, load, odds_32, zip_high_32, zip_high_64, zip_low_32, zip_low_64};
+use crate::simd::{Gather, LANES, clamp_lanes, each_lane, greatest_lane, load, sum};
 use crate::world::Mode;
-use wide::f32x4;
+use wide::{f32x4, i32x4, u32x4};
 
 /// The share per second by which a particle's own velocity gives way to the grid's.
 const RELAXATION: f32 = 10.0;
@@ -26,15 +25,6 @@ pub(super) struct Speeds {
     /// Of any particle.
     pub greatest: f32,
     pub mean: f32,
-}
-
-/// The grid at a point. Each vector holds an x and a y twice over.
-struct Interpolated {
-    velocity: f32x4,
-    change: f32x4,
-    shift: f32x4,
-    /// 1 in the liquid, and 0 from half a cell outside it.
-    held: f32x4,
 }
 
 /// For each axis and face: the velocity, its change and the shift, all times a weight, and that weight. A face weighs
@@ -66,90 +56,115 @@ impl GridToParticles {
         }
     }
 
-    /// At the position in the first two lanes, whose pixel has that `mask`.
+    /// For one axis at four particles: the velocity, its change and the shift, and the weight that they were found with.
     #[inline(always)]
-    fn at(&self, position: f32x4, mask: u16, stride: usize) -> Interpolated {
-        let Stencil { corners, weights } = Stencil::at(position, stride).within(mask);
-        let u = blend(&self.0[0][corners[0]..][..stride + 2], weights[0]);
-        let v = blend(&self.0[1][corners[1]..][..stride + 2], weights[1]);
-        let (motions, rest) = (zip_low_32(u, v), zip_high_32(u, v));
-        let scale = f32x4::ONE / (zip_high_64(rest, rest) + 1e-6);
-        Interpolated {
-            velocity: zip_low_64(motions, motions) * scale,
-            change: zip_high_64(motions, motions) * scale,
-            shift: zip_low_64(rest, rest) * scale,
-            held: saturate((lane::<3>(u) + lane::<3>(v)) * 2.0 - 1.5),
-        }
+    fn at<const AXIS: usize>(&self, stencils: &Stencils, stride: usize) -> [f32x4; 4] {
+        let (corners, [first, second, third, fourth]) = (stencils.corners::<AXIS>(), stencils.weights::<AXIS>());
+        let (gather, mut blends) = (Gather::new(&self.0[AXIS], stride), [f32x4::ZERO; 4]);
+        let (left, right) = (gather.clamp(u32x4::new(corners)), gather.clamp(u32x4::new(corners) + u32x4::splat(1)));
+        each_lane!(lane => {
+            // SAFETY: the places are from this gather.
+            let samples: [f32x4; 4] = unsafe {
+                [
+                    gather.read::<0, _>(left[lane]),
+                    gather.read::<0, _>(right[lane]),
+                    gather.read::<1, _>(left[lane]),
+                    gather.read::<1, _>(right[lane]),
+                ]
+            };
+            blends[lane] = (samples[0] * first.to_array()[lane] + samples[1] * second.to_array()[lane])
+                + (samples[2] * third.to_array()[lane] + samples[3] * fourth.to_array()[lane]);
+        });
+        let [velocity, change, shift, weight] = f32x4::transpose(blends);
+        let scale = f32x4::ONE / (weight + 1e-6);
+        [velocity * scale, change * scale, shift * scale, weight]
     }
 
     /// FLIP: each particle takes the grid's change of velocity, and moves with the grid's velocity. One that is alone in the
     /// air flies freely.
     #[inline(never)]
     pub fn advect(&self, particles: &mut [Particle], domain: &Domain, forces: &Forces) -> Speeds {
-        let (grid, dt) = (domain.grid, forces.dt);
-        let pair = |[x, y]: [f32; 2]| f32x4::new([x, y, x, y]);
-        let (fall, relaxation) = (pair(forces.gravity) * dt, RELAXATION * dt);
-        let (top, far) = (f32x4::splat(forces.top_speed), pair([grid.cells.width as f32, grid.cells.height as f32]));
-        let sticky =
-            |side: usize| pair(domain.edges.0.map(|edges| if edges[side].mode == Mode::Sticky { 0.0 } else { 1.0 }));
-        let (near_slip, far_slip) = (sticky(0), sticky(1));
-        let has_sticky_edge = (near_slip * far_slip).simd_eq(f32x4::ZERO).any();
-        let (foam_gain, foam_loss) = (1.0 / forces.foaming_speed, forces.foam_loss);
-        let (mut greatest, mut total, count) = (f32x4::ZERO, f32x4::ZERO, particles.len().max(1));
-        for particle in particles {
-            let pixel = domain.pixel_at(particle.position());
-            let Interpolated { velocity, change, shift, held } =
-                self.at(particle.motion, domain.pixels[pixel], grid.stride);
-            let (position, own) =
-                (zip_low_64(particle.motion, particle.motion), zip_high_64(particle.motion, particle.motion));
-            let (flying, slip) = (own + fall, own + change - velocity);
-            let slipping = lane::<0>(slip.abs()) + lane::<1>(slip.abs());
-            let relaxation = (slipping * (dt / EDDY_SIZE) + relaxation).fast_min(f32x4::HALF);
-            let mut next = flying + (own + change - slip * relaxation - flying) * held;
-            let mut travel = flying + (velocity - flying) * held;
+        let (grid, dt, top) = (domain.grid, forces.dt, f32x4::splat(forces.top_speed));
+        let (fall, far) =
+            (both(|axis| (forces.gravity[axis] * dt).into()), both(|axis| (grid.count(axis) as f32).into()));
+        let slips = domain.edges.0.map(|edges| edges.map(|edge| f32::from(edge.mode != Mode::Sticky)));
+        let (has_sticky_edge, foam_gain) = (slips != [[1.0; 2]; 2], 1.0 / forces.foaming_speed);
+        let ([mut greatest_held, mut greatest, mut total], count) = ([f32x4::ZERO; 3], particles.len().max(1));
+        for group in particles.chunks_mut(4) {
+            let stencils = Stencils::at(group, &domain.pixels, grid);
+            let ([x, y, vx, vy], u, v) =
+                (stencils.motion, self.at::<0>(&stencils, grid.stride), self.at::<1>(&stencils, grid.stride));
+            let (position, own, velocity, change, shift) = ([x, y], [vx, vy], [u[0], v[0]], [u[1], v[1]], [u[2], v[2]]);
+            // 1 in the liquid, and 0 from half a cell outside it.
+            let held = saturate((u[3] + v[3]) * 2.0 - 1.5);
+            let (flying, slip) =
+                (both(|axis| own[axis] + fall[axis]), both(|axis| own[axis] + change[axis] - velocity[axis]));
+            let slipping = slip[0].abs() + slip[1].abs();
+            let relaxation = (slipping * (dt / EDDY_SIZE) + RELAXATION * dt).fast_min(f32x4::HALF);
+            let mut next =
+                both(|axis| flying[axis] + (own[axis] + change[axis] - slip[axis] * relaxation - flying[axis]) * held);
+            let mut travel = both(|axis| flying[axis] + (velocity[axis] - flying[axis]) * held);
             if has_sticky_edge {
-                let nearness = saturate((position + near_slip).fast_min(far - position + far_slip) * 2.0);
-                let kept = zip_low_32(odds_32(nearness, nearness), evens_32(nearness, nearness));
-                (next, travel) = (next * kept, travel * kept);
+                let kept = both(|axis| {
+                    let (at, [near_slip, far_slip]) = (position[1 - axis], slips[1 - axis]);
+                    saturate((at + near_slip).fast_min(far[1 - axis] - at + far_slip) * 2.0)
+                });
+                (next, travel) = (both(|axis| next[axis] * kept[axis]), both(|axis| travel[axis] * kept[axis]));
             }
             if let Some([most, share]) = forces.drag {
-                let speed = (lane::<0>(next * next) + lane::<1>(next * next)).sqrt();
-                next -= next * (most / (speed + 1e-9)).fast_min(f32x4::splat(share));
+                let speed = (next[0] * next[0] + next[1] * next[1]).sqrt();
+                let loss = (most / (speed + 1e-9)).fast_min(f32x4::splat(share));
+                next = both(|axis| next[axis] - next[axis] * loss);
             }
-            let travel = clamp_lanes(travel, -top, top);
-            let step = travel * dt + shift * held;
-            let landing = clamp_lanes(position + step, f32x4::splat(MARGIN), far - MARGIN);
+            let travel = both(|axis| clamp_lanes(travel[axis], -top, top) * dt);
+            let step = both(|axis| travel[axis] + shift[axis] * held);
+            let mut landing = both(|axis| clamp_lanes(position[axis] + step[axis], MARGIN.into(), far[axis] - MARGIN));
             // An edge stops whatever flies into it.
-            let is_free = (position + step).simd_eq(landing);
-            particle.motion = zip_low_64(landing, clamp_lanes(next, -top, top) & is_free);
+            let next =
+                both(|axis| clamp_lanes(next[axis], -top, top) & (position[axis] + step[axis]).simd_eq(landing[axis]));
 
-            let [reach_x, reach_y, ..] = (step.abs() * PIXELS_PER_CELL + 1.0).to_array();
-            let room = f32::from(domain.clearance.0[pixel]);
-            if reach_x >= room || reach_y >= room {
-                let [x, y, ..] = position.to_array();
-                collide(particle, [x, y], domain, held.to_array()[0]);
+            let foam = |lane: usize| group.get(lane).map_or(0.0, |particle| particle.foam);
+            let faded = saturate(f32x4::new([foam(0), foam(1), foam(2), foam(3)]) - forces.foam_loss);
+            let foam = clamp_lanes(slipping * held * foam_gain - 1.0, faded, f32x4::ONE).to_array();
+            let motions = f32x4::transpose([landing[0], landing[1], next[0], next[1]]);
+            each_lane!(lane => if let Some(particle) = group.get_mut(lane) {
+                (particle.motion, particle.foam) = (motions[lane], foam[lane]);
+            });
+            let room = |lane: usize| i32::from(domain.clearance.0[stencils.pixels[lane] as usize]);
+            let room = f32x4::from_i32x4(i32x4::new([room(0), room(1), room(2), room(3)]));
+            let may_hit = (step[0].abs().fast_max(step[1].abs()) * PIXELS_PER_CELL + 1.0).simd_ge(room).to_bitmask();
+            if may_hit != 0 {
+                landing = collide_some(group, may_hit, position, held, domain);
             }
-            let speed = (zip_low_64(particle.motion, particle.motion) - position).abs().fast_min(travel.abs() * dt);
-            greatest = greatest.fast_max(zip_low_64(speed * held, speed));
-            total += speed;
-            particle.foam = clamp(
-                (slipping * held).to_array()[0] * foam_gain - 1.0,
-                clamp(particle.foam - foam_loss, 0.0, 1.0),
-                1.0,
-            );
+            let speed = both(|axis| (landing[axis] - position[axis]).abs().fast_min(travel[axis].abs()));
+            let is_real = LANES.simd_lt(f32x4::splat(group.len() as f32));
+            let faster = speed[0].fast_max(speed[1]) & is_real;
+            (greatest_held, greatest) = (greatest_held.fast_max(faster * held), greatest.fast_max(faster));
+            total += (speed[0] + speed[1]) & is_real;
         }
-        let [held_x, held_y, x, y] = (greatest / dt).to_array();
-        let [total_x, total_y, ..] = (total / dt).to_array();
-        Speeds { greatest_held: held_x.max(held_y), greatest: x.max(y), mean: (total_x + total_y) / count as f32 }
+        Speeds {
+            greatest_held: greatest_lane(greatest_held) / dt,
+            greatest: greatest_lane(greatest) / dt,
+            mean: sum(total) / dt / count as f32,
+        }
     }
 }
 
-/// `samples` reach from a stencil's top left to its bottom right.
+/// For x and for y.
 #[inline(always)]
-fn blend(samples: &[f32x4], weights: f32x4) -> f32x4 {
-    let (Some([first, second]), Some([third, fourth])) = (samples.first_chunk(), samples.last_chunk()) else {
-        return f32x4::ZERO;
-    };
-    (*first * lane::<0>(weights) + *second * lane::<1>(weights))
-        + (*third * lane::<2>(weights) + *fourth * lane::<3>(weights))
+fn both(of_axis: impl Fn(usize) -> f32x4) -> [f32x4; 2] {
+    [of_axis(0), of_axis(1)]
+}
+
+/// Lets the walls stop the particles that `lanes` has a bit for, and gives the places of all.
+#[inline(never)]
+fn collide_some(group: &mut [Particle], lanes: u32, from: [f32x4; 2], held: f32x4, domain: &Domain) -> [f32x4; 2] {
+    let mut landing = [[0.0; 4]; 2];
+    for (lane, particle) in group.iter_mut().enumerate().take(4) {
+        if lanes >> lane & 1 == 1 {
+            collide(particle, [from[0].as_array()[lane], from[1].as_array()[lane]], domain, held.as_array()[lane]);
+        }
+        [landing[0][lane], landing[1][lane]] = particle.position();
+    }
+    [load(landing[0]), load(landing[1])]
 }

@@ -1,10 +1,13 @@
 //! Heat, which the particles carry: from heaters, to their neighbours, and slowly to the room.
 
-use super::blend::Probe;
 use super::domain::{Domain, SIDE};
 use super::particles::Particle;
+use super::stencil::Stencils;
+use crate::grid::CENTRES;
 use crate::scene::{Limits, Reader};
+use crate::simd::{Gather, clamp_lanes, each_lane, greatest_lane};
 use crate::world::{Object, Objects, Role};
+use wide::{f32x4, u32x4};
 
 /// The shares per second by which liquid in a heater nears its temperature, and any liquid nears 0.
 const HEATING: f32 = 1.5;
@@ -57,17 +60,26 @@ impl Heat {
     pub fn exchange(&mut self, particles: &mut [Particle], domain: &Domain, temperature: &[f32], dt: f32) {
         let scale = (domain.grid.picture.height / SIDE) as f32;
         let conduction = (6.0 * DIFFUSIVITY * scale * scale * dt).min(1.0);
-        self.is_about = false;
-        for particle in particles {
-            let mut heat = particle.heat + (Probe::at(particle, domain).read(temperature) - particle.heat) * conduction;
-            if let Some(wanted) =
-                self.heaters.get(domain.pixel_at(particle.position())).filter(|wanted| !wanted.is_nan())
-            {
-                heat += (wanted - heat) * HEATING * dt;
-            }
-            particle.heat =
-                if heat.abs() < 1e-6 { 0.0 } else { crate::math::clamp(heat * (1.0 - COOLING * dt), -1.0, 1.0) };
-            self.is_about |= heat.abs() > NEGLIGIBLE;
+        let (cells, mut warmest) = (Gather::new(temperature, domain.grid.stride), f32x4::ZERO);
+        for group in particles.chunks_mut(4) {
+            let stencils = Stencils::at(group, &domain.pixels, domain.grid);
+            let (weights, samples) =
+                (stencils.weights::<CENTRES>(), cells.squares(u32x4::new(stencils.corners::<CENTRES>())));
+            let around = (samples[0] * weights[0] + samples[1] * weights[1])
+                + (samples[2] * weights[2] + samples[3] * weights[3]);
+            let own = |lane: usize| group.get(lane).unwrap_or(&group[0]).heat;
+            let own = f32x4::new([own(0), own(1), own(2), own(3)]);
+            let wanted = |lane: usize| self.heaters.get(stencils.pixels[lane] as usize).copied().unwrap_or(f32::NAN);
+            let (wanted, heat) =
+                (f32x4::new([wanted(0), wanted(1), wanted(2), wanted(3)]), own + (around - own) * conduction);
+            let heat = wanted.is_nan().select(heat, heat + (wanted - heat) * HEATING * dt);
+            let kept = clamp_lanes(heat * (1.0 - COOLING * dt), -f32x4::ONE, f32x4::ONE)
+                & heat.abs().simd_ge(f32x4::splat(1e-6));
+            each_lane!(lane => if let Some(particle) = group.get_mut(lane) {
+                particle.heat = kept.to_array()[lane];
+            });
+            warmest = warmest.fast_max(heat.abs());
         }
+        self.is_about = greatest_lane(warmest) > NEGLIGIBLE;
     }
 }

@@ -102,6 +102,8 @@ struct Liquid {
     picture: Picture,
     /// The size of picture that the grid was laid out for.
     shape: Size,
+    /// Of any particle in the last step, in cells per second. No step depends on it, so it is not saved.
+    fastest: f32,
     /// Of the step under way, or of its first part while moving walls push.
     seconds_left: f64,
     /// While they push, how much of the step comes after that.
@@ -120,6 +122,7 @@ impl Liquid {
             tank,
             gauge: Gauge::default(),
             sleep: Sleep::default(),
+            fastest: 0.0,
             seconds_left: 0.0,
             seconds_after_push: None,
         })
@@ -149,6 +152,10 @@ impl Liquid {
     /// Spends as much of `seconds_left` as the liquid allows in one go. Says whether that took a step of the tank.
     fn substep(&mut self, objects: &mut Objects) -> bool {
         let seconds = self.seconds_left;
+        if !self.sleep.is_resting() {
+            // The step's length depends on the room that the walls leave.
+            self.refresh(objects);
+        }
         // The allowance keeps a frame from an extra step for the rounding of its length.
         let dt = seconds / (seconds / f64::from(self.tank.longest_step(&self.options)) - 1e-3).ceil().max(1.0);
         let opened = objects.run_timers(dt);
@@ -181,6 +188,7 @@ impl Liquid {
             },
         };
         let activity = tank.step(objects, options, controls, dt);
+        self.fastest = activity.speeds.greatest;
         sleep.watch(tank, options, activity, dt);
         gauge.watch(tank, options, activity, sleep.undisturbed, dt);
         if sleep.is_resting() {
@@ -321,6 +329,10 @@ impl Engine for Liquid {
             && self.tank.time > 0.0
             && !world.objects.has_timer()
             && !world.objects.has_moving_wall()
+    }
+
+    fn pace(&self) -> f32 {
+        self.fastest.max(self.tank.bodies.greatest_speed()) / self.tank.scale()
     }
 
     fn figures(&self, _: &World) -> Vec<(&'static str, f64)> {

@@ -2,8 +2,9 @@
 
 use super::domain::Domain;
 use super::particles::{PER_CELL, Particle};
-use super::stencil::{Stencil, gather_corners, lane};
-use crate::grid::{CENTRES, Grid};
+use super::stencil::{Stencils, gather_corners};
+use crate::grid::{CENTRES, GHOSTS, Grid};
+use crate::simd::{LANES, each_lane, greatest_lane};
 use wide::f32x4;
 
 /// What the particles give to each sample, in cells of liquid.
@@ -17,7 +18,7 @@ pub(super) struct ParticlesToGrid {
     pub materials: u32,
     /// The same five, for each stencil and corner. They are zero between steps.
     corners: [Vec<f32x4>; 5],
-    /// The least and the greatest of the centres' stencils. Liquid mostly lies in a few of the rows.
+    /// The first and the last index of the rows that hold the centres' stencils. Liquid mostly lies in a few of the rows.
     rows: [usize; 2],
 }
 
@@ -46,16 +47,19 @@ impl ParticlesToGrid {
         &mut self,
         particles: &[Particle],
         domain: &Domain,
-        amount: &dyn Fn(&Particle) -> f32,
+        amount: impl Fn(&Particle) -> f32,
         totals: &mut [f32],
     ) {
         let sums = &mut self.corners[CENTRES];
-        for (particle, amount) in
-            particles.iter().map(|particle| (particle, amount(particle))).filter(|each| each.1 != 0.0)
-        {
-            let mask = domain.pixels[domain.pixel_at(particle.position())];
-            let Stencil { corners, weights } = Stencil::at(particle.motion, domain.grid.stride).within(mask);
-            sums[corners[CENTRES]] += weights[CENTRES] * (amount / PER_CELL);
+        for group in particles.chunks(4) {
+            let amount = |lane: usize| group.get(lane).map_or(0.0, &amount);
+            let amounts = f32x4::new([amount(0), amount(1), amount(2), amount(3)]) * (1.0 / PER_CELL);
+            if amounts.simd_eq(f32x4::ZERO).all() {
+                continue;
+            }
+            let stencils = Stencils::at(group, &domain.pixels, domain.grid);
+            let (corners, weights) = (stencils.corners::<CENTRES>(), shares(stencils.weights::<CENTRES>(), amounts));
+            each_lane!(lane => sums[corners[lane] as usize] += weights[lane]);
         }
         add_up(domain.grid, self.rows, sums, totals);
     }
@@ -66,22 +70,37 @@ impl ParticlesToGrid {
         let length = mass.len();
         let (u_mass, v_mass, mass) = (&mut u_mass[..length], &mut v_mass[..length], &mut mass[..]);
         let (u_momentum, v_momentum) = (&mut u_momentum[..length], &mut v_momentum[..length]);
-        let (mut first, mut last, mut materials) = (usize::MAX, 0, 0);
-        for particle in particles {
-            let mask = domain.pixels[domain.pixel_at(particle.position())];
-            let Stencil { corners, weights } = Stencil::at(particle.motion, domain.grid.stride).within(mask);
-            let (u, v) = (weights[0] * (1.0 / PER_CELL), weights[1] * (1.0 / PER_CELL));
-            u_mass[corners[0]] += u;
-            u_momentum[corners[0]] += u * lane::<2>(particle.motion);
-            v_mass[corners[1]] += v;
-            v_momentum[corners[1]] += v * lane::<3>(particle.motion);
-            mass[corners[CENTRES]] += weights[CENTRES] * (1.0 / PER_CELL);
-            (first, last) = (first.min(corners[CENTRES]), last.max(corners[CENTRES]));
-            materials |= 1 << (particle.material % 32);
+        let (mut top, mut bottom, mut materials) = (f32x4::splat(f32::MAX), f32x4::ZERO, 0);
+        for group in particles.chunks(4) {
+            let stencils = Stencils::at(group, &domain.pixels, domain.grid);
+            let [_, y, vx, vy] = stencils.motion;
+            let share = f32x4::splat(1.0 / PER_CELL) & LANES.simd_lt(f32x4::splat(group.len() as f32));
+            let (corners, u, vx) = (stencils.corners::<0>(), shares(stencils.weights::<0>(), share), vx.to_array());
+            each_lane!(lane => {
+                u_mass[corners[lane] as usize] += u[lane];
+                u_momentum[corners[lane] as usize] += u[lane] * vx[lane];
+            });
+            let (corners, v, vy) = (stencils.corners::<1>(), shares(stencils.weights::<1>(), share), vy.to_array());
+            each_lane!(lane => {
+                v_mass[corners[lane] as usize] += v[lane];
+                v_momentum[corners[lane] as usize] += v[lane] * vy[lane];
+            });
+            let (corners, centres) = (stencils.corners::<CENTRES>(), shares(stencils.weights::<CENTRES>(), share));
+            each_lane!(lane => mass[corners[lane] as usize] += centres[lane]);
+            (top, bottom) = (top.fast_min(y), bottom.fast_max(y));
+            each_lane!(lane => materials |= 1 << (group.get(lane).unwrap_or(&group[0]).material % 32));
         }
         self.materials = materials;
-        [first, last]
+        let row = |y: f32| (y + (GHOSTS as f32 - 0.5)) as usize * domain.grid.stride;
+        let least = top.to_array().into_iter().fold(domain.grid.cells.height as f32 + 4.0, f32::min);
+        [row(least), row(greatest_lane(bottom)) + domain.grid.stride - 1]
     }
+}
+
+/// For each particle, what its four samples get of its amount.
+#[inline(always)]
+fn shares([first, second, third, fourth]: [f32x4; 4], amounts: f32x4) -> [f32x4; 4] {
+    f32x4::transpose([first * amounts, second * amounts, third * amounts, fourth * amounts])
 }
 
 /// Empties `corners` into `totals`.
@@ -90,7 +109,7 @@ fn add_up(grid: Grid, [first, last]: [usize; 2], corners: &mut [f32x4], totals: 
     let (start, count) = grid.span();
     let (from, to) = (first.max(start), (last + 3 * grid.stride).min(start + 4 * count));
     totals.fill(0.0);
-    if from < to {
+    if first < last {
         gather_corners(grid, (from, (to - from).div_ceil(4)), corners, totals);
         corners[first..=last + grid.stride + 1].fill(f32x4::ZERO);
     }

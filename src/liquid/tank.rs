@@ -22,7 +22,8 @@ use glam::Vec2;
 use oorandom::Rand32;
 use wide::f32x4;
 
-const LONGEST_STEP: f32 = 1.0 / 60.0;
+/// The second is for slow liquid that fills the tank, and has a little to spare for a frame that is late.
+const LONGEST_STEPS: [f32; 2] = [1.0 / 60.0, 1.0 / 29.0];
 /// The most cells that the liquid may cross in a step.
 const COURANT: f32 = 2.0;
 /// The seconds that full foam takes to fade.
@@ -151,7 +152,26 @@ impl Tank {
         let capillary =
             (0.5 * cell * cell * cell / (std::f32::consts::TAU * options.surface_tension * lightness)).sqrt();
         let falling = 0.5 / (self.gravity(options).length() * scale).sqrt();
-        LONGEST_STEP.min(COURANT / self.greatest_speed.max(self.bodies.greatest_speed())).min(capillary).min(falling)
+        let crossing = COURANT / self.greatest_speed.max(self.bodies.greatest_speed());
+        if crossing >= LONGEST_STEPS[1] && self.is_brimful(options) {
+            // With no air, gravity drives only what differs in density. And viscosity eases the capillary limit
+            // (Galusinski and Vigneaux, 2008).
+            let lightest = 1.0 / self.greatest(&|row| 1.0 / row.density);
+            let contrast = 1.0 - lightest / self.greatest(&|row| row.density) + self.greatest(&|row| row.expansion);
+            let viscous = 0.5 * lightest * options.viscosity * cell / (options.surface_tension + 1e-12);
+            let eased = viscous + (viscous * viscous + capillary * capillary).sqrt();
+            if eased.min(falling / contrast.sqrt()) >= LONGEST_STEPS[1] {
+                return LONGEST_STEPS[1];
+            }
+        }
+        LONGEST_STEPS[0].min(crossing).min(capillary).min(falling)
+    }
+
+    /// Whether there is liquid everywhere, and nothing else that moves.
+    fn is_brimful(&self, options: &Options) -> bool {
+        let capacity: f32 = self.domain.regions.list.iter().map(|region| region.capacity).sum();
+        let is_closed = options.level.is_none() && self.bodies.is_empty() && !self.domain.can_drain;
+        is_closed && self.to_grid.materials != 0 && self.particles.len() as f32 >= 0.995 * PER_CELL * capacity
     }
 
     /// Two-phase FLIP: the particles carry the liquid, the grid carries the air, and one pressure acts on both.

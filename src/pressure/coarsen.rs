@@ -19,9 +19,11 @@ pub(super) struct Coarsener {
 }
 
 impl Coarsener {
-    pub fn coarsen(&mut self, fine: &mut Level, coarse: &mut Level) {
+    /// If the system `is_alike` the last in all but the size of its weights, so are the blocks.
+    pub fn coarsen(&mut self, fine: &mut Level, coarse: &mut Level, is_alike: bool) {
         coarse.clear();
-        if !merge_whole_blocks(fine, coarse) {
+        fine.has_whole_blocks = (fine.has_whole_blocks || !is_alike) && merge_whole_blocks(fine, coarse, is_alike);
+        if !fine.has_whole_blocks {
             coarse.clear();
             self.merge_pieces(fine, coarse);
         }
@@ -120,13 +122,15 @@ impl Coarsener {
 
 /// What `merge_pieces` does, and far quicker, if no wall cuts a block in two. Otherwise it gives up, and says so.
 #[inline(never)]
-pub(super) fn merge_whole_blocks(fine: &mut Level, coarse: &mut Level) -> bool {
+pub(super) fn merge_whole_blocks(fine: &mut Level, coarse: &mut Level, has_parents: bool) -> bool {
     if !fine.extras.is_empty() {
         return false;
     }
     let (width, mut parent) = (coarse.size.width, std::mem::take(&mut fine.parent));
-    parent.resize(fine.diagonal.len(), 0);
-    parent.as_chunks_mut().0.fill([0, 1, 0, 1]);
+    if !has_parents {
+        parent.resize(fine.diagonal.len(), 0);
+        parent.as_chunks_mut().0.fill([0, 1, 0, 1]);
+    }
     let mut is_cut = false;
     for y in 0..coarse.size.height {
         let ([top_left, top_right], [bottom_left, bottom_right]) = (fine.row_nodes(2 * y), fine.row_nodes(2 * y + 1));
@@ -149,7 +153,7 @@ pub(super) fn merge_whole_blocks(fine: &mut Level, coarse: &mut Level) -> bool {
                 is_cut |= pieces.as_array()[lane] > 1.0;
                 (coarse.east[slot], coarse.south[slot]) = (east.as_array()[lane], south.as_array()[lane]);
                 coarse.anchor[slot] = anchor.as_array()[lane];
-                for corner in 0..4 {
+                for corner in 0..if has_parents { 0 } else { 4 } {
                     if diagonal[corner].as_array()[lane] > 0.0 {
                         parent[corners[corner] + x + lane] = slot as u32;
                     }

@@ -48,6 +48,8 @@ pub(super) struct Level {
     pub inverse: Vec<f32>,
     /// The node of the next level that holds this one.
     pub parent: Vec<u32>,
+    /// Whether that is simply the one for its block of 2×2, as it is unless a wall cuts one.
+    pub has_whole_blocks: bool,
     pub solution: Vec<f32>,
     pub source: Vec<f32>,
     pub residual: Vec<f32>,
@@ -162,6 +164,21 @@ impl Level {
         for node in 2 * self.half..nodes {
             self.inverse[node] = if self.diagonal[node] > 0.0 { 1.0 / self.diagonal[node] } else { 0.0 };
         }
+    }
+
+    /// Keeps a bit for each weight that is not 0, and says whether they are the bits that `pattern` had.
+    #[inline(never)]
+    pub fn note_pattern(&self, pattern: &mut Vec<u16>) -> bool {
+        let (count, mut changes) = (self.half / 2, u16::from(pattern.is_empty()));
+        pattern.resize(count, 0);
+        let (east, south, anchor) =
+            (quads(&self.east, 0, count), quads(&self.south, 0, count), quads(&self.anchor, 0, count));
+        for (index, old) in pattern[..count].iter_mut().enumerate() {
+            let bits = |quad: [f32; 4]| load(quad).simd_gt(f32x4::ZERO).to_bitmask() as u16;
+            let new = bits(east[index]) | bits(south[index]) << 4 | bits(anchor[index]) << 8;
+            changes |= std::mem::replace(old, new) ^ new;
+        }
+        changes == 0
     }
 
     /// A Gauss-Seidel half-sweep from a solution of zero.

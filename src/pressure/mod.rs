@@ -37,6 +37,8 @@ pub(crate) struct Poisson {
     coarsener: Coarsener,
     regions: Regions,
     labels: Vec<u32>,
+    /// Which faces and anchors of the last system had any weight. The regions follow from that alone.
+    pattern: Vec<u16>,
 }
 
 impl Poisson {
@@ -47,11 +49,12 @@ impl Poisson {
             levels.push(Level::new(size));
         }
         let (coarsener, regions) = Default::default();
-        Self { pitch, levels, coarsener, regions, labels: Vec::new() }
+        Self { pitch, levels, coarsener, regions, labels: Vec::new(), pattern: Vec::new() }
     }
 
     /// Makes the next system this many rows high, and no higher than at first. A low one is quicker to set.
     pub fn set_height(&mut self, mut height: usize) {
+        self.pattern.clear();
         for level in &mut self.levels {
             level.reshape(Size { height, ..level.size });
             height = height.div_ceil(2);
@@ -79,11 +82,14 @@ impl Poisson {
             finest.south[node] = 0.0;
         }
         finest.finish();
+        let is_alike = finest.note_pattern(&mut self.pattern);
         for index in 1..self.levels.len() {
             let (finer, coarser) = self.levels.split_at_mut(index);
-            self.coarsener.coarsen(&mut finer[index - 1], &mut coarser[0]);
+            self.coarsener.coarsen(&mut finer[index - 1], &mut coarser[0], is_alike);
         }
-        self.regions.find(&self.levels, &mut self.labels);
+        if !is_alike {
+            self.regions.find(&self.levels, &mut self.labels);
+        }
     }
 
     /// A rough solution from one multigrid cycle, for conjugate gradients on a system that is near this one.

@@ -244,7 +244,7 @@ fn whole_blocks_are_merged_as_their_pieces_would_be() {
         Coarsener::default().merge_pieces(fine, coarse);
         let (expected, is_whole) = (outcome(fine, coarse), coarse.extras.is_empty());
         coarse.clear();
-        assert_eq!(coarsen::merge_whole_blocks(fine, coarse), is_whole);
+        assert_eq!(coarsen::merge_whole_blocks(fine, coarse, false), is_whole);
         if is_whole {
             assert_eq!(outcome(fine, coarse), expected);
         }

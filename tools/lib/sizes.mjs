@@ -9,7 +9,7 @@ const features = readdirSync(join(root, 'dist')).filter((file) => file.startsWit
 const gauge = features.filter((file) => file.includes('gauge'));
 /** For a tag under `import 'plash'`, for the engine's own entry, and for its one-file script. */
 const ENGINE_LIMITS = {
-  ink: [155, 155, 175],
+  ink: [160, 155, 180],
   liquid: [215, 210, 230],
   water: [140, 140, 160],
   water3d: [120, 120, 140],

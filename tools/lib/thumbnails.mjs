@@ -74,7 +74,8 @@ export async function photograph(scene) {
   const { createSimulation } = await loadCore();
   const size = scene.width || scene.height ? {} : { width: WIDTH, height: HEIGHT };
   const simulation = await createSimulation({ seed: 1, ...scene, ...size });
-  const showsBackdrop = scene.engine === 'ink' && (scene.options?.distortion || scene.options?.reveal);
+  const showsBackdrop =
+    scene.engine === 'ink' && !scene.options?.gradient && (scene.options?.distortion || scene.options?.reveal);
   if (showsBackdrop) {
     simulation.setField('backdrop', landscape(simulation.width, simulation.height));
     scribble(simulation);

@@ -7,10 +7,12 @@ import { type Runtime, WITH_CORE } from './runtime.js';
 import type { Simulation } from './simulation.js';
 import type { BodyState, Splat, Stats } from './types.js';
 
-/** A slow machine drops simulated time rather than step for longer than this in one frame. */
-const MAX_STEPPING_MS = 20;
+/** A slow machine drops simulated time rather than step for longer in one frame than this, or this share of its interval. */
+const [MAX_STEPPING_MS, MAX_STEPPING_SHARE] = [20, 0.8];
 /** An engine that ticks has its steps cut finer when they are too slow for that. */
 const MAX_STEP_PARTS = 8;
+/** The longest step of a grid, in simulated seconds, and the share by which a frame may be longer and still take one. */
+const [LONGEST_STEP, LEEWAY] = [1 / 30, 0.04];
 /** In the order of the wasm's numbers for them. */
 const EFFECTS = ['flood', 'clear', 'dissolve', 'reform'] as const;
 
@@ -32,8 +34,12 @@ export interface TransitionFrame extends Box {
 export interface FrameRequest {
   /** Seconds to step. Without them, the frame only draws. */
   dt?: number;
+  /** Milliseconds from one frame to the next. */
+  interval?: number;
   /** Whether the work grows with the time stepped, whereas a grid takes a 30th of a second in one step. */
   ticks?: boolean;
+  /** The option of that name. */
+  speed?: number;
   /** What the pointers did since the last frame. */
   splats?: Splat[];
   /** Whether the frame is to say where the bodies are. */
@@ -49,11 +55,15 @@ export interface Frame {
   stepped: number;
   asleep: boolean;
   bodies?: BodyState[];
-  /** Milliseconds that it took, and that it would have taken with one step of the usual length. */
+  /** Of the fastest thing in sight, in heights per second. */
+  pace: number;
+  /** Milliseconds that it took, and those of them that every picture takes, however short its step. */
   time: number;
   cost: number;
-  /** The part of `cost` that is stepping. */
-  stepCost: number;
+  /** The share of the thread that the rest would take, in real time. */
+  stepping: number;
+  /** Whether the page has yet to show the picture, and will close it itself. */
+  isHeld?: boolean;
 }
 
 /** Work that stops between its slices, where the worker may serve another simulation or give this one up. */
@@ -89,7 +99,11 @@ export class Stepper {
   readonly #pack: (image: ImageData) => Frame['picture'];
   readonly #frameReader: FrameReader | undefined;
   readonly #mouseJoints: MouseJoints;
+  /** Milliseconds for the last step, and for each second of it. */
   #stepCost = 0;
+  #costRate = 0;
+  /** Seconds that were left for a later frame, so as not to take a second step for them. */
+  #owed = 0;
   /** Milliseconds that have gone to others, between slices. */
   #away = 0;
 
@@ -132,17 +146,18 @@ export class Stepper {
     for (let steps = 30 * seconds; steps-- && !this.#simulation.stats().asleep; yield) yield* this.step(1 / 30);
   }
 
-  /** A save without the objects whose ids begin so, and with these fields of bytes blank. */
-  save(prefix: string, ...fields: string[]): Uint8Array<ArrayBuffer> {
+  /** A save without the objects whose ids begin so, with these fields of bytes blank, and with an option reset. */
+  save(prefix: string, option: string, ...fields: string[]): Uint8Array<ArrayBuffer> {
     const bytes = this.#simulation.save();
     const ids = this.#simulation.scene().objects.flatMap(({ id }) => (id?.startsWith(prefix) ? id : []));
-    if (!ids.length && !fields.length) return bytes;
+    if (!ids.length && !fields.length && !option) return bytes;
     return withAnother(
       this.#simulation,
       (Core) => Core.load(bytes),
       (copy) => {
         for (const id of ids) copy.edit(id, null);
         for (const name of fields) copy.setField(name, copy.field(name).data.fill(0));
+        if (option) copy.configure({ [option]: null });
         return copy.save();
       },
     );
@@ -156,22 +171,27 @@ export class Stepper {
     return this.#mouseJoints.hitTest(x, y, hand);
   }
 
-  *frame({ dt, ticks = false, splats = [], listsBodies, transition, backdrop }: FrameRequest): Sliced<Frame> {
+  *frame(request: FrameRequest): Sliced<Frame> {
+    const { dt, ticks, splats = [], listsBodies, transition, backdrop } = request;
     const simulation = this.#simulation;
     const start = this.#now();
     if (backdrop) this.#readVideo(backdrop);
     const reading = this.#now() - start;
     for (const splat of splats) simulation.inject(splat);
     if (transition) this.transition(transition);
-    const stepped = dt === undefined ? 0 : yield* this.#advance(dt, ticks);
+    const stepped = dt === undefined ? 0 : yield* this.#advance(dt, request);
+    // A picture that stands still shows the colours that it has been given.
+    if (dt === undefined) simulation[WITH_CORE]((core) => core.finish_fade());
     // Asked before drawing: any later call could grow the memory, and so detach the picture.
     const { asleep } = simulation.stats();
+    const pace = simulation[WITH_CORE]((core) => core.pace());
     const bodies = listsBodies ? simulation.bodies() : undefined;
     const drawStart = this.#now();
     const picture = this.#pack(simulation.renderImageData());
     const end = this.#now();
-    const cost = stepped && reading + this.#stepCost + end - drawStart;
-    return { picture, stepped, asleep, bodies, time: end - start, cost, stepCost: this.#stepCost };
+    const cost = stepped && reading + (ticks ? 0 : this.#stepCost) + end - drawStart;
+    const stepping = stepped && ticks ? this.#costRate / 1000 : 0;
+    return { picture, stepped, asleep, bodies, pace, time: end - start, cost, stepping };
   }
 
   stats(): Stats & { width: number; height: number } {
@@ -216,16 +236,21 @@ export class Stepper {
   }
 
   /** Takes as many of a frame's steps as there is time for, and gives the seconds stepped. */
-  *#advance(dt: number, ticks: boolean): Sliced<number> {
-    const start = this.#now();
-    const parts = ticks ? Math.min(Math.ceil((2 * this.#stepCost) / MAX_STEPPING_MS) || 1, MAX_STEP_PARTS) : 1;
-    const steps = parts * (Math.ceil(dt * (ticks ? 50 : 29)) || 1);
+  *#advance(dt: number, { ticks, speed = 1, interval = 0 }: FrameRequest): Sliced<number> {
+    const [start, budget] = [this.#now(), Math.max(MAX_STEPPING_MS, MAX_STEPPING_SHARE * interval)];
+    const longest = LONGEST_STEP / Math.min(speed, 1);
+    const whole = Math.ceil(dt / longest - LEEWAY) || 1;
+    const seconds = Math.min(dt + this.#owed, whole * longest);
+    this.#owed = Math.min(dt + this.#owed - seconds, LEEWAY * LONGEST_STEP);
+    const load = (this.#costRate * seconds) / whole / budget;
+    const steps = whole * (ticks && load > 0.75 ? Math.min(Math.ceil(2 * load), MAX_STEP_PARTS) : 1);
     let [done, spent] = [0, 0];
     do {
-      yield* this.step(dt / steps);
+      yield* this.step(seconds / steps);
       spent = this.#now() - start;
-    } while (++done < steps && spent + spent / done < MAX_STEPPING_MS);
-    this.#stepCost = (parts * spent) / done;
-    return (dt * done) / steps;
+    } while (++done < steps && spent + spent / done < budget);
+    const stepped = (seconds * done) / steps;
+    [this.#stepCost, this.#costRate] = [spent / done, stepped && spent / stepped];
+    return stepped;
   }
 }

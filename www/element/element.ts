@@ -219,8 +219,9 @@ export class PlashFluidElement extends Mirrored {
 
   /** The scene as configured and edited so far, without its fluid and without what it has read from the page. */
   getScene(): Promise<CompleteScene> {
-    return this.#lifecycle.ask(async ({ transport, warmup }) => {
+    return this.#lifecycle.ask(async ({ transport, warmup, viewport: { coarseRows } }) => {
       const scene = await transport.ask('scene');
+      if (coarseRows) Reflect.deleteProperty(scene.options, 'resolution');
       const objects = [...scene.objects].filter(({ id }) => !id?.startsWith(OWN_PREFIX));
       return { ...scene, ...(warmup && { warmup }), objects } as CompleteScene;
     });
@@ -228,9 +229,10 @@ export class PlashFluidElement extends Mirrored {
 
   /** The whole state, for `load`, but for what it has read from the page. */
   save(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#lifecycle.ask(({ transport, features }) =>
-      transport.ask('save', OWN_PREFIX, ...features.list().flatMap(({ fields = [] }) => fields)),
-    );
+    return this.#lifecycle.ask(({ transport, features, viewport }) => {
+      const fields = features.list().flatMap(({ fields = [] }) => fields);
+      return transport.ask('save', OWN_PREFIX, viewport.coarseRows ? 'resolution' : '', ...fields);
+    });
   }
 
   /** Continues from the bytes of `save()`. Bad bytes reject, and change nothing. */

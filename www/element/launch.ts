@@ -50,7 +50,8 @@ export async function launch(
   const settings = new Settings(view.palette, descriptions, options as Options);
   settings.declare(brief.options(able), (patch) => settings.sent(patch));
   const isFlexible = scene.width === undefined && scene.height === undefined;
-  const [width, height] = pictureSize(view, able, measure(view) ?? [640, 360], capOf(brief.look(), able));
+  const cap = capOf({ ...brief.look(), isSoft: settings.get('gradient') }, able);
+  const [width, height] = pictureSize(view, able, measure(view) ?? [640, 360], cap);
   const sized = {
     ...scene,
     ...(isFlexible && { width, height }),

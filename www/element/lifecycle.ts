@@ -3,7 +3,7 @@ import { WorkerError } from '../core/threads/start.js';
 import type { Transport } from '../core/threads/transport.js';
 import type { Options, Scene } from '../core/types.js';
 import type { Capabilities } from '../generated/engines.js';
-import { isOn } from './attributes.js';
+import { isOn, parseNumber } from './attributes.js';
 import { View } from './display/view.js';
 import { attributesOf, featuresOf, fetchFeatures } from './features/active.js';
 import type { Feature } from './features/feature.js';
@@ -284,7 +284,8 @@ export class Lifecycle {
   #wishes(): Wishes {
     const { pointer = 'drag', quality = 'auto', fit = 'contain' } = this.#host;
     const isDetailed = featuresOf(this.#host).some((each) => each.isDetailed);
-    return { pointer, quality, fit, isDetailed, paused: this.paused };
+    const fps = parseNumber(`${this.#host.fps}`);
+    return { pointer, quality, fit, isDetailed, fps: fps >= 1 ? fps : 0, paused: this.paused };
   }
 
   /** Calls that were meant for the old scene have been made. Any that still wait are for whichever comes. */

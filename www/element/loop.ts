@@ -1,30 +1,47 @@
-// The page's one animation loop. It runs only while some session has work.
+// The page's one animation loop. It runs only while some session has work, and sleeps until one of them is due.
 import { clamp } from './display/layout.js';
-import { govern, type Load } from './display/quality.js';
+import { affordableInterval, govern, type Load } from './display/quality.js';
+import { Refresh } from './display/refresh.js';
 
 export interface Animated extends Load {
   /** The window that shows it. The one that loaded Plash gives no frames while it is hidden. */
   window: Window;
   /** Milliseconds that its last frame took. In the worker, that is the best guess at the one just sent. */
   frameTime: number;
-  frame(dt: number): void;
+  /** `interval` is the milliseconds that are planned between its frames, and `isEvery` that they are the display's own. */
+  frame(dt: number, interval: number, isEvery: boolean): void;
 }
 
-/** A little under a 60th of a second, so that a 60 Hz display that runs fast skips nothing. */
-const PERIOD_MS = 16.6;
-const JITTER_MS = 2;
+/** In seconds: how much of a delay is made up for. */
 const MAX_BACKLOG = 0.1;
-/** Past this, the remaining sessions wait, and go first in the next frame. */
-const FRAME_BUDGET_MS = 14;
+/** Past this share of their interval, or so many milliseconds, the remaining sessions wait, and go first in the next frame. */
+const [BUDGET_SHARE, LONGEST_BUDGET_MS] = [0.84, 22];
 
 /** Longest waiting first, each with whether it has had a frame since it woke. */
 const awake = new Map<Animated, boolean>();
 const lastFrames = new WeakMap<Animated, number>();
-const requests = new Map<Window, number>();
-let due = 0;
+const displays = new WeakMap<Window, Refresh>();
 /** The sessions that the last tick found busy, and its time. */
 let late: Animated[] = [];
 let lateFor = 0;
+
+function displayOf({ window: shown }: Animated): Refresh {
+  const tick = (now: number): void => {
+    const own = (): Animated[] => [...awake.keys()].filter((session) => session.window === shown);
+    const isDue = (session: Animated): boolean =>
+      // A page's tests may swap the clock for one that is behind.
+      now > dueOf(session) - display.period / 2 || now < lastOf(session);
+    run(own().filter(isDue), now);
+    display.wakeAt(own().reduce((first, session) => Math.min(first, dueOf(session)), Infinity));
+  };
+  const display = displays.get(shown) ?? new Refresh(shown, tick);
+  displays.set(shown, display);
+  return display;
+}
+
+const lastOf = (session: Animated): number => lastFrames.get(session) ?? -Infinity;
+const intervalOf = (session: Animated): number => session.pace.between(displayOf(session).period, affordableInterval);
+const dueOf = (session: Animated): number => lastOf(session) + intervalOf(session);
 
 function run(sessions: Animated[], now: number): void {
   // A busy thread gets no second frame, which input would have to wait behind. The first that is sent makes it busy.
@@ -32,30 +49,22 @@ function run(sessions: Animated[], now: number): void {
   [late, lateFor] = [sessions.filter((session) => session.transport.busy), now];
   const spent = { main: 0, worker: 0 };
   for (const session of free) {
-    if (spent[session.transport.thread] > FRAME_BUDGET_MS) continue;
-    const elapsed = (now - (lastFrames.get(session) ?? -Infinity)) / 1000;
+    const interval = intervalOf(session);
+    if (spent[session.transport.thread] > Math.min(BUDGET_SHARE * interval, LONGEST_BUDGET_MS)) continue;
+    const [elapsed, longest] = [(now - lastOf(session)) / 1000, MAX_BACKLOG + (interval > 50 ? interval / 1000 : 0)];
     // A rest is no backlog, but one that dozes off between every two frames must still keep time.
-    const dt = awake.get(session) || elapsed < MAX_BACKLOG ? elapsed : 1 / 60;
+    const dt = awake.get(session) || elapsed < longest ? elapsed : 1 / 60;
     // An earlier session's `frame` listener may have stopped this one.
     if (!awake.delete(session)) continue;
     awake.set(session, true);
     lastFrames.set(session, now);
     const start = performance.now();
-    session.frame(clamp(dt, 0, MAX_BACKLOG));
+    session.frame(clamp(dt, 0, longest), interval, interval < 1.5 * displayOf(session).period);
     spent.main += performance.now() - start;
     if (session.transport.thread === 'worker') spent.worker += session.frameTime;
   }
-  govern(free, now);
-}
-
-function tick(now: number): void {
-  // A page's tests may swap the clock for one that is behind.
-  if (due > now + 2 * PERIOD_MS) due = now;
-  if (now >= due - JITTER_MS) {
-    due = Math.max(due + PERIOD_MS, now + PERIOD_MS / 2);
-    run([...awake.keys()], now);
-  }
-  for (const session of awake.keys()) request(session.window);
+  // One that dozes off after each frame counts too.
+  if (free.length) govern([...new Set([...free, ...awake.keys()])], now);
 }
 
 /** Called when a frame comes back. If it overran a little, waiting for the next tick would halve the frame rate. */
@@ -63,27 +72,13 @@ export function catchUp(): void {
   if (late.some((session) => !session.transport.busy)) run(late, lateFor);
 }
 
-function request(shown: Window): void {
-  if (requests.has(shown)) return;
-  const id = shown.requestAnimationFrame((now) => {
-    requests.delete(shown);
-    // Each window counts its time from its own start.
-    tick(shown === window ? now : now + shown.performance.timeOrigin - performance.timeOrigin);
-  });
-  requests.set(shown, id);
-}
-
 export function wake(session: Animated): void {
   if (!awake.has(session)) awake.set(session, false);
-  request(session.window);
+  displayOf(session).wakeAt(dueOf(session));
 }
 
 export function rest(session: Animated): void {
   if (!awake.delete(session)) return;
   late = late.filter((other) => other !== session);
-  for (const [shown, id] of requests) {
-    if ([...awake.keys()].some((other) => other.window === shown)) continue;
-    shown.cancelAnimationFrame(id);
-    requests.delete(shown);
-  }
+  if (![...awake.keys()].some((other) => other.window === session.window)) displayOf(session).cancel();
 }

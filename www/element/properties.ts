@@ -1,6 +1,6 @@
 // The element's attributes as properties: its own, and those of its features.
 import { THREADS, type Thread } from '../core/threads/open.js';
-import { accepted, attributeOf, isOn, oneOf, type Rule, TEXT } from './attributes.js';
+import { accepted, attributeOf, isOn, oneOf, parseNumber, type Rule, TEXT } from './attributes.js';
 import { FITS, type Fit } from './display/layout.js';
 import { QUALITIES, type Quality } from './display/quality.js';
 import { setAttributes } from './display/view.js';
@@ -21,6 +21,8 @@ export interface MirroredProperties extends FeatureProperties {
   alt: string | null | undefined;
   pointer: PointerMode | undefined;
   quality: Quality | undefined;
+  /** The most pictures a second, or `auto` for as many as the motion needs. */
+  fps: number | string | null | undefined;
   fit: Fit | undefined;
   /** Where it steps and draws. With `auto`, that is in a worker if the page allows one. */
   thread: Thread | undefined;
@@ -34,9 +36,13 @@ export interface MirroredProperties extends FeatureProperties {
   set keepAlive(value: boolean | string | null | undefined);
 }
 
+const FPS: Rule = {
+  allowed: 'auto, or a number from 1 up',
+  accepts: (text) => text === 'auto' || parseNumber(text) >= 1,
+};
 const BOOLEANS = ['controls', 'keepAlive'];
 const RULES: Record<string, Rule> = Object.assign(
-  { src: TEXT, colors: TEXT, background: TEXT, alt: TEXT, reducedMotion: oneOf(REDUCED_MOTIONS) },
+  { src: TEXT, colors: TEXT, background: TEXT, alt: TEXT, fps: FPS, reducedMotion: oneOf(REDUCED_MOTIONS) },
   { pointer: oneOf(POINTER_MODES), quality: oneOf(QUALITIES), fit: oneOf(FITS), thread: oneOf(THREADS) },
   ...FEATURES.map(({ attributes }) => attributes),
 );

@@ -13,6 +13,7 @@ import { Brush } from './input/brush.js';
 import { HitTest } from './input/hit-test.js';
 import { listenForInput, type PointerMode } from './input/input.js';
 import { type Animated, catchUp, rest, wake } from './loop.js';
+import { AT_ONCE, LIVELY, Pace } from './pace.js';
 import { Subscriptions } from './page/subscriptions.js';
 import type { Settings } from './settings.js';
 import { takeTurn } from './unseen.js';
@@ -22,6 +23,8 @@ import { type Look, Viewport, type ViewportOwner } from './viewport.js';
 export interface Wishes extends Look {
   pointer: PointerMode;
   paused: boolean;
+  /** The most pictures a second, or 0 for as many as the motion needs. */
+  fps: number;
 }
 
 /** What a session needs of its element. */
@@ -39,7 +42,7 @@ const MAX_REVEALING_MS = 50;
 
 export class Session implements Animated, Running, ViewportOwner {
   cost = 0;
-  fixedCost = 0;
+  stepping = 0;
   frameTime = 0;
   /** The scene's, which the element runs itself. */
   warmup = 0;
@@ -51,6 +54,7 @@ export class Session implements Animated, Running, ViewportOwner {
   isStepped = false;
   readonly features: ActiveFeatures;
   readonly brush = new Brush();
+  readonly pace = new Pace();
   readonly #owner: SessionOwner;
   readonly viewport: Viewport;
   readonly #input = new Subscriptions();
@@ -64,6 +68,8 @@ export class Session implements Animated, Running, ViewportOwner {
   /** A picture that was asked for in an earlier one is not shown. */
   #epoch = 0;
   #asleep = false;
+  /** Shows a picture that has come back from the worker and waits for its turn. */
+  #held: (() => void) | undefined;
 
   constructor(
     owner: SessionOwner,
@@ -76,7 +82,8 @@ export class Session implements Animated, Running, ViewportOwner {
     transport.report = owner.report;
     this.features = new ActiveFeatures(owner, this);
     this.viewport = new Viewport(owner.view, this);
-    if (engine.objects.includes('body')) this.brush.hitTest = new HitTest(transport, () => this.touch());
+    if (engine.objects.includes('body'))
+      this.brush.hitTest = new HitTest(transport, (hit) => this.#heard(hit === 'body'));
   }
 
   get window(): Window {
@@ -123,6 +130,7 @@ export class Session implements Animated, Running, ViewportOwner {
     this.#input.end();
     this.features.end(phase === 'parked');
     rest(this);
+    this.#showHeld();
     if (phase === 'ended') this.transport.end();
     else this.transport.report = undefined;
   }
@@ -130,7 +138,7 @@ export class Session implements Animated, Running, ViewportOwner {
   /** Takes up whatever has changed among the attributes. Code that does not come is for `report`. */
   apply(wishes: Wishes, report?: Owner['report']): void {
     const last = this.#wishes;
-    this.#wishes = wishes;
+    [this.#wishes, this.pace.fps] = [wishes, wishes.fps];
     this.viewport.restyle(wishes);
     if (last?.pointer !== wishes.pointer) this.listenAgain();
     this.features.sync(report);
@@ -163,6 +171,7 @@ export class Session implements Animated, Running, ViewportOwner {
 
   touch(): void {
     [this.#stale, this.#asleep] = [true, false];
+    this.pace.need(LIVELY);
     this.schedule();
   }
 
@@ -202,6 +211,7 @@ export class Session implements Animated, Running, ViewportOwner {
   readonly send = (patch: Options): void => {
     this.transport.change('configure', patch);
     this.settings.sent(patch);
+    this.viewport.configured(patch);
     this.disturb(patch);
   };
 
@@ -234,6 +244,7 @@ export class Session implements Animated, Running, ViewportOwner {
         if (!frame) return reject(error);
         const canvas = document.createElement('canvas');
         paint(canvas, frame.picture);
+        this.develop(canvas);
         const take = (blob: Blob | null): void =>
           blob ? resolve(blob) : reject(new Error('The picture could not be encoded.'));
         canvas.toBlob(take, type, quality);
@@ -242,20 +253,33 @@ export class Session implements Animated, Running, ViewportOwner {
     });
   }
 
-  frame(dt: number): void {
+  develop(canvas: HTMLCanvasElement): void {
+    for (const feature of this.features.list()) feature.develop?.(canvas);
+  }
+
+  frame(dt: number, interval: number, isEvery: boolean): void {
+    this.#showHeld();
     this.guard(() => {
       const start = performance.now();
-      const { transport, engine, brush, paused } = this;
-      this.followPage(MAX_FEATURE_WORK_MS, paused);
-      if (this.#phase === 'ended') return;
-      const splats = brush.busy ? brush.paint(transport.width / transport.height, engine, this.settings, dt) : [];
-      const request = this.#prepared({ dt: paused ? undefined : dt, ticks: engine.ticks, splats });
-      if (splats.length || request.transition) this.touch();
+      const { transport, engine, brush, paused, settings, pace } = this;
+      // A `frame` listener may have stopped it.
+      if (this.#phase === 'in page') this.followPage(MAX_FEATURE_WORK_MS, paused);
+      if (this.#phase !== 'in page') return;
+      const splats = brush.busy ? brush.paint(transport.width / transport.height, engine, settings, dt) : [];
+      const [ticks, speed] = [engine.ticks || hasOutline(engine), settings.get<number>('speed')];
+      const request = this.#prepared({ dt: paused ? undefined : dt, interval, ticks, speed, splats });
+      if (splats.length || request.transition) {
+        pace.need(AT_ONCE);
+        this.touch();
+      }
       if (this.#asleep) request.dt = undefined;
+      else this.viewport.regrid();
       if (request.dt !== undefined || this.#stale) {
         const preparing = performance.now() - start;
-        this.#request(request, (outcome) => this.#finishFrame(outcome, preparing));
-      } else this.cost = 0;
+        // Shown as it came, a picture would fall now on one refresh and now on the next, and that judders.
+        const waits = !isEvery && !this.#stale && transport.thread === 'worker';
+        this.#request(request, (outcome) => this.#finishFrame(outcome, preparing), waits);
+      } else this.cost = this.stepping = 0;
       this.schedule();
     });
   }
@@ -264,9 +288,13 @@ export class Session implements Animated, Running, ViewportOwner {
     if (this.#phase === 'ended') return;
     if ((looksChanged || this.#isOutdated) && this.isLive && this.isUnseen) void takeTurn(this.#catchUp);
     const { paused, features } = this;
+    if (this.brush.busy) this.pace.need(AT_ONCE);
     const hasWork = (!paused && !this.#asleep) || this.#stale || this.brush.busy || features.isBehind(paused);
     if (hasWork && this.visible && !features.loading && (this.viewport.box || this.isExported)) wake(this);
-    else rest(this);
+    else {
+      rest(this);
+      if (this.#held) queueMicrotask(() => this.#showHeld());
+    }
   }
 
   guard(work: () => void): void {
@@ -323,20 +351,34 @@ export class Session implements Animated, Running, ViewportOwner {
     return request;
   }
 
-  /** Asks for a frame, and shows its picture when it comes. */
-  #request(request: FrameRequest, shown: (outcome: Outcome<Frame>) => void): void {
+  /** Asks for a frame, and shows its picture when it comes, or if it `waits`, at the start of the next. */
+  #request(request: FrameRequest, shown: (outcome: Outcome<Frame>) => void, waits = false): void {
     const epoch = this.#epoch;
-    this.#stale = this.#isOutdated = false;
-    this.transport.request<Frame>(['frame', request], (outcome) => {
-      // floor: only a browser that has such frames makes one.
-      request.backdrop?.frame.close();
+    const show = (outcome: Outcome<Frame>): void => {
       const frame = this.#phase === 'ended' ? undefined : outcome.value;
       // A feature that was asked for meanwhile is not in it.
       if (this.features.loading) this.#stale = true;
       else if (frame && epoch === this.#epoch) this.#show(frame);
       shown(outcome);
       if (frame && this.#phase !== 'ended' && !this.isUnseen) this.guard(() => this.viewport.sharpen(frame.asleep));
+      if (outcome.value?.isHeld) (outcome.value.picture as ImageBitmap).close();
+    };
+    this.#stale = this.#isOutdated = false;
+    this.transport.request<Frame>(['frame', request], (outcome) => {
+      // floor: only a browser that has such frames makes one.
+      request.backdrop?.frame.close();
+      this.#showHeld();
+      if (!waits || !outcome.value || this.#phase !== 'in page') return show(outcome);
+      [outcome.value.isHeld, this.#held] = [true, () => show(outcome)];
+      this.schedule();
+      catchUp();
     });
+  }
+
+  #showHeld(): void {
+    const held = this.#held;
+    this.#held = undefined;
+    held?.();
   }
 
   #show(frame: Frame): void {
@@ -358,12 +400,12 @@ export class Session implements Animated, Running, ViewportOwner {
     }
     // A change that was made while the frame was away has woken it again.
     if (frame.asleep && !this.#stale) this.#asleep = true;
-    [this.cost, this.frameTime] = [frame.cost, preparing + frame.time];
-    this.fixedCost = hasOutline(this.engine) ? frame.stepCost : 0;
+    [this.cost, this.stepping, this.frameTime] = [frame.cost, frame.stepping, preparing + frame.time];
+    this.pace.observe(frame.pace / this.brush.seen);
     this.schedule();
     const detail = { dt: frame.stepped, frameTime: this.frameTime };
     this.#owner.host.dispatchEvent(new CustomEvent('frame', { detail }));
-    if (this.transport.thread === 'worker') catchUp();
+    if (this.transport.thread === 'worker' && !frame.isHeld) catchUp();
   }
 
   #complain(error: unknown): void {
@@ -372,14 +414,19 @@ export class Session implements Animated, Running, ViewportOwner {
     this.#owner.report(error);
   }
 
+  /** The simulation has said what a press began on. */
+  #heard(hasChanged: boolean): void {
+    if (hasChanged) this.touch();
+    // A frame may have waited for this. The brush hears the answer first.
+    setTimeout(catchUp);
+  }
+
   /** Says whether a gate was worked. */
   async #press(x: number, y: number): Promise<boolean> {
     if (!this.transport.mayHaveGates) return false;
     try {
       const worked = await this.transport.ask('press', x, y);
-      if (worked) this.touch();
-      // A frame may have waited for this. The brush hears the answer first.
-      setTimeout(catchUp);
+      this.#heard(worked);
       return worked;
     } catch (error) {
       if (this.#phase !== 'ended') this.#complain(error);

@@ -1,10 +1,12 @@
 // The picture as the visitor meets it: whether it can be seen, how many pixels it has, and where it lies.
 import type { Transport } from '../core/threads/transport.js';
+import type { Options } from '../core/types.js';
 import type { Capabilities } from '../generated/engines.js';
 import { type Fit, measure, pictureSize, place, type Size, windowOf } from './display/layout.js';
-import { capOf, type Demand, hasOutline, SHARPEST, sharpnessOf } from './display/quality.js';
+import { capOf, type Demand, gridShare, hasOutline, SHARPEST, sharpnessOf } from './display/quality.js';
 import { paint, type View } from './display/view.js';
 import { Subscriptions } from './page/subscriptions.js';
+import type { Settings } from './settings.js';
 
 /** What the attributes ask of the picture. */
 export interface Look extends Demand {
@@ -14,6 +16,8 @@ export interface Look extends Demand {
 export interface ViewportOwner {
   readonly transport: Transport;
   readonly engine: Capabilities;
+  readonly settings: Settings;
+  readonly paused: boolean;
   /** Whether the picture takes the element's shape. */
   readonly isFlexible: boolean;
   readonly visible: boolean;
@@ -31,6 +35,8 @@ const RESIZE_DELAY_MS = 100;
 export class Viewport {
   /** The element's box in CSS pixels, if it has one. */
   box: Size | undefined;
+  /** The `resolution` that a slow machine has given a liquid in place of the default. It is no part of a scene or a save. */
+  coarseRows: number | null = null;
   readonly #view: View;
   readonly #owner: ViewportOwner;
   readonly #subscriptions = new Subscriptions();
@@ -68,6 +74,29 @@ export class Viewport {
     const { engine, isFlexible, isExported } = this.#owner;
     const adapts = isFlexible && this.#look?.quality === 'auto' && !engine.crispPixels && !isExported;
     return adapts ? this.#pixels / sharpnessOf(this.#look as Look, engine) : 0;
+  }
+
+  /** A gauge is left out: its container's shape needs the cells, and one that is late is simply at its level. */
+  get hasAdaptiveGrid(): boolean {
+    const { engine, settings, paused } = this.#owner;
+    const isFree = ['resolution', 'level'].every((key) => (settings.current[key] ?? null) === null);
+    return engine.level && isFree && !paused && this.#look?.quality === 'auto';
+  }
+
+  /** The core has taken these options. */
+  configured(patch: Options): void {
+    if ('resolution' in patch) this.coarseRows = null;
+    if ('gradient' in patch) this.refit();
+  }
+
+  /** Gives a liquid the grid that the page can afford. One that stands still keeps what it has. */
+  regrid(): void {
+    const { transport, settings, paused } = this.#owner;
+    const rows =
+      this.hasAdaptiveGrid && gridShare < 1 ? Math.ceil(settings.get<number>('resolution') * gridShare) : null;
+    if (rows === this.coarseRows || paused) return;
+    this.coarseRows = rows;
+    transport.change('configure', { resolution: rows });
   }
 
   /** Starts to watch, in whichever document the element is now. */
@@ -184,9 +213,9 @@ export class Viewport {
   /** All that decides the picture's size. The page's cap passes an exported picture by. */
   #describe(): string {
     const look = this.#look as Look;
-    const { engine, isExported } = this.#owner;
+    const { engine, isExported, settings } = this.#owner;
     if (!this.#cap || look.quality !== 'auto' || !isExported || this.#cap === SHARPEST) {
-      this.#cap = capOf(look, engine, this.#isSharp && !isExported);
+      this.#cap = capOf({ ...look, isSoft: settings.get('gradient') }, engine, this.#isSharp && !isExported);
     }
     return `${[this.box, windowOf(this.#view.canvas).devicePixelRatio, this.#cap]}`;
   }

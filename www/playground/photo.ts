@@ -6,8 +6,12 @@ import type { Work } from './work.js';
 const SAMPLE = 'www/examples/photo.jpg';
 const image = find<HTMLImageElement>('#photo');
 
+/** A gradient is dragged as a photo is, but needs none. */
+export const isForPhoto = ({ options }: Work['scene']): boolean =>
+  Boolean(!options?.gradient && (options?.distortion || options?.reveal));
+
 export function photoOf({ scene, photo }: Work): string | undefined {
-  return photo ?? (scene.options?.distortion || scene.options?.reveal ? SAMPLE : undefined);
+  return photo ?? (isForPhoto(scene) ? SAMPLE : undefined);
 }
 
 let wanted: string | undefined;

@@ -41,7 +41,8 @@ pub(super) fn tooth() -> Vec<i16> {
 #[inline(never)]
 pub(super) fn thin(groups: &mut [Group], opacity: f32, paper: f32, (tooth, first): (&[i16], usize)) {
     let (tooth, top) = (tooth.as_chunks::<8>().0, splat_16(i16::MAX));
-    let (opacity, paper, one) = (share_of(opacity), share_of(paper), splat_16(1 << 13));
+    // Unless they are hidden from it, V8 works these out again for each pixel.
+    let ((opacity, paper), one) = (std::hint::black_box((share_of(opacity), share_of(paper))), splat_16(1 << 13));
     for (index, group) in groups.iter_mut().enumerate() {
         let tooth = tooth.get((first + index) % (TILE / 8)).map_or(i16x8::ZERO, |&tooth| i16x8::new(tooth));
         // How far through its coat a pixel is. The tooth roughens the rims.

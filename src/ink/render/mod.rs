@@ -14,6 +14,7 @@ mod shadow;
 pub(super) use ramp::Ramp;
 
 use super::flow::Flow;
+use super::gradient::{Blend, Gradient};
 use super::options::{Options, View};
 use super::sparks::Sparks;
 use crate::color::Color;
@@ -39,6 +40,7 @@ pub(super) struct Subject<'a> {
     pub walls: &'a Walls,
     pub sparks: &'a Sparks,
     pub warp: Option<Nodes<'a, 2>>,
+    pub blend: Option<Blend<'a>>,
     /// From 0 to 1: how far a flood has made the ink solid, whatever the options say.
     pub body: f32,
     /// Whether nothing may show through.
@@ -54,6 +56,8 @@ fn lattice_of(picture: Size, rows: usize) -> Size {
 pub(super) struct Renderer {
     size: Size,
     backdrop: Option<Still>,
+    /// Made when it is first drawn.
+    gradient: Option<Gradient>,
     /// A row of the backdrop.
     under: Vec<Group>,
     shadow: Shadow,
@@ -82,6 +86,7 @@ impl Renderer {
         Self {
             size,
             backdrop: None,
+            gradient: None,
             under: vec![Group::default(); count],
             shadow: Shadow::new(size),
             tooth: Vec::new(),
@@ -139,12 +144,21 @@ impl Renderer {
         &self.frame[..self.size.area()]
     }
 
-    fn draw_ink(&mut self, Subject { dye, warp, body, is_flooded, .. }: Subject, options: &Options) {
+    fn draw_ink(&mut self, Subject { dye, flow, warp, blend, body, is_flooded, .. }: Subject, options: &Options) {
         let Size { width, height } = self.size;
-        let reveal = if self.backdrop.is_some() { options.reveal } else { 0.0 };
+        let blend = blend.filter(|_| self.backdrop.is_none());
+        if let Some(blend) = blend {
+            self.gradient.get_or_insert_with(|| Gradient::new(flow.grid)).prepare(blend);
+        }
+        let has_underlay = blend.is_some() || self.backdrop.is_some();
+        let is_opaque = match &self.backdrop {
+            Some(backdrop) => backdrop.is_opaque,
+            None => blend.is_some_and(|blend| blend.palette.is_opaque()),
+        };
+        let reveal = if has_underlay { options.reveal } else { 0.0 };
         let mut background = if is_flooded { options.common.colors[0] } else { options.common.background };
         // An opaque background is the quicker to draw over, so one that cannot be seen may as well be.
-        if is_flooded || (reveal == 0.0 && self.backdrop.as_ref().is_some_and(|backdrop| backdrop.is_opaque)) {
+        if is_flooded || (reveal == 0.0 && is_opaque) {
             background.0[3] = 255;
         }
         if options.ramp {
@@ -173,7 +187,7 @@ impl Renderer {
         let mut blank = [0; 8];
         planes::finish(&[Group::default()], background, 0, &mut blank);
         let is_bare = !(is_shaded || is_thinned || options.ramp || options.shadow > 0.0 || glowing.area() > 0);
-        let is_plain = is_bare && self.backdrop.is_none() && background.0[3] == 255;
+        let is_plain = is_bare && !has_underlay && background.0[3] == 255;
         for y in 0..height {
             let (start, has_ink) = (y * width, work.rows().contains(&y));
             if has_ink && !is_plain {
@@ -191,7 +205,7 @@ impl Renderer {
                     self.shadow.cast(groups, y, columns.clone());
                 }
                 if glowing.rows().contains(&y) {
-                    self.bloom.add(groups, y, columns.clone(), background.0[3] < 255 && self.backdrop.is_none());
+                    self.bloom.add(groups, y, columns.clone(), background.0[3] < 255 && !has_underlay);
                 }
                 if is_thinned {
                     let tooth = self.tooth.chunks(layers::TILE).nth(y % layers::TILE).unwrap_or_default();
@@ -199,8 +213,11 @@ impl Renderer {
                 }
             }
             let (ink, out) = (&self.groups[0][..if has_ink { count } else { 0 }], &mut self.frame[start..]);
-            if let Some(backdrop) = &mut self.backdrop {
-                let row = backdrop.row(y, warp);
+            let underlay = match &mut self.backdrop {
+                Some(backdrop) => Some(backdrop.row(y, warp)),
+                None => self.gradient.as_mut().filter(|_| has_underlay).map(|gradient| gradient.row(y)),
+            };
+            if let Some(row) = underlay {
                 if !has_ink && reveal == 0.0 && background.0[3] == 255 {
                     planes::finish_plain(row, background, y, out);
                 } else {

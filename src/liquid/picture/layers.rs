@@ -178,23 +178,36 @@ impl Seam<'_> {
         (first != last).then_some([first, last])
     }
 
-    /// The colour on the pixel's own side of the line, where `pixel` is the nodes to a pixel.
+    /// What the pixels between the nodes from `column` on have in common, if the line runs there.
     #[inline(never)]
-    pub fn color(&self, (column, across): (u32, f32), pixel: f32) -> Option<f32x4> {
-        let ([first, _], corner) = (self.sides(column as usize)?, self.start + column as usize);
-        let (mut colors, mut weights, mut margins) = ([f32x4::ZERO; 2], [0.0; 2], [0.0; 2]);
-        for (row, height) in [(0, 1.0 - self.down), (self.stride, self.down)] {
-            for (node, width) in [(corner + row, 1.0 - across), (corner + row + 1, across)] {
-                let material = self.layers.materials[node];
-                let (side, weight) =
-                    (usize::from(material != first), (width * height + 1e-4) * f32::from(material != NOTHING));
-                colors[side] += self.body[node] * weight;
-                weights[side] += weight;
-                margins[side] += self.layers.margin[node] * weight;
+    pub fn crossing(&self, column: usize) -> Option<Crossing> {
+        let ([first, _], mut ends) = (self.sides(column)?, [[f32x4::ZERO; 3]; 2]);
+        for (end, sums) in ends.iter_mut().enumerate() {
+            for (row, height) in [(0, 1.0 - self.down), (self.stride, self.down)] {
+                let node = self.start + column + row + end;
+                let (material, margin) = (self.layers.materials[node], self.layers.margin[node]);
+                let (side, weight) = (usize::from(material != first), (height + 1e-4) * f32::from(material != NOTHING));
+                sums[side] += self.body[node] * weight;
+                sums[2] +=
+                    f32x4::new(if side == 0 { [1.0, 0.0, -margin, 0.0] } else { [0.0, 1.0, margin, 0.0] }) * weight;
             }
         }
+        Some(Crossing(ends))
+    }
+}
+
+/// At the left and at the right: the weighted colour of each side, and then their weights and by how much the second leads.
+pub(super) struct Crossing([[f32x4; 3]; 2]);
+
+impl Crossing {
+    /// The colour on a pixel's own side of the line, where `per_node` is the pixels to a node.
+    #[inline(always)]
+    pub fn color(&self, across: f32, per_node: f32) -> f32x4 {
+        let [left, right] = &self.0;
+        let at = |part: usize| left[part] * (1.0001 - across) + right[part] * (across + 0.0001);
+        let [first, second, lead, _] = at(2).to_array();
         // The margin grows by about 0.42 a node.
-        let cover = crate::math::clamp((margins[1] - margins[0]) / (0.42 * pixel) + 0.5, 0.0, 1.0);
-        Some(colors[0] * ((1.0 - cover) / weights[0]) + colors[1] * (cover / weights[1]))
+        let cover = crate::math::clamp(lead * per_node / 0.42 + 0.5, 0.0, 1.0);
+        at(0) * ((1.0 - cover) / first) + at(1) * (cover / second)
     }
 }

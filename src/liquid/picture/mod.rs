@@ -6,6 +6,7 @@
 mod bodies;
 mod bubbles;
 mod ghost_particles;
+mod interior;
 mod lattice;
 mod layers;
 mod raster;

@@ -1,5 +1,6 @@
 //! From the nodes to the pixels. Only those near the outline are worked out one by one.
 
+use super::interior::Interior;
 use super::lattice::{Lattice, RING};
 use super::layers::{Layers, Seam};
 use super::shade::{Nodes, RIM, bubble, rim};
@@ -9,9 +10,6 @@ use crate::liquid::mixture::saturate;
 use crate::liquid::stencil::lane;
 use std::ops::Range;
 use wide::f32x4;
-
-/// Offsets for rounding to eight bits, which break up the bands in slow gradients.
-const DITHER: [[f32; 2]; 2] = [[-0.375, 0.125], [0.375, -0.125]];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stretch {
@@ -33,6 +31,7 @@ pub(super) struct Raster {
     stretches: Vec<(Stretch, Range<usize>)>,
     /// One row of pixels' values at each column of nodes.
     row: [Vec<f32x4>; 3],
+    interior: Interior,
 }
 
 /// The node before the centre of a pixel, counting the ring, and how far past it that is.
@@ -58,13 +57,19 @@ impl Raster {
             let column = |x: usize| locate(x, size.width, lattice.size.width);
             self.columns = (0..size.width).map(column).map(|(node, across)| (node as u32, across)).collect();
             self.firsts = (0..size.width).filter(|&x| x == 0 || self.columns[x].0 != self.columns[x - 1].0).collect();
+            self.interior = Interior::new(&self.columns, lattice.stride);
             self.row = [0; 3].map(|_| vec![f32x4::ZERO; lattice.stride]);
         }
+        self.interior.upper = None;
         let (pixel, mut sorted) = (lattice.size.height as f32 / size.height as f32, 0);
         for (y, row) in frame.chunks_exact_mut(size.width).enumerate() {
             let (node_row, down) = locate(y, size.height, lattice.size.height);
             let start = node_row * lattice.stride;
             let seam = layers.map(|layers| Seam { layers, body: &nodes.body, start, down, stride: lattice.stride });
+            if node_row + 1 < nodes.rows.start || node_row >= nodes.rows.end {
+                behind.copy(y * size.width, row);
+                continue;
+            }
             if std::mem::replace(&mut sorted, node_row) != node_row {
                 self.sort(&nodes.edge[start..], seam.as_ref(), lattice.stride, pixel);
             }
@@ -74,8 +79,12 @@ impl Raster {
                     behind.copy(y * size.width + span.start, out);
                     continue;
                 }
+                if *stretch == Stretch::Inside && behind.backdrop.is_empty() {
+                    self.interior.seek(node_row, &nodes.body, behind.background);
+                    self.interior.draw(down, [span.start, y], out);
+                    continue;
+                }
                 let reached = columns[0].0 as usize..columns[columns.len() - 1].0 as usize + 2;
-                let is_plain = *stretch == Stretch::Inside && behind.backdrop.is_empty();
                 for (values, row) in [&nodes.body, &nodes.edge, &nodes.bend].into_iter().zip(&mut self.row) {
                     let (above, below) =
                         (values.get(start + reached.start..), values.get(start + lattice.stride + reached.start..));
@@ -84,16 +93,9 @@ impl Raster {
                         .iter_mut()
                         .zip(pairs)
                         .for_each(|(value, (&above, &below))| *value = above + (below - above) * down);
-                    if is_plain {
-                        break;
-                    }
                 }
-                if is_plain {
-                    draw_inside(&mut self.row[0], reached, columns, behind.background, DITHER[y % 2], out);
-                } else {
-                    let seam = seam.as_ref().filter(|_| *stretch == Stretch::Seam);
-                    draw_edge(&self.row, seam, columns, [span.start, y], (behind, size), (pixel, shading), out);
-                }
+                let seam = seam.as_ref().filter(|_| *stretch == Stretch::Seam);
+                draw_edge(&self.row, seam, columns, [span.start, y], (behind, size), (pixel, shading), out);
             }
         }
     }
@@ -132,26 +134,6 @@ fn between(row: &[f32x4], (node, across): (u32, f32)) -> f32x4 {
     left + (right - left) * across
 }
 
-/// Over a plain background, the blend is made at the nodes.
-#[inline(never)]
-fn draw_inside(
-    body: &mut [f32x4],
-    reached: Range<usize>,
-    columns: &[(u32, f32)],
-    background: f32x4,
-    dither: [f32; 2],
-    out: &mut [u32],
-) {
-    for body in &mut body[reached] {
-        *body = straight(premultiplied(*body) + background * (f32x4::ONE - lane::<3>(*body))) * 255.0;
-    }
-    let (mut own, mut next) = (f32x4::splat(dither[0]), f32x4::splat(dither[1]));
-    for (pixel, &column) in out.iter_mut().zip(columns) {
-        *pixel = pack(between(body, column) + own);
-        (own, next) = (next, own);
-    }
-}
-
 #[inline(never)]
 fn draw_edge(
     [body, edge, bend]: &[Vec<f32x4>; 3],
@@ -162,12 +144,14 @@ fn draw_edge(
     (pixel, shading): (f32, f32),
     out: &mut [u32],
 ) {
-    let per_node = 1.0 / pixel;
+    let (per_node, mut crossing) = (1.0 / pixel, (u32::MAX, None));
     for ((out, &column), x) in out.iter_mut().zip(columns).zip(left..) {
-        let (edge, mut color) = (
-            between(edge, column),
-            seam.and_then(|seam| seam.color(column, pixel)).unwrap_or_else(|| between(body, column)),
-        );
+        if let Some(seam) = seam.filter(|_| crossing.0 != column.0) {
+            crossing = (column.0, seam.crossing(column.0 as usize));
+        }
+        let edge = between(edge, column);
+        let mut color =
+            crossing.1.as_ref().map_or_else(|| between(body, column), |line| line.color(column.1, per_node));
         let ([inside, .., tint], mut bare) = (edge.to_array(), behind.at(y * size.width + x));
         if tint > 0.0 && inside < pixel {
             let film = premultiplied(bubble(color, inside, tint)) * (tint * shading);

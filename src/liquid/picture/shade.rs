@@ -9,8 +9,10 @@ use crate::liquid::mixture::saturate;
 use crate::liquid::stencil::lane;
 use crate::liquid::still_line::StillLine;
 use crate::math::clamp;
+use crate::simd::{clamp_lanes, load, quads};
 use crate::world::Material;
 use glam::Vec2;
+use std::ops::Range;
 use wide::f32x4;
 
 /// In nodes, as the level measures them: how far inside the outline the rim reaches, and how far outside it matters.
@@ -18,6 +20,9 @@ pub(super) const RIM: f32 = 4.5;
 const OUTSIDE: f32 = -4.0;
 /// In heights: the depth at which the liquid shows its own colour. Above that it is paler, and below it darker.
 const TRUE_DEPTH: f32 = 0.11;
+/// In true depths past the first.
+const HALF_DARK: f32 = 2.2;
+const INSIDE: f32x4 = f32x4::new([RIM, 0.0, 0.0, 0.0]);
 const ALPHA: f32x4 = f32x4::new([0.0, 0.0, 0.0, 1.0]);
 const RGB: f32x4 = f32x4::new([1.0, 1.0, 1.0, 0.0]);
 
@@ -66,6 +71,8 @@ pub(super) struct Nodes {
     pub edge: Vec<f32x4>,
     /// In nodes, how far aside it shows the backdrop, as x and y.
     pub bend: Vec<f32x4>,
+    /// The rows, counting the ring, outside which there is only air.
+    pub rows: Range<usize>,
     bubbles: Bubbles,
 }
 
@@ -80,6 +87,78 @@ pub(super) fn pale(own: f32x4) -> f32x4 {
     mix(own, own.sqrt(), 0.9) * 0.98 + 0.02
 }
 
+/// What depth and waves do to the liquid's colour. The lanes are four nodes, or else all the same one.
+#[derive(Clone, Copy)]
+struct Light {
+    thickness: f32x4,
+    paleness: f32x4,
+    darkness: f32x4,
+    caustic: f32x4,
+}
+
+impl Light {
+    /// `deep` is in true depths, and at `half_dark` more of them the liquid is half as dark as it gets.
+    #[inline(always)]
+    fn at(deep: f32x4, bulk: f32x4, caustic: f32x4, half_dark: f32) -> Self {
+        let (thickness, shallow) = (saturate(bulk * 1.6 - 0.5), saturate(1.0 - deep));
+        let beyond = clamp_lanes(deep - 1.0, f32x4::ZERO, f32x4::splat(99.0));
+        Self {
+            thickness,
+            paleness: shallow * shallow * (0.45 + 0.25 * thickness) + (1.0 - thickness) * 0.1,
+            darkness: beyond / (beyond + half_dark),
+            caustic: clamp_lanes(caustic * 3.0, f32x4::splat(-0.1), f32x4::splat(0.3)),
+        }
+    }
+
+    #[inline(always)]
+    fn on(self, own: f32x4, pale: f32x4) -> f32x4 {
+        let lit = own + (pale - own) * self.paleness;
+        let lit = lit + (own * (own * 0.55 + 0.2) - lit) * self.darkness;
+        saturate(lit + (pale - lit * 0.6) * self.caustic)
+    }
+
+    #[inline(always)]
+    fn opacity(self) -> f32x4 {
+        0.9 + 0.08 * self.thickness
+    }
+}
+
+/// Most nodes lie well inside the first material, where there is no outline, gloss or foam, so they go four at a time.
+/// Shades those from `first` on for as long as that is so, and says how many they were.
+#[inline(never)]
+fn shade_depths(
+    [bodies, edges]: [&mut [f32x4]; 2],
+    (surface, first): (&Surface, usize),
+    (own, material): (f32x4, u8),
+    per_depth: f32,
+    shading: f32,
+) -> usize {
+    let (count, pale) = (bodies.len() / 4, pale(own));
+    let run = |values| quads(values, first, count);
+    let (level, bulk, foam) = (run(&surface.level), run(&surface.bulk), run(&surface.foam));
+    let (depth, caustic, edges) =
+        (run(&surface.depth), run(&surface.caustic), &mut edges.as_chunks_mut::<4>().0[..count]);
+    let materials = surface.layers.materials.get(first..).filter(|_| surface.census.is_layered()).unwrap_or_default();
+    for (index, bodies) in bodies.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let is_deep = load(level[index]).simd_gt(f32x4::splat(0.3))
+            & load(bulk[index]).simd_gt(f32x4::splat(0.9))
+            & load(foam[index]).simd_eq(f32x4::ZERO);
+        if !is_deep.all() || materials.as_chunks::<4>().0.get(index).is_some_and(|four| *four != [material; 4]) {
+            return 4 * index;
+        }
+        let light = Light::at(load(depth[index]) * per_depth, load(bulk[index]), load(caustic[index]), HALF_DARK);
+        let channel = |own: f32x4, pale: f32x4| mix(own, light.on(own, pale), shading);
+        *bodies = f32x4::transpose([
+            channel(lane::<0>(own), lane::<0>(pale)),
+            channel(lane::<1>(own), lane::<1>(pale)),
+            channel(lane::<2>(own), lane::<2>(pale)),
+            mix(lane::<3>(own), lane::<3>(own) * light.opacity(), shading),
+        ]);
+        edges[index] = [INSIDE, INSIDE, INSIDE, INSIDE];
+    }
+    4 * count
+}
+
 impl Nodes {
     #[inline(never)]
     pub fn shade(&mut self, lattice: &Lattice, surface: &Surface, look: Look, has_backdrop: bool) {
@@ -88,16 +167,32 @@ impl Nodes {
         for (values, count, value) in
             [(&mut self.body, area, f32x4::ZERO), (&mut self.bend, bent, f32x4::ZERO), (&mut self.edge, area, nothing)]
         {
-            values.clear();
             values.resize(count, value);
+            let used = values.get_mut(self.rows.start * stride..self.rows.end * stride).unwrap_or_default();
+            used.as_chunks_mut().0.iter_mut().for_each(|four| *four = [value, value, value, value]);
         }
+        // The fringe reaches two nodes further, and a gauge's line may lie anywhere.
+        let is_straightened = look.still_line.weight > 0.0 && surface.census.present != 0;
+        self.rows = if is_straightened { 0..area / stride } else { surface.rows.start..surface.rows.end + 2 * RING };
         let Surface { fullness, bulk, level, census, layers, foam, depth, caustic, .. } = surface;
         let ([across, down], is_uniform, is_layered) = (&lattice.runs, census.is_uniform(), census.is_layered());
         let first = census.present.trailing_zeros() as usize % 32;
         let (mut own, mut finish) = (look.color(census.colors[first], first), look.finish(first));
         let per_depth = 1.0 / (TRUE_DEPTH * lattice.size.height as f32);
+        let (usual, is_plain) = ((own, finish), !has_backdrop && !finish.is_grainy && census.varied >> first & 1 == 0);
         for row in surface.rows.clone() {
-            for node in lattice.index(0, row)..lattice.index(lattice.size.width, row) {
+            let (mut next, end) = (lattice.index(0, row), lattice.index(lattice.size.width, row));
+            while next < end {
+                let node = next;
+                if is_plain && node % 4 == 0 && bulk[node] > 0.9 {
+                    let nodes = [&mut self.body[node..end], &mut self.edge[node..end]];
+                    next += shade_depths(nodes, (surface, node), (usual.0, first as u8), per_depth, look.shading);
+                    if next > node {
+                        (own, finish) = usual;
+                        continue;
+                    }
+                }
+                next += 1;
                 if fullness[node] <= 1e-6 {
                     // The middle of a bubble takes its tint from the liquid beside it.
                     let beside = if lattice.gain[node - 1] > 0.0 { node - 1 } else { node - stride };
@@ -113,7 +208,7 @@ impl Nodes {
                     [rise(across, 1), rise(down, stride)]
                 };
                 self.edge[node] = if level[node] > 0.3 && bulk[node] > 0.9 {
-                    f32x4::new([RIM, 0.0, 0.0, 0.0])
+                    INSIDE
                 } else {
                     let [x, y] = slope(level);
                     let per_steepness = 1.0 / (x * x + y * y + 1e-4).sqrt();
@@ -144,16 +239,10 @@ impl Nodes {
                     let deep = depth[node] * per_depth;
                     color = own * (ALPHA + RGB * (1.0 - look.shading * 0.22 * deep / (deep + 2.0)));
                 } else if look.shading > 0.0 {
-                    let (deep, thick) = (depth[node] * per_depth, clamp(bulk[node] * 1.6 - 0.5, 0.0, 1.0));
-                    let shallow = clamp(1.0 - deep, 0.0, 1.0);
-                    let (paleness, darkness) =
-                        (shallow * shallow * (0.45 + 0.25 * thick) + (1.0 - thick) * 0.1, clamp(deep - 1.0, 0.0, 99.0));
-                    let lit = mix(
-                        mix(own, pale(own), paleness),
-                        own * (own * 0.55 + 0.2),
-                        darkness / (darkness + if is_blob { 12.0 } else { 2.2 }),
-                    );
-                    let lit = saturate(lit + (pale(own) - lit * 0.6) * clamp(caustic[node] * 3.0, -0.1, 0.3));
+                    let half_dark = if is_blob { 12.0 } else { HALF_DARK };
+                    let light =
+                        Light::at((depth[node] * per_depth).into(), bulk[node].into(), caustic[node].into(), half_dark);
+                    let lit = light.on(own, pale(own));
                     // The bulk stands for a thickness, so a drop is a dome, and mirrors the light up and to the left.
                     let gloss = if bulk[node] < 0.85 {
                         let [x, y] = slope(bulk);
@@ -175,7 +264,7 @@ impl Nodes {
                             clamp(-facing * 0.3, 0.0, 1.0) + 0.25 * edge * edge,
                         );
                     }
-                    color = mix(own, lit * RGB + own * ALPHA * (0.9 + 0.08 * thick), look.shading);
+                    color = mix(own, lit * RGB + own * ALPHA * light.opacity(), look.shading);
                 }
                 let froth = finish.foam * clamp(foam[node] * (1.5 - 0.9 * bulk[node]), 0.0, 0.8);
                 self.body[node] = mix(color, pale(own) * 0.25 + 0.75, froth);
@@ -189,7 +278,7 @@ impl Nodes {
         if has_backdrop {
             lattice.extend(&mut self.bend);
         }
-        if look.still_line.weight > 0.0 && census.present != 0 {
+        if is_straightened {
             self.straighten(lattice, look.still_line, look.color(census.colors[first], first));
         }
     }

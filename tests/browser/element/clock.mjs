@@ -1,69 +1,9 @@
 // When the element works, and how much. The clock in these pages is the test's own.
 import assert from 'node:assert/strict';
+import { near, openWithClock } from '../../support/clock.mjs';
 import { moves, PLAIN_INK, SIMPLE_WATER, tag, until } from '../../support/element.mjs';
-import { besideTheFluid, open, test } from '../../support/suite.mjs';
+import { open, test } from '../../support/suite.mjs';
 
-/** On the fluid's thread, time passes only in drawing, at `shared.nanoseconds` a pixel, and in stepping, at
- * `shared.milliseconds` for a 60th of a second. */
-const slowFluid = besideTheFluid(() => {
-  told.worked = 0;
-  performance.now = () => told.worked;
-  const { prototype } = self.CanvasRenderingContext2D ?? OffscreenCanvasRenderingContext2D;
-  const { putImageData } = prototype;
-  prototype.putImageData = function (image, ...rest) {
-    told.worked += (image.width * image.height * (shared.nanoseconds ?? 0)) / 1e6;
-    putImageData.call(this, image, ...rest);
-  };
-  const { instantiate } = WebAssembly;
-  WebAssembly.instantiate = async (...values) => {
-    const { exports } = await instantiate(...values);
-    const step = (...numbers) => {
-      told.worked += numbers.at(-1) * 60 * (shared.milliseconds ?? 0);
-      return exports.core_begin_step(...numbers);
-    };
-    return Object.setPrototypeOf({ exports: { ...exports, core_begin_step: step } }, WebAssembly.Instance.prototype);
-  };
-});
-
-/** `display(hertz, seconds, each)` runs animation frames. `machine.longest` is the most work that one of them gave. */
-function fakeDisplay() {
-  const callbacks = new Map();
-  const machine = { now: 1000, busy: 0, longest: 0 };
-  let id = 0;
-  window.requestAnimationFrame = (callback) => callbacks.set(++id, callback) && id;
-  window.cancelAnimationFrame = (each) => callbacks.delete(each);
-  if (window.Worker) performance.now = () => machine.now;
-  window.machine = machine;
-  window.display = async (hertz, seconds, each) => {
-    const frames = Math.max(1, Math.round(hertz * seconds));
-    for (let frame = 1; frame <= frames; frame++) {
-      machine.now += Math.max(1000 / hertz, machine.busy);
-      const { worked } = told;
-      each?.(frame / frames);
-      await answered();
-      const due = [...callbacks.values()];
-      callbacks.clear();
-      for (const callback of due) callback(machine.now);
-      await answered();
-      machine.busy = told.worked - worked;
-      machine.longest = Math.max(machine.longest, machine.busy);
-      // Lets a resize happen.
-      if (shared.nanoseconds) await new Promise((resolve) => setTimeout(resolve));
-    }
-  };
-}
-
-async function openWithClock(t, body, options) {
-  const page = await open(t, body, {
-    before: `() => [${slowFluid}, ${fakeDisplay}].forEach((run) => run())`,
-    ...options,
-  });
-  await page.evaluate(() => waitFrames(3));
-  return page;
-}
-
-const near = (value, wanted, share) =>
-  assert.ok(Math.abs(value / wanted - 1) <= share, `${value} is not near ${wanted}`);
 const IDLE = { frames: 0, blits: 0, measures: 0, messages: 0 };
 const assertIdle = async (page) => {
   await page.evaluate(() => waitFrames(4));
@@ -93,7 +33,8 @@ test('time and strokes are the same at 30, 60, 144 and 240 Hz', async (t) => {
       };
     }, hertz);
     const { frames, time, ink, vx } = results[hertz];
-    near(frames, Math.min(hertz, 60), 0.04);
+    // It takes six frames to time the display.
+    near(frames, { 30: 30, 60: 60, 144: 72, 240: 60 }[hertz], 0.1);
     near(time, 1, 0.02);
     near(ink, results[60].ink, 0.03);
     near(vx, results[60].vx, 0.05);
@@ -129,14 +70,14 @@ test('on a slow machine ink steps down and keeps its fluid, settles, and steps b
     );
   await page.evaluate(() => fluid.inject({ x: 0.7, y: 0.5, radius: 0.2 }));
 
-  const [first, slow, ...more] = await run(150, 4);
-  assert.deepEqual([first, slow, more], [768, 320, []]);
+  const [first, slow, ...more] = await run(200, 4);
+  assert.deepEqual([first, slow, more], [800, 416, []]);
   assert.ok((await page.evaluate(() => fluid.sample(0.7, 0.5))).density > 0.8);
   // Cheaper, but not by enough for the next rung.
-  assert.deepEqual(await run({ main: 110, worker: 135 }[thread], 4), [320]);
+  assert.deepEqual(await run({ main: 170, worker: 195 }[thread], 4), [416]);
   // The worker has more of the frame to spend.
-  if (thread === 'worker') assert.deepEqual(await run(110, 4), [320, 416]);
-  assert.ok((await run(40, 8)).at(-1) >= 512);
+  if (thread === 'worker') assert.deepEqual(await run(170, 4), [416, 480]);
+  assert.equal((await run(40, 4)).at(-1), 800);
 
   await page.evaluate(() => fluid.setAttribute('quality', 'low'));
   assert.deepEqual((await run(500, 1)).slice(-1), [480]);
@@ -160,22 +101,22 @@ test('water that is too slow for a whole frame steps less than one', async (t) =
   assert.ok(Math.abs((await stepped(5)).dt - 1 / 60) < 1e-4);
 });
 
-test('widgets share one budget, and take turns when they overrun it', async (t, thread) => {
+test('widgets share one budget, and take turns when they overrun it', async (t) => {
   const body = '<plash-fluid scene="textbook" style="float:left;width:100px"></plash-fluid>'.repeat(6);
   const page = await openWithClock(t, body);
-  const { longest, steps } = await page.evaluate(async (thread) => {
+  const { longest, steps } = await page.evaluate(async () => {
     const widgets = [...document.querySelectorAll('plash-fluid')];
     const { width, height } = await fluid.stats();
     shared.nanoseconds = 8e6 / (width * height);
-    // The worker's frames are sent before they are run, so it goes by the last ones.
-    if (thread === 'worker') await display(60, 0);
+    // It goes by what the last frames took.
+    await display(60, 0.4);
     machine.longest = 0;
     const count = () => Promise.all(widgets.map(async (each) => (await each.stats()).steps));
     const before = await count();
-    await display(60, 0.2);
+    await display(60, 0.3);
     return { longest: machine.longest, steps: (await count()).map((steps, index) => steps - before[index]) };
-  }, thread);
-  near(longest, 16, 0.01);
+  });
+  near(longest, 24, 0.01);
   assert.ok(Math.min(...steps) >= 4, `${steps}`);
 });
 

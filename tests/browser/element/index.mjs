@@ -1,6 +1,7 @@
 // The element's suite, which a file of tests runs for each thread.
 import './api.mjs';
 import './backdrop.mjs';
+import './backgrounds.mjs';
 import './bodies.mjs';
 import './clock.mjs';
 import './display.mjs';
@@ -14,6 +15,7 @@ import './loading.mjs';
 import './media.mjs';
 import './motion.mjs';
 import './obstacles.mjs';
+import './pace.mjs';
 import './pointer.mjs';
 import './sharing.mjs';
 import './threads.mjs';

@@ -3,6 +3,7 @@
 mod backdrop;
 mod colour;
 mod flow;
+mod gradient;
 mod looks;
 mod objects;
 mod walls;

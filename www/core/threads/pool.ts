@@ -84,20 +84,19 @@ export class PooledWorker {
     this.#silence = 0;
     if (trap) this.#stop(unpackError(trap[1]));
     if (trap || reply.id === undefined) return;
-    this.#unanswered--;
+    if (!--this.#unanswered) {
+      clearInterval(this.#watchdog);
+      this.#watchdog = 0;
+    }
     try {
       this.clients.get(reply.id)?.receive(reply);
     } finally {
-      ((reply.value as Frame | undefined)?.picture as ImageBitmap | undefined)?.close();
+      const frame = reply.value as Frame | undefined;
+      if (!frame?.isHeld) (frame?.picture as ImageBitmap | undefined)?.close();
     }
   }
 
   async #watch(): Promise<void> {
-    if (!this.#unanswered) {
-      clearInterval(this.#watchdog);
-      this.#watchdog = 0;
-      return;
-    }
     this.#silence += HEARTBEAT_MS;
     if (this.#silence % MISSING_MS === 0 && this.#thread && (await isGone(this.#thread)))
       this.#die('it does not answer');

@@ -32,8 +32,8 @@ const nameOf = ({ calls }: Job): string | undefined => calls.at(-1)?.[0];
 /** Only the frames of the animation have `splats`. */
 const isAnimation = (job: Job): boolean =>
   nameOf(job) === 'frame' && Boolean((job.calls.at(-1)?.[1] as FrameRequest | undefined)?.splats);
-/** A press counts too, so that the frame that follows it can have its stroke. */
-const isFrame = (job: Job): boolean => isAnimation(job) || nameOf(job) === 'press';
+/** What a press has hit counts too, so that the frame that follows it can have its stroke. */
+const isFrame = (job: Job): boolean => isAnimation(job) || ['press', 'hitTest'].includes(nameOf(job) as string);
 
 /** Whether the page waits for its answer, and not only a start or the animation. */
 const isAwaited = (job: Job): boolean =>

@@ -1,90 +1,146 @@
-// The page's one cap on the pixels of its `quality="auto"` widgets.
+// What the page's `quality="auto"` widgets can afford together: how many pixels, how often, and how fine a liquid's grid.
+// A slow machine gives up the pixels over the standard, then frames, then sharpness, and only then real time.
 import type { Transport } from '../../core/threads/transport.js';
 import type { Capabilities } from '../../generated/engines.js';
+import { LIVELY, type Pace, SLOW } from '../pace.js';
 
 export const QUALITIES = ['auto', 'low', 'medium', 'high'] as const;
 export type Quality = (typeof QUALITIES)[number];
 
 export interface Demand {
   quality: Quality;
-  /** Whether it shows a photo. */
+  /** Whether it shows a photo, and whether it is a gradient. */
   isDetailed: boolean;
+  isSoft?: boolean;
 }
 
-/** A widget, as the cap sees it. */
+/** A widget, as the budget sees it. */
 export interface Load {
-  /** Milliseconds that its last step and picture took. */
+  /** Milliseconds that its last picture took, with any step that comes once for each picture. */
   cost: number;
-  /** The part of that which a smaller picture would not save. */
-  fixedCost: number;
+  /** The share of its thread that goes to steps however seldom it is drawn. */
+  stepping: number;
+  pace: Pace;
   transport: Transport;
   /** `adaptivePixels` are its pixels if it follows the cap, else 0. */
-  viewport: { adaptivePixels: number; refit(): void };
+  viewport: { adaptivePixels: number; hasAdaptiveGrid: boolean; refit(): void };
 }
 
 const PINNED_CAPS = { low: 480 * 270, medium: 1024 * 576, high: 1920 * 1080 };
 /** The most pixels that a picture at rest is given. */
 export const SHARPEST = 3840 * 2160;
-const LADDER = [256, 320, 416, 512, 640, 768, 896, 1024, 1280, 1600].map((width) => (width * width * 9) / 16);
-/** Milliseconds of a frame that the widgets may take. The main thread has the page's own work to do as well. */
-const ALLOWANCE = { main: 12, worker: 15 };
+/** The pixels that frames are given up for. */
+const STANDARD = 768 * 480;
+/** A gradient has no detail that more would show, and an outline with fewer would blur and save next to nothing. */
+const [SOFT_CAP, LEAST_OUTLINE] = [416 * 260, 640 * 360];
+const LADDER = [256, 320, 416, 480, 560, 640, 0, 896, 1024, 1280, 1600, 2048].map(
+  (width) => (width * width * 9) / 16 || STANDARD,
+);
+/** The share of its thread that the widgets may take. The main thread has the page's own work to do as well. */
+const ALLOWANCE = { main: 0.78, worker: 0.9 };
 /** The share of that which a new size aims at. The rest is the hysteresis. */
-const COMFORTABLE = 0.79;
+const COMFORTABLE = 0.8;
 /** Widgets that cannot shrink may not squeeze the others below this. */
-const LEAST_SHARE = 0.35;
+const LEAST_SHARE = 0.3;
+/** A background runs for as long as the page is open. It gets more than the standard only for this share of the allowance. */
+const THRIFT = 0.12;
+/** Steps that take more of the allowance than this get a coarser grid. They cost about the cube of its rows. */
+const MOST_STEPPING = 0.7;
+const [COARSEST_GRID, GRID_RUNG] = [0.5, 0.1];
 const WINDOW_MS = 250;
 
-let autoCap = 768 * 432;
-/** The share of a frame's allowance that each recent frame used. */
-let samples: number[] = [];
+/** The least milliseconds between pictures that the machine keeps up with. */
+export let affordableInterval = 0;
+/** The share of its `resolution` that a liquid gets. */
+export let gridShare = 1;
+let autoCap = STANDARD;
+/** For each recent frame, over the allowance: the milliseconds that follow the cap, those that do not, and the stepping. */
+let samples: number[][] = [];
 let windowStart = 0;
-let calmWindows = 0;
-let patience = 3;
-let lastRise = -Infinity;
+
+/** Lets a quantity rise only after some windows in which it could have. A rise that did not last makes the next wait longer. */
+class Patience {
+  #windows = 0;
+  #needed = 3;
+  #lastRise = -Infinity;
+
+  settle(present: number, wanted: number, now: number): number {
+    this.#windows = wanted > present ? this.#windows + 1 : 0;
+    if (wanted < present) this.#needed = now - this.#lastRise < 5000 ? Math.min(Math.max(this.#needed * 2, 8), 64) : 8;
+    else if (this.#windows < this.#needed) return present;
+    else [this.#windows, this.#lastRise, this.#needed] = [0, now, Math.max(3, this.#needed - 2)];
+    return wanted;
+  }
+}
+const [forPixels, forGrid] = [new Patience(), new Patience()];
 
 /** Whether it draws a sharp edge at any size, from a grid that does not depend on that size. */
 export const hasOutline = ({ dye, crispPixels, camera }: Capabilities): boolean => !(dye || crispPixels || camera);
 
-/** Blur shows far sooner in a photo or an outline than in ink, so those start with so many times the pixels. */
+/** Blur shows sooner in a photo or an outline than in ink, so those have so many times the pixels. */
 export const sharpnessOf = ({ isDetailed }: Demand, engine: Capabilities): number =>
-  isDetailed || hasOutline(engine) ? 4 : 1;
+  isDetailed ? 3.6 : hasOutline(engine) ? 1.6 : 1;
 
 export function capOf(demand: Demand, engine: Capabilities, isAtRest = false): number {
   if (demand.quality !== 'auto') return PINNED_CAPS[demand.quality];
-  // Below that, an outline would blur and save next to nothing.
-  const least = hasOutline(engine) ? PINNED_CAPS.medium : 0;
-  return isAtRest ? SHARPEST : Math.max(autoCap * sharpnessOf(demand, engine), least);
+  const cap = Math.max(autoCap * sharpnessOf(demand, engine), hasOutline(engine) ? LEAST_OUTLINE : 0);
+  return isAtRest ? SHARPEST : demand.isSoft && !demand.isDetailed ? Math.min(cap, SOFT_CAP) : cap;
 }
 
 /** Called after each frame, with the widgets that are running. */
 export function govern(loads: Load[], now: number): void {
-  let [adaptive, fixed, largest] = [0, 0, 0];
-  for (const { cost, fixedCost, transport, viewport } of loads) {
-    const { adaptivePixels } = viewport;
-    const savable = adaptivePixels ? Math.max(cost - fixedCost, 0) : 0;
-    adaptive += savable / ALLOWANCE[transport.thread];
-    fixed += (cost - savable) / ALLOWANCE[transport.thread];
-    largest = Math.max(largest, adaptivePixels);
+  let [adaptive, fixed, stepping, largest] = [0, 0, 0, 0];
+  for (const { cost, stepping: own, transport, viewport } of loads) {
+    const allowance = ALLOWANCE[transport.thread];
+    if (viewport.adaptivePixels) adaptive += cost / allowance;
+    else fixed += cost / allowance;
+    stepping += own / allowance;
+    largest = Math.max(largest, viewport.adaptivePixels);
   }
-  if (!adaptive) return;
-  if (samples.push(adaptive / Math.max(LEAST_SHARE, 1 - fixed)) === 1) windowStart = now;
+  if (!(adaptive + fixed + stepping)) return;
+  if (samples.push([adaptive, fixed, stepping]) === 1) windowStart = now;
   if (now - windowStart < WINDOW_MS || samples.length < 5) return;
   // The median, so that a collection or another script's hiccup changes nothing.
-  const typical = samples.sort((a, b) => a - b)[samples.length >> 1] as number;
+  const typical = (part: number): number =>
+    samples.map((sample) => sample[part] as number).sort((a, b) => a - b)[samples.length >> 1] as number;
+  [adaptive, fixed, stepping] = [typical(0), typical(1), typical(2)];
   samples = [];
 
-  const affordable = (largest * COMFORTABLE) / typical;
-  let cap = autoCap;
-  if (typical > 1) {
-    cap = Math.min(cap, LADDER.findLast((pixels) => pixels <= affordable) ?? (LADDER[0] as number));
-    // A rise that did not last makes the next one wait longer.
-    if (cap < autoCap) patience = now - lastRise < 5000 ? Math.min(Math.max(patience * 2, 8), 64) : 8;
+  const before = `${[autoCap, gridShare]}`;
+  if (loads.some(({ viewport }) => viewport.hasAdaptiveGrid))
+    gridShare = forGrid.settle(gridShare, gridFor(stepping), now);
+  if (adaptive) {
+    /** The pixels that fit a share of the allowance, at so many milliseconds between pictures. */
+    const fitting = (interval: number, share = 1): number =>
+      (largest * share * Math.max(LEAST_SHARE, 1 - (stepping + fixed / interval) / share) * interval) / adaptive;
+    const isLively = loads.some(({ pace }) => pace.interval <= LIVELY);
+    // A pointer's visit changes no size, since each resampling blurs.
+    const isVisited = loads.some(({ pace }) => pace.isVisited);
+    const allowed = (isThrifty: boolean, share: number): number =>
+      Math.max(
+        share * (isThrifty ? fitting(SLOW, THRIFT) : fitting(LIVELY)),
+        Math.min(share * fitting(SLOW), STANDARD),
+      );
+    const rungUnder = (most: number): number => LADDER.findLast((pixels) => pixels <= most) ?? (LADDER[0] as number);
+    const [higher, lower] = [!isLively || isVisited, !isLively && !isVisited].map((isThrifty) =>
+      rungUnder(allowed(isThrifty, COMFORTABLE)),
+    ) as [number, number];
+    // Widgets well under the cap would not grow with it, and so say nothing about a higher one.
+    const mayRise = higher > autoCap && largest > autoCap * 0.9;
+    const mustFall = allowed(!isLively && !isVisited, 1) < Math.min(largest, autoCap);
+    autoCap = forPixels.settle(autoCap, mustFall ? lower : mayRise ? higher : autoCap, now);
   }
-  const next = LADDER.find((pixels) => pixels > autoCap) ?? Infinity;
-  // Widgets well under the cap would not grow with it, and so say nothing about the next rung.
-  calmWindows = next <= affordable && largest > autoCap * 0.9 ? calmWindows + 1 : 0;
-  if (calmWindows >= patience) [cap, lastRise, patience] = [next, now, Math.max(3, patience - 2)];
-  if (cap === autoCap) return;
-  [autoCap, calmWindows] = [cap, 0];
-  for (const load of loads) load.viewport.refit();
+  if (before !== `${[autoCap, gridShare]}`) {
+    for (const { viewport } of loads) viewport.refit();
+    // What was measured is of other sizes.
+    return;
+  }
+  const interval = (adaptive + fixed) / Math.max(1 - stepping, 0.1);
+  if (interval > affordableInterval || interval < affordableInterval * COMFORTABLE) affordableInterval = interval;
+}
+
+function gridFor(stepping: number): number {
+  const fitting = (share: number): number => gridShare * Math.cbrt((share * MOST_STEPPING) / stepping);
+  const rung = Math.min(Math.max(Math.floor(fitting(COMFORTABLE) / GRID_RUNG) * GRID_RUNG, COARSEST_GRID), 1);
+  return rung > gridShare || stepping > MOST_STEPPING ? rung : gridShare;
 }

@@ -6,6 +6,7 @@ import type { Capabilities } from '../../generated/engines.js';
 import type { Rule } from '../attributes.js';
 import type { Appearance, View } from '../display/view.js';
 import type { Brush } from '../input/brush.js';
+import type { Pace } from '../pace.js';
 import type { Subscriptions } from '../page/subscriptions.js';
 import type { Settings } from '../settings.js';
 import type * as PageTools from '../tracing/index.js';
@@ -29,6 +30,7 @@ export interface Running {
   readonly isIdle: boolean;
   readonly isStepped: boolean;
   readonly viewport: { refit(): void };
+  readonly pace: Pace;
   /** Milliseconds that its last frame took. */
   readonly frameTime: number;
   /** Whether all of its ink is what the pointer or a script has poured, and soon fades, as a trail's does. */
@@ -47,6 +49,8 @@ export interface Running {
   schedule(looksChanged?: boolean): void;
   /** Brings the canvas up to date with every call so far. */
   draw(drawn: (error?: Error) => void): void;
+  /** Has the features `develop` a copy of the picture. */
+  develop(canvas: HTMLCanvasElement): void;
   /** Puts the pointer's listeners behind those that have been added since. */
   listenAgain(): void;
 }
@@ -106,6 +110,8 @@ export interface Feature {
   prepare?(request: FrameRequest): void;
   /** The canvas has just been given this frame. */
   shown?(frame: Frame): void;
+  /** Adds to a picture that leaves the element what it lays over the canvas in the page. */
+  develop?(canvas: HTMLCanvasElement): void;
   /** Takes its objects out of a simulation that goes on without it. */
   clear?(): void;
   /** What it lays over the scene's options, and over what assistive technology is told. */

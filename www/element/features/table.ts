@@ -6,6 +6,7 @@ import { effects } from './effects/index.js';
 import type { Definition } from './feature.js';
 import { floats } from './floats/index.js';
 import { gauge } from './gauge/index.js';
+import { grain } from './grain/index.js';
 import { label } from './label/index.js';
 import { motion } from './motion/index.js';
 import { obstacles } from './obstacles/index.js';
@@ -13,7 +14,7 @@ import { picture } from './picture/index.js';
 import { pointerIgnore } from './pointer-ignore/index.js';
 
 const OF_THE_PAGE = [obstacles, container, floats, motion, picture, backdrop, pointerIgnore] as const;
-const TABLE = [gauge, label, ...OF_THE_PAGE, effects, capture] as const;
+const TABLE = [gauge, label, ...OF_THE_PAGE, grain, effects, capture] as const;
 
 export const FEATURES: readonly Definition[] = TABLE;
 

@@ -5,24 +5,21 @@ import type { Point } from '../page/projection.js';
 
 export class HitTest {
   readonly #transport: Transport;
-  readonly #taken: () => void;
+  readonly #answered: (found?: Hit) => void;
   #sent = '';
 
-  /** `taken` is called when a stroke has taken a body. */
-  constructor(transport: Transport, taken: () => void) {
+  constructor(transport: Transport, answered: (found?: Hit) => void) {
     this.#transport = transport;
-    this.#taken = taken;
+    this.#answered = answered;
   }
 
   /** Says what is at a point. Given a hand, it takes any body there. */
   async at({ x, y }: Point, ...hand: [hand: number] | []): Promise<Hit> {
     // If the simulation has failed, that is told elsewhere.
     const found = await this.#transport.ask('hitTest', x, y, ...hand).catch(() => undefined);
-    if (found === 'body') {
-      // The stroke may be over already, and must then let go.
-      this.#sent = 'taken';
-      this.#taken();
-    }
+    // The stroke may be over already, and must then let go.
+    if (found === 'body') this.#sent = 'taken';
+    this.#answered(found);
     return found ?? 'air';
   }
 

@@ -5,6 +5,7 @@ import { engines } from '../../generated/engines.js';
 import { button, find, inWords, make } from '../dom.js';
 import type { Editor } from '../editor.js';
 import type { Draft } from '../formats/draft.js';
+import { isForPhoto } from '../photo.js';
 import { type Recent, recentWorks } from '../recent.js';
 import { builtInWork, emptyWork, engineOf, isPixelWater, objectsOf, type Work } from '../work.js';
 import { closeDialog, openDialog } from './dialogs.js';
@@ -18,7 +19,7 @@ const SHELVES: [title: string, suits: (scene: Draft, name: string) => unknown][]
   ['Start here', (_, name) => FIRST.includes(name)],
   ['Mix oil, honey, wax and sand', (scene) => has(scene, ({ material }) => material)],
   ['Splash, float and fill', (scene) => engineOf(scene).materials],
-  ['Play with a photo', ({ options }) => options?.distortion || options?.reveal],
+  ['Play with a photo', isForPhoto],
   ['Paint with ink and smoke', (scene) => engineOf(scene).dye && !has(scene, ({ type, vx }) => type === 'edge' && vx)],
   ['Open gates and build with pixel water', (scene) => isPixelWater(engineOf(scene))],
   ['Turn it round in 3D', (scene) => engineOf(scene).camera],

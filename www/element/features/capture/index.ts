@@ -1,4 +1,5 @@
 // The ways in which the picture leaves the element: as its canvas, and as a stream.
+import { paint } from '../../display/view.js';
 import type { Definition, Feature, Owner } from '../feature.js';
 
 /** A recorder cannot follow a change of size, so each stream has a canvas of its own, which keeps its first. */
@@ -10,6 +11,8 @@ interface Stream {
 export class Capture implements Feature {
   readonly #owner: Owner;
   #isShared = false;
+  /** Stands in for the page's canvas, which has grain over it and not in it. */
+  #copy: HTMLCanvasElement | undefined;
   #streams: Stream[] = [];
   /** Whether the streams have had a picture since the last frame. */
   #isFed = false;
@@ -41,7 +44,12 @@ export class Capture implements Feature {
 
   shown(): void {
     const { canvas: picture, isBlank } = this.#owner.view;
+    const session = this.#owner.session();
     this.#isFed = true;
+    if (this.#copy && picture.width) {
+      paint(this.#copy, picture);
+      session?.develop(this.#copy);
+    }
     for (const { context } of picture.width && !isBlank ? this.#streams : []) {
       const { canvas } = context;
       if (!canvas.width) [canvas.width, canvas.height] = [picture.width, picture.height];
@@ -49,12 +57,17 @@ export class Capture implements Feature {
       const [width, height] = [Math.ceil(picture.width * scale), Math.ceil(picture.height * scale)];
       context.clearRect(0, 0, canvas.width, canvas.height);
       context.drawImage(picture, (canvas.width - width) >> 1, (canvas.height - height) >> 1, width, height);
+      session?.develop(canvas);
     }
   }
 
   share(): HTMLCanvasElement {
     if (!this.#isShared) this.#open(() => (this.#isShared = true));
-    return this.#owner.view.canvas;
+    if (!this.#copy && this.#owner.host.hasAttribute('grain')) {
+      this.#copy = document.createElement('canvas');
+      this.shown();
+    }
+    return this.#copy ?? this.#owner.view.canvas;
   }
 
   stream(): MediaStream {

@@ -1,5 +1,6 @@
 // The clock of an element's effects. It is the wall's and not the simulation's, since a page's navigation waits on it.
 import type { Box, FrameRequest, TransitionFrame } from '../../../core/stepper.js';
+import { AT_ONCE } from '../../pace.js';
 import { delay } from '../../page/delay.js';
 import { Subscriptions } from '../../page/subscriptions.js';
 import type { Owner, Running } from '../feature.js';
@@ -67,6 +68,7 @@ export default class Player {
         error ? reject(error) : resolve();
       };
       this.#transition = { name, run: ++this.#runs % 2 ** 20, from, called, due, settle };
+      this.#owner.session()?.pace.need(AT_ONCE);
       this.#owner.session()?.schedule();
       this.#tick();
     });
@@ -85,6 +87,7 @@ export default class Player {
     const { width, height } = session.transport;
     const burst = new Burst(box(), radius, width / height, session.settings.get('colors'));
     this.#bursts.set(burst, performance.now());
+    session.pace.need(AT_ONCE);
     session.schedule();
     await delay(BURST_MS);
     this.#bursts.delete(burst);

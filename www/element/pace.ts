@@ -1,0 +1,46 @@
+// How often one picture needs to be drawn.
+
+/** The longest time between pictures, in milliseconds, that each kind of motion bears: the display's own, 60, 30 and 24
+ * a second. Each has a little to spare, for a display that runs slow. */
+export const [AT_ONCE, LIVELY, SLOW, CREEPING] = [0, 17.2, 34.4, 43];
+/** In heights per second: the fastest thing in sight is slow under the first, and creeps under the second. */
+const [SLOW_SPEED, CREEPING_SPEED] = [0.65, 0.2];
+/** How long a need lasts, so that the rate does not flicker. */
+const HOLD_MS = 700;
+/** How long the wake of a pointer or an effect may last. */
+const VISIT_MS = 8000;
+
+export class Pace {
+  /** The attribute `fps`, or 0. */
+  fps = 0;
+  /** When each of the intervals was last needed, shortest first. */
+  readonly #needed = new Map([AT_ONCE, LIVELY, SLOW].map((interval) => [interval, -Infinity]));
+
+  /** The longest interval that will do just now. */
+  get interval(): number {
+    const since = performance.now() - HOLD_MS;
+    for (const [interval, time] of this.#needed) if (time > since) return interval;
+    return CREEPING;
+  }
+
+  /** Whether its motion may be that of a pointer or an effect, and not its own. */
+  get isVisited(): boolean {
+    return performance.now() - (this.#needed.get(AT_ONCE) as number) < VISIT_MS;
+  }
+
+  need(interval: number): void {
+    this.#needed.set(interval, performance.now());
+  }
+
+  observe(speed: number): void {
+    if (speed > CREEPING_SPEED) this.need(speed > SLOW_SPEED ? LIVELY : SLOW);
+  }
+
+  /** Milliseconds from one picture to the next. Motion is even only if that is a whole number of the display's periods.
+   * `affordable` is the least that the machine can keep up. */
+  between(period: number, affordable: number): number {
+    const wanted = this.fps ? Math.ceil(1000 / this.fps / period - 0.05) : Math.floor(this.interval / period);
+    const possible = Math.min(Math.ceil(affordable / period), Math.floor(SLOW / period));
+    return period * Math.max(wanted, possible, 1);
+  }
+}
