@@ -80,8 +80,9 @@ await main(async () => {
   const isBuilt = Boolean(process.env.PLASH_IS_BUILT);
   delete process.env.PLASH_IS_BUILT;
   if (!isBuilt) await buildAll();
-  const others = names.filter((name) => name !== 'browser');
+  const others = names.filter((name) => !['lint', 'browser'].includes(name));
   if (!others.length || !names.includes('browser')) return runParts(names);
+  await runParts(names.filter((name) => name === 'lint'));
   // The tests in browsers spend much of their time waiting.
   const finishOthers = runInSpareTime(others);
   await runParts(['browser']).finally(finishOthers);

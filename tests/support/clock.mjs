@@ -33,8 +33,11 @@ function fakeDisplay() {
   let [id, worked] = [0, 0];
   window.requestAnimationFrame = (callback) => callbacks.set(++id, callback) && id;
   window.cancelAnimationFrame = (each) => callbacks.delete(each);
+  // The longest are the driver's own.
   window.setTimeout = (callback, wait) =>
-    wait ? timers.set(-++id, [performance.now() + wait, callback]) && -id : setRealTimer(callback);
+    wait > 0 && wait < 10_000
+      ? timers.set(-++id, [performance.now() + wait, callback]) && -id
+      : setRealTimer(callback, wait);
   window.clearTimeout = (each) => timers.delete(each) || clearRealTimer(each);
   performance.now = () => machine.now + (window.Worker ? 0 : told.worked - worked);
   window.machine = machine;

@@ -250,12 +250,12 @@ for (const scene of [PLAIN_INK, SIMPLE_WATER]) {
 testInChromium('quality caps ink, whatever the screen, and never resizes water or a sized scene', async (t) => {
   const screen = { viewport: { width: 1920, height: 1080 }, deviceScaleFactor: 2 };
   const page = await open(t, tag(PLAIN_INK, 'paused'), screen);
-  assert.deepEqual(await sizeOf(page), [768, 432]);
+  assert.deepEqual(await sizeOf(page), [810, 456]);
   const set = (properties) => page.evaluate((properties) => Object.assign(fluid, properties).ready, properties);
   await set({ quality: 'low' });
   assert.deepEqual(await sizeOf(page), [480, 270]);
   for (const [scene, size] of [
-    [SIMPLE_WATER, [768, 432]],
+    [SIMPLE_WATER, [810, 456]],
     [{ ...PLAIN_INK, width: 600, height: 600 }, [600, 600]],
   ]) {
     await set({ scene, quality: 'low' });

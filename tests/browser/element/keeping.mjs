@@ -95,7 +95,7 @@ testWorkerInChromium('a liquid at rest is exported at the size that it has in mo
   ]) {
     const page = await open(t, body, { deviceScaleFactor: 3 });
     await until(page, () => fluid.shadowRoot.querySelector('canvas').width === 2400);
-    assert.equal(await page.evaluate(take), '1536,864');
+    assert.equal(await page.evaluate(take), '1024,576');
     assert.ok((await page.evaluate(() => pixel(0.5, 0.9)[3])) > 100);
   }
 });

@@ -99,7 +99,7 @@ fn at_3840_by_2160_it_has_no_step_and_no_band() {
     // Undithered, the means of small blocks would nearly all be whole numbers.
     let blocks =
         (0..500).map(|at| (0..16).map(|tap| u32::from(picture[(4 * at + tap / 4) * 3840 + 7 * at + tap % 4][2])).sum());
-    assert!(blocks.filter(|sum: &u32| sum % 16 != 0).count() > 350);
+    assert!(blocks.filter(|sum: &u32| !sum.is_multiple_of(16)).count() > 350);
 }
 
 #[test]

@@ -34,13 +34,14 @@ export default class Grain implements Feature {
   readonly watch = { moved: false };
   readonly #context: Context;
   readonly #tile: HTMLCanvasElement;
-  readonly #sheet = Object.assign(document.createElement('canvas'), { width: 0, ariaHidden: 'true' });
+  readonly #sheet = Object.assign(document.createElement('canvas'), { width: 0 });
 
   constructor(context: Context) {
     const { view, values, subscriptions } = context;
     [this.#context, this.#tile] = [context, makeTile(parseNumber(values[0]))];
     this.#sheet.style.cssText = 'pointer-events:none;image-rendering:pixelated';
     view.canvas.after(this.#sheet);
+    // floor: without this event, it is laid again when the page is next shown.
     subscriptions.listen(this.#sheet, 'contextrestored', () => this.#lay(true));
     subscriptions.listen(view.canvas.ownerDocument, 'visibilitychange', () => this.#lay(true));
     subscriptions.keep(new (windowOf(view.canvas).ResizeObserver)(() => this.#lay())).observe(view.stage);
