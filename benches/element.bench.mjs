@@ -1,7 +1,7 @@
 // The element in Chromium on a slowed CPU: where its resolution settles, and how long it holds the page up.
 import { setTimeout as delay } from 'node:timers/promises';
 import { launchChromium } from '../tools/lib/chromium.mjs';
-import { listen, serveSite } from '../tools/lib/server.mjs';
+import { servePage } from './page.mjs';
 import { row } from './table.mjs';
 
 const START_UP_MS = 3000;
@@ -22,11 +22,7 @@ const WORKLOADS = [
 const TARGETS = { ink: [480 * 270, 28, 0.98], liquid: [0, 24, 0.9] };
 
 let body = '';
-const server = await listen((request, response) =>
-  request.url === '/'
-    ? response.writeHead(200, { 'content-type': 'text/html' }).end(body)
-    : serveSite(request, response),
-);
+const server = await servePage(() => [body]);
 const browser = await launchChromium();
 
 /** Runs in the page. It scrolls all the while, which moves any obstacles. */

@@ -2,7 +2,7 @@
 // `node benches/load.bench.mjs wash smoke` measures other scenes.
 import { setTimeout as delay } from 'node:timers/promises';
 import { launchChromium } from '../tools/lib/chromium.mjs';
-import { listen, serveSite } from '../tools/lib/server.mjs';
+import { servePage } from './page.mjs';
 import { row } from './table.mjs';
 import { againstYardstick } from './yardstick.mjs';
 
@@ -11,11 +11,7 @@ const TARGETS = { gradient: 6, wash: 10, ambient: 10, 'lava-lamp': 14 };
 const LEAST_PIXELS = { wash: 768 * 480, ambient: 768 * 480 };
 
 let body = '';
-const server = await listen((request, response) =>
-  request.url === '/'
-    ? response.writeHead(200, { 'content-type': 'text/html' }).end(body)
-    : serveSite(request, response),
-);
+const server = await servePage(() => [body]);
 const browser = await launchChromium();
 const debuggerSession = await browser.newBrowserCDPSession();
 

@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { launchChromium } from '../tools/lib/chromium.mjs';
-import { listen, serveSite } from '../tools/lib/server.mjs';
+import { servePage } from './page.mjs';
 import { row } from './table.mjs';
 
 const WATCHED_MS = 4000;
@@ -14,11 +14,7 @@ const HEAVY = { engine: 'textbook', options: { size: 512, iterations: 1000 } };
 const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
 
 let [body, headers] = ['', {}];
-const server = await listen((request, response) =>
-  request.url === '/'
-    ? response.writeHead(200, { 'content-type': 'text/html', ...headers }).end(body)
-    : serveSite(request, response),
-);
+const server = await servePage(() => [body, headers]);
 const browser = await launchChromium(['--enable-blink-features=ForceEagerMeasureMemory']);
 
 /** Runs in the page, before the script tag. */

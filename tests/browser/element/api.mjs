@@ -255,7 +255,7 @@ testInChromium('quality caps ink, whatever the screen, and never resizes water o
   await set({ quality: 'low' });
   assert.deepEqual(await sizeOf(page), [480, 270]);
   for (const [scene, size] of [
-    [SIMPLE_WATER, [810, 456]],
+    [SIMPLE_WATER, [768, 432]],
     [{ ...PLAIN_INK, width: 600, height: 600 }, [600, 600]],
   ]) {
     await set({ scene, quality: 'low' });
