@@ -76,7 +76,7 @@ testInChromium(
   async (t) => {
     const settle = async (page, nanoseconds) => {
       await page.evaluate((nanoseconds) => Object.assign(shared, { nanoseconds }), nanoseconds);
-      const { gaps } = await watch(page, 60, 0.3, 3);
+      const { gaps } = await watch(page, 60, 0.3, 4);
       return [gaps, (await page.evaluate(() => fluid.stats())).width];
     };
     const viewport = { width: 1024, height: 576 };

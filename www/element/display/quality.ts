@@ -47,6 +47,8 @@ const THRIFT = 0.12;
 /** Steps that take more of the allowance than this get a coarser grid. They cost about the cube of its rows. */
 const MOST_STEPPING = 0.7;
 const [COARSEST_GRID, GRID_RUNG] = [0.5, 0.1];
+/** Just under the periods of the usual displays, and of every second refresh of theirs. */
+const INTERVALS = [4, 6.9, 8.3, 11.1, 13.3, 16.6, 22.2, 26.6];
 const WINDOW_MS = 250;
 
 /** The least milliseconds between pictures that the machine keeps up with. */
@@ -72,7 +74,7 @@ class Patience {
     return wanted;
   }
 }
-const [forPixels, forGrid] = [new Patience(), new Patience()];
+const [forPixels, forGrid, forFrames] = [new Patience(), new Patience(), new Patience()];
 
 /** Whether it draws a sharp edge at any size, from a grid that does not depend on that size. */
 export const hasOutline = ({ dye, crispPixels, camera }: Capabilities): boolean => !(dye || crispPixels || camera);
@@ -107,8 +109,8 @@ export function govern(loads: Load[], now: number): void {
   samples = [];
 
   const before = `${[autoCap, gridShare]}`;
-  if (loads.some(({ viewport }) => viewport.hasAdaptiveGrid))
-    gridShare = forGrid.settle(gridShare, gridFor(stepping), now);
+  const hasGrid = loads.some(({ viewport }) => viewport.hasAdaptiveGrid);
+  if (hasGrid) gridShare = forGrid.settle(gridShare, gridFor(stepping), now);
   if (adaptive) {
     /** The pixels that fit a share of the allowance, at so many milliseconds between pictures. */
     const fitting = (interval: number, share = 1): number =>
@@ -136,7 +138,13 @@ export function govern(loads: Load[], now: number): void {
     return;
   }
   const interval = (adaptive + fixed) / Math.max(1 - stepping, 0.1);
-  if (interval > affordableInterval || interval < affordableInterval * COMFORTABLE) affordableInterval = interval;
+  // Sharpness comes back before frames do.
+  const isBlurred = (adaptive > 0 && autoCap < STANDARD) || (hasGrid && gridShare < 1);
+  const over = (least: number): number => INTERVALS.find((each) => each >= least) ?? SLOW;
+  const wanted = isBlurred
+    ? SLOW
+    : Math.max(over(interval), Math.min(over(interval / COMFORTABLE), affordableInterval));
+  affordableInterval = -forFrames.settle(-affordableInterval, -wanted, now);
 }
 
 function gridFor(stepping: number): number {
