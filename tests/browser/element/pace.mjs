@@ -83,6 +83,11 @@ testInChromium(
     const lively = await openWithClock(t, tag(stream(2)), { viewport });
     assert.deepEqual(await settle(lively, 50), [[2], 810]);
     assert.deepEqual(await settle(lively, 15), [[1], 1024]);
+    assert.deepEqual(await settle(lively, 400), [[2], 256]);
+    // One that is too small to feel that cap gets its frames back all the same.
+    await lively.evaluate(() => Object.assign(fluid.style, { width: '160px' }) && waitFrames(3));
+    await watch(lively, 60, 0.1, 4);
+    assert.deepEqual(await settle(lively, 15), [[1], 160]);
     const calm = await openWithClock(t, tag(stream(0.1)), { viewport });
     assert.deepEqual(await settle(calm, 15), [[2], 810]);
   },

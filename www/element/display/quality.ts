@@ -111,6 +111,8 @@ export function govern(loads: Load[], now: number): void {
   const before = `${[autoCap, gridShare]}`;
   const hasGrid = loads.some(({ viewport }) => viewport.hasAdaptiveGrid);
   if (hasGrid) gridShare = forGrid.settle(gridShare, gridFor(stepping), now);
+  // Widgets well under the cap lose nothing by it, and say nothing about a higher one.
+  const isCapped = largest > autoCap * 0.9;
   if (adaptive) {
     /** The pixels that fit a share of the allowance, at so many milliseconds between pictures. */
     const fitting = (interval: number, share = 1): number =>
@@ -127,8 +129,7 @@ export function govern(loads: Load[], now: number): void {
     const [higher, lower] = [!isLively || isVisited, !isLively && !isVisited].map((isThrifty) =>
       rungUnder(allowed(isThrifty, COMFORTABLE)),
     ) as [number, number];
-    // Widgets well under the cap would not grow with it, and so say nothing about a higher one.
-    const mayRise = higher > autoCap && largest > autoCap * 0.9;
+    const mayRise = higher > autoCap && isCapped;
     const mustFall = allowed(!isLively && !isVisited, 1) < Math.min(largest, autoCap);
     autoCap = forPixels.settle(autoCap, mustFall ? lower : mayRise ? higher : autoCap, now);
   }
@@ -139,7 +140,7 @@ export function govern(loads: Load[], now: number): void {
   }
   const interval = (adaptive + fixed) / Math.max(1 - stepping, 0.1);
   // Sharpness comes back before frames do.
-  const isBlurred = (adaptive > 0 && autoCap < STANDARD) || (hasGrid && gridShare < 1);
+  const isBlurred = (isCapped && autoCap < STANDARD) || (hasGrid && gridShare < 1);
   const over = (least: number): number => INTERVALS.find((each) => each >= least) ?? SLOW;
   const wanted = isBlurred
     ? SLOW
