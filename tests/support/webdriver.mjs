@@ -58,7 +58,9 @@ export async function drive(command, capabilities) {
     async evaluate(code, argument) {
       const call = typeof code === 'string' ? code : `(${code})(${JSON.stringify(argument)})`;
       // As JSON, since drivers differ in what they can carry.
-      const script = `return (async () => JSON.stringify({ value: await ${call} }))()`;
+      const run = `async () => JSON.stringify({ value: await ${call} })`;
+      // In a task of its own: WebKit leaves the microtasks of a driver's script for whichever callback comes next.
+      const script = `return new Promise((done) => setTimeout(() => done((${run})())))`;
       return JSON.parse(await send('execute/sync', { script, args: [] })).value;
     },
     screenshot: async () => Buffer.from(await send('screenshot'), 'base64'),

@@ -83,7 +83,7 @@ testInChromium(
     const lively = await openWithClock(t, tag(stream(2)), { viewport });
     assert.deepEqual(await settle(lively, 50), [[2], 810]);
     assert.deepEqual(await settle(lively, 15), [[1], 1024]);
-    assert.deepEqual(await settle(lively, 400), [[2], 256]);
+    assert.deepEqual(await settle(lively, 500), [[2], 256]);
     // One that is too small to feel that cap gets its frames back all the same.
     await lively.evaluate(() => Object.assign(fluid.style, { width: '160px' }) && waitFrames(3));
     await watch(lively, 60, 0.1, 4);
