@@ -1,7 +1,8 @@
-// A page of gauges that have settled: the frames that it still draws, and the time that it takes from the page.
+// Pages of gauges: what those that have settled still take from the page, and the load of those that move.
 import { setTimeout as delay } from 'node:timers/promises';
 import { launchChromium } from '../tools/lib/chromium.mjs';
 import { root } from '../tools/lib/run.mjs';
+import { loadOf } from './page-load.mjs';
 import { row } from './table.mjs';
 
 const GAUGES = 24;
@@ -43,3 +44,27 @@ for (const [name, attributes] of Object.entries(WORKLOADS)) {
   row(`${GAUGES} settled gauges${name}`, measured, 'none, 5 ms', frames === 0 && milliseconds < 5);
 }
 await browser.close();
+
+/** Each gets a new level from 10% to 90% once a second, all at the same moment. */
+const CHANGES = `<script>let seed = 1;
+  setInterval(() => {
+    for (const gauge of document.querySelectorAll('plash-fluid')) gauge.level = 0.1 + 0.8 * ((seed = seed * 16807 % 2147483647) / 2147483647);
+  }, 1000)</script>`;
+const twelve = (attributes = '') =>
+  `<plash-fluid level="62%" ${attributes} style="float:left;width:120px;height:180px;margin:8px"></plash-fluid>`.repeat(
+    12,
+  );
+
+for (const [name, body, target] of [
+  ['that each change every second', twelve() + CHANGES, 14],
+  ['at rest with wave', twelve('wave'), 9],
+]) {
+  const { load, rate, pace } = await loadOf(body);
+  const measured = `${load.toFixed(1)} at ${Math.round(rate)} fps, ${pace.toFixed(2)} of real time`;
+  row(
+    `the load of twelve gauges of 120×180 ${name}`,
+    measured,
+    `${target}`,
+    load <= target && rate >= 23.5 && pace > 0.98,
+  );
+}

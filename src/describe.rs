@@ -43,6 +43,7 @@ fn key_rule(description: &Value) -> Json {
     let mut rule = match key["type"].as_str().unwrap_or_default() {
         sort @ ("number" | "integer") => number(sort),
         "integers" => list(number("integer")),
+        "shares" => json!({ "type": ["number", "array"], "minimum": 0, "maximum": 1, "items": number("number") }),
         "points" => list(json!({ "type": "array", "items": number("number"), "minItems": 2, "maxItems": 2 })),
         "boolean" => json!({ "type": "boolean" }),
         "color" => color,
@@ -65,7 +66,8 @@ fn map_rule(mut keys: Keys) -> Json {
         {
             required.push(name.clone());
         } else {
-            rule["type"] = json!([rule["type"], "null"]);
+            let sorts = rule["type"].as_array().cloned().unwrap_or_else(|| vec![rule["type"].clone()]);
+            rule["type"] = sorts.into_iter().chain(["null".into()]).collect();
             if let Some(Json::Array(choices)) = rule.get_mut("enum") {
                 choices.push(Json::Null);
             }

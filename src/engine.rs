@@ -4,6 +4,7 @@
 
 use crate::color::Color;
 use crate::field::FieldsByText;
+use crate::geometry::Size;
 use crate::readings::{BodyState, Sample};
 use crate::scene::Reader;
 use crate::splat::Stroke;
@@ -120,6 +121,10 @@ pub(crate) trait MovingContainer {
 pub(crate) trait LevelGauge {
     /// Puts the fluid at its level at once, if it has one. Says whether it did, and is now asleep.
     fn settle(&mut self, world: &mut World) -> bool;
+
+    /// Samples a box of the last picture, for what is laid over it. Each is the liquid's own colour, with an alpha that
+    /// passes 128 at its outline.
+    fn cover(&self, corners: [[f32; 2]; 2], samples: Size) -> Vec<u32>;
 }
 
 /// It does what a page asks of its colours.

@@ -149,6 +149,11 @@ impl Simulation {
         self.engine.pace() * self.world.common.speed
     }
 
+    #[cfg_attr(not(plash_exports), expect(dead_code, reason = "only the element has a label"))]
+    pub(crate) fn cover(&mut self, corners: [[f32; 2]; 2], samples: Size) -> Vec<u32> {
+        self.engine.as_gauge().map_or_else(Vec::new, |gauge| gauge.cover(corners, samples))
+    }
+
     /// Turns fluid of the `old` colours to those that the option `colors` has now.
     #[cfg_attr(not(plash_exports), expect(dead_code, reason = "only a page has a theme"))]
     pub(crate) fn recolor(&mut self, old: &[Color]) {

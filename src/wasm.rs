@@ -7,6 +7,7 @@ use crate::arguments;
 use crate::checker::Checker;
 
 use crate::error::{Error, ErrorKind};
+use crate::geometry::Size;
 use crate::scene::{Limits, POSITION, Reader, VELOCITY};
 use crate::splat::{AMOUNT, RADIUS};
 use crate::transition::{self, TransitionFrame};
@@ -278,6 +279,13 @@ impl Core {
     /// Fills a liquid that has a `level` to it at once. Says whether it did, and is now asleep.
     pub fn settle(&mut self) -> bool {
         self.simulation().is_some_and(Simulation::settle)
+    }
+
+    /// RGBA samples of the liquid in a box of the last picture, or none. Alpha passes 128 at its outline.
+    pub fn cover(&mut self, left: f32, top: f32, right: f32, bottom: f32, columns: u8, rows: u8) -> Vec<u8> {
+        let samples = Size { width: columns.into(), height: rows.into() };
+        let cover = self.simulation().map(|simulation| simulation.cover([[left, top], [right, bottom]], samples));
+        bytemuck::cast_slice(&cover.unwrap_or_default()).to_vec()
     }
 
     pub fn bodies(&mut self) -> Result<JsValue, JsValue> {

@@ -9,7 +9,7 @@ use super::stencil::Stencil;
 use crate::grid::{CENTRES, sweep};
 use crate::math::clamp;
 use crate::simd::sum;
-use crate::world::{MOST_MATERIALS, Material};
+use crate::world::Material;
 use glam::Vec2;
 use wide::f32x4;
 
@@ -19,15 +19,19 @@ const DRIFT: f32 = 0.8;
 const COALESCENCE: f32 = 0.6;
 
 /// The materials in a set, which has a bit for each.
-pub(super) fn members(set: u32) -> impl Iterator<Item = usize> + Clone {
-    (0..MOST_MATERIALS).filter(move |material| set >> material & 1 == 1)
+pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then_some(set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
 }
 
 /// Each array has a value for each cell.
 #[derive(Default)]
 pub(super) struct Blend {
     /// For each material that is present, its share of the liquid. They add up to 0 away from any liquid.
-    pub fractions: [Vec<f32>; MOST_MATERIALS],
+    pub fractions: Vec<Vec<f32>>,
     /// Of the liquid, whatever share of the cell that is.
     pub density: Vec<f32>,
     /// Dynamic, in heights² per second.
@@ -106,6 +110,7 @@ impl Blend {
             values.resize(to_grid.mass[CENTRES].len(), 0.0);
             values.fill(0.0);
         }
+        fractions.resize_with(table.len(), Vec::new);
         total.clone_from(&to_grid.mass[CENTRES]);
         widen(domain, total, scratch);
         // Of a material's share, or else of the heat.
@@ -156,7 +161,7 @@ impl Blend {
     #[inline(never)]
     pub fn separate(
         &mut self,
-        materials: u32,
+        materials: u64,
         particles: &mut [Particle],
         domain: &Domain,
         table: &[Material],

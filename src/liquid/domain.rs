@@ -84,7 +84,26 @@ impl Domain {
         (y * SIDE as f32) as usize * self.grid.picture.width + (x * SIDE as f32) as usize
     }
 
-    /// The label of the region at such a point.
+    /// Whether any point in cells lies in the grid, and in no wall.
+    pub fn is_free(&self, point: Vec2) -> bool {
+        self.holds(point) && !self.walls.is_solid(self.pixel_at(point.into()))
+    }
+
+    pub fn holds(&self, point: Vec2) -> bool {
+        (point.cmpge(Vec2::ZERO) & point.cmplt(self.extent())).all()
+    }
+
+    /// The grid's width and height in cells.
+    pub fn extent(&self) -> Vec2 {
+        self.grid.cells.to_pixels([1.0; 2]).into()
+    }
+
+    /// In cells: the grid's extent along a direction.
+    pub fn span(&self, along: Vec2) -> f32 {
+        self.extent().dot(along.abs())
+    }
+
+    /// The label of the region at a point that lies in the grid.
     pub fn region_at(&self, point: Vec2) -> usize {
         self.regions.labels[self.grid.index(point.x as usize, point.y as usize)] as usize
     }

@@ -47,16 +47,17 @@ impl Fields for Liquid {
             }
             Name::U => centred(0),
             Name::V => centred(1),
-            Name::Liquid => Field::floats(size, self.picture.outline(&self.tank, self.gauge.still_line, None)),
-            Name::Material(index) => {
-                Field::floats(size, self.picture.outline(&self.tank, self.gauge.still_line, Some(index)))
-            }
+            Name::Liquid => Field::floats(size, self.picture.outline(self.subject(), None)),
+            Name::Material(index) => Field::floats(size, self.picture.outline(self.subject(), Some(index))),
         }
     }
 
     fn set_field(&mut self, _: &mut World, name: Name, data: &FieldData) {
         match name {
-            Name::Backdrop => self.picture.backdrop.set(data.bytes()),
+            Name::Backdrop => {
+                self.picture.backdrop.set(data.bytes());
+                self.picture.outdate();
+            }
             Name::Walls | Name::Liquid | Name::Smoke | Name::U | Name::V | Name::Material(_) => {}
         }
     }

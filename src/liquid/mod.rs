@@ -5,8 +5,10 @@
 mod blend;
 mod bodies;
 mod collision;
+mod depth_order;
 mod displace;
 mod domain;
+mod drink;
 mod fields;
 mod fill;
 mod flow;
@@ -15,6 +17,7 @@ mod gauge;
 mod grains;
 mod grid_to_particles;
 mod heat;
+mod jet;
 mod layout;
 mod mixture;
 mod objects;
@@ -32,12 +35,15 @@ mod sleep;
 mod smoke;
 mod state;
 mod stencil;
+mod stepping;
 mod still_line;
+mod strata;
 mod stress;
 mod stroke;
 mod tank;
 mod taps;
 mod tension;
+mod wave;
 
 use crate::color::Color;
 use crate::dye::footprint::Footprint;
@@ -51,15 +57,17 @@ use crate::splat::Stroke;
 use crate::value::Value;
 use crate::world::{Capability, Change, Format, Objects, Role, SMOKE, World};
 use domain::PIXELS_PER_CELL;
+use drink::Drink;
 use gauge::Gauge;
 use glam::Vec2;
 use layout::layout;
 use oorandom::Rand32;
 use options::Options;
 use particles::Particle;
-use picture::Picture;
+use picture::{Picture, Subject};
 use sleep::Sleep;
-use tank::{Activity, Controls, Tank};
+use strata::Strata;
+use tank::Tank;
 use taps::Tap;
 
 pub(crate) const KIND: EngineKind = EngineKind {
@@ -90,6 +98,8 @@ pub(crate) const KIND: EngineKind = EngineKind {
 const FASTEST_WALL: f32 = 6.0;
 /// In seconds: the longest that a wall takes over a move, however long the step after it.
 const LONGEST_PUSH: f64 = 0.1;
+/// In heights per second: about that of the faster bubbles.
+const FIZZING_PACE: f32 = 0.5;
 /// In seconds: too little to step for.
 const NO_TIME: f64 = 1e-6;
 const SAVED: &[Role] = &[Role::Gate, Role::Source];
@@ -98,6 +108,7 @@ struct Liquid {
     options: Options,
     tank: Tank,
     gauge: Gauge,
+    drink: Drink,
     sleep: Sleep,
     picture: Picture,
     /// The size of picture that the grid was laid out for.
@@ -113,14 +124,16 @@ struct Liquid {
 impl Liquid {
     fn create(world: &World) -> Box<dyn Engine> {
         let options = world.options(Options::read);
-        let tank =
+        let mut tank =
             Tank::new(layout(world.size, options.resolution), Rand32::new(world.seed.into()), world.materials.clone());
+        Strata::of(&options).extend(&mut tank.materials);
         Box::new(Self {
             picture: Picture::new(world.size, tank.domain.grid),
             shape: world.size,
             options,
             tank,
             gauge: Gauge::default(),
+            drink: Drink::default(),
             sleep: Sleep::default(),
             fastest: 0.0,
             seconds_left: 0.0,
@@ -145,56 +158,23 @@ impl Liquid {
         }
         tank.evict(dirty);
         tank.smoke.set_walls(&tank.domain, dirty);
-        self.sleep.disturb();
+        self.disturb();
         self.picture.apply_changes(objects, changes, dirty);
     }
 
-    /// Spends as much of `seconds_left` as the liquid allows in one go. Says whether that took a step of the tank.
-    fn substep(&mut self, objects: &mut Objects) -> bool {
-        let seconds = self.seconds_left;
-        if !self.sleep.is_resting() {
-            // The step's length depends on the room that the walls leave.
-            self.refresh(objects);
-        }
-        // The allowance keeps a frame from an extra step for the rounding of its length.
-        let dt = seconds / (seconds / f64::from(self.tank.longest_step(&self.options)) - 1e-3).ceil().max(1.0);
-        let opened = objects.run_timers(dt);
-        if !opened.is_empty() {
-            self.lay_out(objects, &opened);
-        }
-        let is_moving = !self.sleep.is_resting();
-        if is_moving {
-            self.refresh(objects);
-            self.step_once(objects, dt as f32);
-        }
-        objects.each_mut(Role::Source, &mut |source| source.progress.grow_older((dt as f32).into()));
-        (self.seconds_left, self.tank.time) = (seconds - dt, self.tank.time + dt);
-        is_moving
+    fn disturb(&mut self) {
+        self.sleep.disturb();
+        self.outdate();
     }
 
-    /// One step of the method, under the gauge's and the sleep's policies.
-    fn step_once(&mut self, objects: &mut Objects, dt: f32) {
-        let Self { options, tank, gauge, sleep, .. } = self;
-        if options.level.is_some() {
-            gauge.survey(&tank.domain, options.upright());
-        }
-        let controls = Controls {
-            drag: sleep.drag(tank, options, dt),
-            foam_haste: sleep.foam_haste(options),
-            // A level could not be kept over trapped air.
-            is_vented: options.level.is_some(),
-            supply: &mut |tank| {
-                options.level.is_some_and(|level| gauge.keep_level(tank, options, level, sleep.undisturbed, Some(dt)))
-            },
-        };
-        let activity = tank.step(objects, options, controls, dt);
-        self.fastest = activity.speeds.greatest;
-        sleep.watch(tank, options, activity, dt);
-        gauge.watch(tank, options, activity, sleep.undisturbed, dt);
-        if sleep.is_resting() {
-            // No fade is left half done.
-            gauge.watch(tank, options, Activity::default(), sleep.undisturbed, 1.0);
-        }
+    /// What was worked out from the particles no longer holds.
+    fn outdate(&mut self) {
+        self.drink.outdate();
+        self.picture.outdate();
+    }
+
+    fn subject(&self) -> Subject<'_> {
+        Subject::of(&self.tank, &self.options, &self.gauge, &self.drink)
     }
 
     fn refresh(&mut self, objects: &mut Objects) {
@@ -240,15 +220,23 @@ impl Liquid {
 
 impl Engine for Liquid {
     fn configure(&mut self, world: &mut World) {
-        let old = std::mem::replace(&mut self.options, world.options(Options::read));
+        let (was_resting, old) =
+            (self.sleep.is_resting(), std::mem::replace(&mut self.options, world.options(Options::read)));
         let colors = self.tank.particles.iter_mut().chain(&mut self.tank.swept).map(|particle| &mut particle.color);
         self.options.common.recolor(&old.common, colors);
+        let strata = Strata::of(&self.options);
+        strata.extend(&mut self.tank.materials);
+        let kinds = strata.kinds(&self.options, &self.tank.materials);
+        for particle in self.tank.particles.iter_mut().chain(&mut self.tank.swept) {
+            strata.take_over(Strata::of(&old), &kinds, particle);
+        }
         world.objects.each_mut(Role::Source, &mut |source| source.detail_mut::<Tap>().nozzle = None);
         self.regrid(world);
-        if self.options.level != old.level {
-            self.gauge.change_level(self.sleep.undisturbed);
+        self.gauge.configure(&old, &self.options, self.sleep.undisturbed);
+        self.disturb();
+        if was_resting && self.options.resolution != old.resolution && self.options.layers == old.layers {
+            self.reopen(world);
         }
-        self.sleep.disturb();
         self.open(world);
     }
 
@@ -299,11 +287,11 @@ impl Engine for Liquid {
 
     fn inject(&mut self, _: &World, stroke: &Stroke) {
         self.tank.inject(stroke);
-        self.sleep.disturb();
+        self.disturb();
     }
 
     fn render(&mut self, _: &World) -> &[u32] {
-        self.picture.draw(&self.tank, &self.options, self.gauge.still_line)
+        self.picture.draw(Subject::of(&self.tank, &self.options, &self.gauge, &self.drink))
     }
 
     fn sample(&self, point: [f32; 2]) -> Sample {
@@ -327,12 +315,14 @@ impl Engine for Liquid {
         // Until its first step, a change of level would not pour.
         self.sleep.is_resting()
             && self.tank.time > 0.0
+            && !self.is_lively()
             && !world.objects.has_timer()
             && !world.objects.has_moving_wall()
     }
 
     fn pace(&self) -> f32 {
-        self.fastest.max(self.tank.bodies.greatest_speed()) / self.tank.scale()
+        let least = if self.drink.fizz.is_active { FIZZING_PACE } else { 0.0 };
+        (self.fastest.max(self.tank.bodies.greatest_speed()) / self.tank.scale()).max(least)
     }
 
     fn figures(&self, _: &World) -> Vec<(&'static str, f64)> {
@@ -346,6 +336,7 @@ impl Engine for Liquid {
         state.set_array("shape", &[self.shape.width as u32, self.shape.height as u32]);
         self.tank.save(&self.sleep, state);
         self.gauge.save(state);
+        self.drink.save(state);
         self.picture.backdrop.save(state);
     }
 
@@ -355,8 +346,13 @@ impl Engine for Liquid {
         self.lay_out(&mut world.objects, &switched);
         self.take_saved_grid(world, state);
         self.tank.restore(&mut self.sleep, state);
-        self.gauge.restore(state);
+        self.gauge.restore(state, &self.tank);
+        self.drink.restore(state);
         self.regrid(world);
+        if self.options.level.is_some() {
+            self.refresh(&mut world.objects);
+            self.gauge.survey(&self.tank, &self.options);
+        }
         self.picture.backdrop.restore(state);
     }
 
@@ -379,7 +375,12 @@ impl Engine for Liquid {
 
 impl RigidBodies for Liquid {
     fn bodies(&self, world: &World) -> Vec<BodyState> {
-        self.tank.bodies.report(&world.objects, self.tank.domain.grid.cells)
+        let mut states = self.tank.bodies.report(&world.objects, self.tank.domain.grid.cells);
+        for (state, body) in states.iter_mut().zip(&self.tank.bodies.list) {
+            let heave = self.subject().heave_of(body) / self.tank.domain.extent();
+            (state.x, state.y) = (state.x + heave.x, state.y + heave.y);
+        }
+        states
     }
 }
 
@@ -388,7 +389,7 @@ impl MouseJoints for Liquid {
         let (cells, scale) = (self.tank.domain.grid.cells, self.tank.scale());
         let is_held = self.tank.bodies.grab(joint, cells.to_pixels(point).into(), scale);
         if is_held {
-            self.sleep.disturb();
+            self.disturb();
         }
         is_held
     }
@@ -401,7 +402,7 @@ impl MouseJoints for Liquid {
 impl MovingContainer for Liquid {
     fn accelerate(&mut self, acceleration: [f32; 2]) {
         if std::mem::replace(&mut self.tank.acceleration, acceleration.into()) != acceleration.into() {
-            self.sleep.disturb();
+            self.disturb();
         }
     }
 }

@@ -15,7 +15,7 @@ pub(super) struct ParticlesToGrid {
     /// 1 for each cell.
     pub everywhere: Vec<f32>,
     /// The set of materials that the particles are of, with a bit for each.
-    pub materials: u32,
+    pub materials: u64,
     /// The same five, for each stencil and corner. They are zero between steps.
     corners: [Vec<f32x4>; 5],
     /// The first and the last index of the rows that hold the centres' stencils. Liquid mostly lies in a few of the rows.
@@ -88,7 +88,7 @@ impl ParticlesToGrid {
             let (corners, centres) = (stencils.corners::<CENTRES>(), shares(stencils.weights::<CENTRES>(), share));
             each_lane!(lane => mass[corners[lane] as usize] += centres[lane]);
             (top, bottom) = (top.fast_min(y), bottom.fast_max(y));
-            each_lane!(lane => materials |= 1 << (group.get(lane).unwrap_or(&group[0]).material % 32));
+            each_lane!(lane => materials |= 1 << (group.get(lane).unwrap_or(&group[0]).material % 64));
         }
         self.materials = materials;
         let row = |y: f32| (y + (GHOSTS as f32 - 0.5)) as usize * domain.grid.stride;

@@ -1,7 +1,6 @@
 //! Which grid the engine runs on, after a resize, a change of resolution or a load.
 
 use super::Liquid;
-use super::gauge::Gauge;
 use super::layout::{is_same_shape, layout, with_rows};
 use super::tank::Tank;
 use super::taps::Tap;
@@ -28,9 +27,10 @@ impl Liquid {
     fn resample(&mut self, world: &mut World, grid: Grid) {
         self.picture = self.picture.resized(world.size, grid);
         self.refresh(&mut world.objects);
-        let tank = Tank::new(grid, self.tank.random, world.materials.clone());
+        let tank = Tank::new(grid, self.tank.random, self.tank.materials.clone());
         let old = std::mem::replace(&mut self.tank, tank);
-        self.gauge = Gauge::default();
+        self.gauge = self.gauge.for_another_grid();
+        self.drink.fizz.forget_flaws();
         world.objects.each_mut(Role::Source, &mut |source| source.detail_mut::<Tap>().nozzle = None);
         let everything = world.objects.all_as_changes();
         self.lay_out(&mut world.objects, &everything);
@@ -54,7 +54,7 @@ impl Liquid {
         let grid = with_rows(world.size, self.options.resolution);
         if grid != self.tank.domain.grid {
             let bodies = std::mem::take(&mut self.tank.bodies);
-            self.tank = Tank::new(grid, self.tank.random, world.materials.clone());
+            self.tank = Tank::new(grid, self.tank.random, self.tank.materials.clone());
             self.tank.bodies = bodies;
             let dirty = self.tank.domain.walls.apply_changes(&world.objects, &world.objects.all_as_changes());
             self.tank.evict(dirty);

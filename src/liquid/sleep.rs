@@ -1,7 +1,7 @@
 //! When the liquid is calmed, and when it sleeps. This is a policy for the page's sake, and not physics.
 
 use super::blend::members;
-use super::gauge::{SKIMMED_AFTER, span};
+use super::gauge::SKIMMED_AFTER;
 use super::options::Options;
 use super::particles::{PER_CELL, Particle};
 use super::tank::{Activity, Tank};
@@ -70,7 +70,7 @@ impl Sleep {
             return None;
         }
         // A gauge is calmed in the same time however long it is.
-        let scale = options.level.map_or(0.0, |_| span(&tank.domain, options.upright())).max(tank.scale());
+        let scale = options.level.map_or(0.0, |_| tank.domain.span(options.upright())).max(tank.scale());
         let ([rate, force], strength) =
             (options.level.map_or(CALMING, |_| GAUGE_CALMING), clamp(self.calming_time(options), 0.0, 1.0));
         let firmness = (self.stalled - STALLING[0] + 1.0).max(1.0);

@@ -31,7 +31,7 @@ impl Tank {
         self.bodies.save(state);
         self.smoke.save(state);
         state.set_array("acceleration", &[self.acceleration]);
-        state.set_number("materials", self.to_grid.materials.into());
+        state.set_number("materials", self.to_grid.materials as f64);
         state.set("warm", Value::Bool(self.heat.is_about));
         random::save(&self.random, state);
         state.set_number("lost", self.lost);
@@ -81,8 +81,8 @@ impl Tank {
         self.bodies.restore(state, height);
         self.smoke.restore(state, &self.domain);
         state.floats_into("acceleration", self.acceleration.as_mut(), 100.0);
-        let all = u32::MAX >> (32 - self.materials.rows.len());
-        self.to_grid.materials = state.integer("materials", 0, Limits(0.0, all.into()));
+        let all = u64::MAX >> (64 - self.materials.rows.len());
+        self.to_grid.materials = state.optional_double("materials", Limits(0.0, all as f64)).unwrap_or(0.0) as u64;
         self.heat.is_about = state.flag("warm", false);
         random::restore(&mut self.random, state);
         self.lost = state.required_double("lost", Limits::COUNT);

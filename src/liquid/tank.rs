@@ -14,6 +14,7 @@ use super::options::Options;
 use super::particles::{PER_CELL, Particle, STEPS_BETWEEN_SORTS, Sorter, mix_colors};
 use super::particles_to_grid::ParticlesToGrid;
 use super::smoke::Smoke;
+use super::strata::FOAM;
 use super::taps::{Inlet, Tap};
 use super::tension::Tension;
 use crate::grid::{CENTRES, Grid, sweep};
@@ -22,8 +23,9 @@ use glam::Vec2;
 use oorandom::Rand32;
 use wide::f32x4;
 
-/// The second is for slow liquid that fills the tank, and has a little to spare for a frame that is late.
+/// The second is for a gauge, and for slow liquid that fills the tank. It has a little to spare for a frame that is late.
 const LONGEST_STEPS: [f32; 2] = [1.0 / 60.0, 1.0 / 29.0];
+const GAUGE_BOLDNESS: f32 = 1.35;
 /// The most cells that the liquid may cross in a step.
 const COURANT: f32 = 2.0;
 /// The seconds that full foam takes to fade.
@@ -130,8 +132,15 @@ impl Tank {
     }
 
     /// The direction of that, with a length of 1.
-    fn down(&self, options: &Options) -> Vec2 {
+    pub fn down(&self, options: &Options) -> Vec2 {
         self.gravity(options).normalize_or(options.upright())
+    }
+
+    /// Whether there was liquid other than foam at a point of the grid, as this step began.
+    pub fn is_wet(&self, point: Vec2) -> bool {
+        let at = |values: &[f32]| self.domain.grid.sample(values, CENTRES, (point / self.domain.extent()).into());
+        let has_foam = self.to_grid.materials >> FOAM & 1 == 1;
+        at(&self.mixture.share) > 0.5 && !(has_foam && at(&self.blend.fractions[usize::from(FOAM)]) > 0.5)
     }
 
     /// σ, in cells³ per second².
@@ -164,7 +173,13 @@ impl Tank {
                 return LONGEST_STEPS[1];
             }
         }
-        LONGEST_STEPS[0].min(crossing).min(capillary).min(falling)
+        match options.level {
+            // Nothing is measured in a gauge's motion, so it goes nearer to the limits. One with bodies has their contacts to solve.
+            Some(_) if self.bodies.is_empty() => {
+                LONGEST_STEPS[1].min(crossing.min(capillary).min(falling) * GAUGE_BOLDNESS)
+            }
+            _ => LONGEST_STEPS[0].min(crossing).min(capillary).min(falling),
+        }
     }
 
     /// Whether there is liquid everywhere, and nothing else that moves.

@@ -61,7 +61,7 @@ impl Tension {
         &mut self,
         domain: &Domain,
         mixture: &Mixture,
-        blend: Option<(&Blend, u32)>,
+        blend: Option<(&Blend, u64)>,
         impulse: f32,
         velocity: &mut [Vec<f32>; 2],
     ) {

@@ -5,6 +5,7 @@ mod mask;
 mod reader;
 pub(crate) mod runs;
 mod shape;
+mod smooth_mask;
 
 pub(crate) use common::{CommonOptions, RuleOptions};
 pub(crate) use mask::{Bitmap, as_text};

@@ -221,6 +221,10 @@ impl<'a> Reader<'a> {
         self.any_number(key, None, limits, false).map(|number| number as f32)
     }
 
+    pub fn optional_double(&mut self, key: &'static str, limits: Limits) -> Option<f64> {
+        self.any_number(key, None, limits, false)
+    }
+
     /// In full precision, as saved state needs.
     #[inline(never)]
     pub fn required_double(&mut self, key: &'static str, limits: Limits) -> f64 {
@@ -266,6 +270,23 @@ impl<'a> Reader<'a> {
             Some(value) => self.numbers_in(key, value, default.len(), limits, whole),
             None => default.to_vec(),
         }
+    }
+
+    /// One share of a whole, or a list of up to `most` that add up to no more than it. Empty when absent.
+    pub fn shares(&mut self, key: &'static str, most: usize) -> Vec<f32> {
+        self.note(key, "shares", Value::Null, Some(Limits::UNIT), &[]);
+        self.note_length(key, 1, most);
+        let items = match self.value(key) {
+            Some(Value::List(items)) => items,
+            other => other.map_or(&[][..], std::slice::from_ref),
+        };
+        let shares: Vec<_> = items.iter().map(|item| self.accept(key, item, Limits::UNIT, false) as f32).collect();
+        if self.value(key).is_some() && !(1..=most).contains(&shares.len()) {
+            self.reject(ErrorKind::Range, key, &["a number, or a list of 1 to ", &count_text(most)].concat());
+        } else if shares.iter().sum::<f32>() > 1.0 + 1e-4 {
+            self.reject(ErrorKind::Range, key, "numbers that add up to 1 or less");
+        }
+        shares
     }
 
     /// The key `points`: a list of [x, y].
@@ -418,6 +439,16 @@ impl<'a> Reader<'a> {
     /// A saved array, which must be as long as `target`.
     pub fn array_into<T: bytemuck::Pod>(&mut self, key: &'static str, target: &mut [T]) {
         self.bytes_into(key, bytemuck::cast_slice_mut(target));
+    }
+
+    /// A saved list of any length, which may be absent, of records that are all floats.
+    pub fn float_records<T: bytemuck::Pod>(&mut self, key: &'static str, largest: f32) -> Vec<T> {
+        if !self.has_bytes(key) {
+            return Vec::new();
+        }
+        let mut records = vec![T::zeroed(); self.bytes(key).len() / size_of::<T>()];
+        self.floats_into(key, bytemuck::cast_slice_mut(&mut records), largest);
+        records
     }
 
     /// A saved array of floats, none larger in size than `largest`.

@@ -28,6 +28,12 @@ pub(crate) enum Shape {
         points: Vec<Point>,
         radius: f32,
     },
+    /// A circle whose `rounding` is less than its radius. It stays square in a picture of any shape.
+    Square {
+        centre: [Point; 1],
+        radius: f32,
+        rounding: f32,
+    },
     Polygon {
         points: Vec<Point>,
     },
@@ -149,10 +155,17 @@ impl Shape {
     pub fn read(reader: &mut Reader) -> Self {
         let thickness = |reader: &mut Reader| reader.about("In picture heights.").number("thickness", 0.01, LENGTH);
         match reader.choice("shape", &["circle", "rectangle", "line", "polygon", "vessel", "mask"]) {
-            0 => Self::Line {
-                points: vec![[reader.required_number("x", POSITION), reader.required_number("y", POSITION)]],
-                radius: reader.about("In picture heights.").number("radius", 0.03, LENGTH),
-            },
+            0 => {
+                let centre = [[reader.required_number("x", POSITION), reader.required_number("y", POSITION)]];
+                let radius = reader.about("In picture heights.").number("radius", 0.03, LENGTH);
+                match reader
+                    .about("Less than its radius makes it a square with such corners.")
+                    .optional_number("rounding", LENGTH)
+                {
+                    Some(rounding) if rounding < radius => Self::Square { centre, radius, rounding },
+                    _ => Self::Line { points: centre.into(), radius },
+                }
+            }
             1 => Self::Rectangle {
                 corners: Self::read_corners(reader),
                 rounding: reader
@@ -190,6 +203,7 @@ impl Shape {
             Self::Rectangle { corners, .. } | Self::Mask { corners, .. } => (corners, 0.0),
             Self::Vessel { corners, thickness, .. } => (corners, *thickness),
             Self::Line { points, radius } => (points, *radius),
+            Self::Square { centre, radius, .. } => (centre, *radius),
             Self::Polygon { points } => (points, 0.0),
             Self::Nothing => (&[], 0.0),
         }
@@ -214,6 +228,7 @@ impl Shape {
         let points: &mut [Point] = match &mut shape {
             Self::Rectangle { corners, .. } | Self::Mask { corners, .. } | Self::Vessel { corners, .. } => corners,
             Self::Line { points, .. } | Self::Polygon { points } => points,
+            Self::Square { centre, .. } => centre,
             Self::Nothing => &mut [],
         };
         points.iter_mut().for_each(|[x, y]| (*x, *y) = (*x + across, *y + down));
@@ -263,6 +278,10 @@ impl Shape {
         let scale = size.height as f32;
         match self {
             Self::Rectangle { corners, rounding } => coverage.add_box(pixels(corners), rounding * scale),
+            Self::Square { centre: [centre], radius, rounding } => {
+                let corner = |side: f32| size.to_pixels(*centre).map(|at| at + side * radius * scale);
+                coverage.add_box([corner(-1.0), corner(1.0)], rounding * scale);
+            }
             Self::Mask { corners, bitmap } => coverage.add_mask(pixels(corners), bitmap),
             Self::Vessel { corners, thickness, lid } => {
                 let [[left, top], [right, bottom]] = pixels(corners);

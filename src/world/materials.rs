@@ -5,7 +5,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::scene::{Limits, Reader};
 use crate::value::Value;
 
-/// A set of them fits in a `u32`.
 pub(crate) const MOST_MATERIALS: usize = 32;
 pub(crate) const LONGEST_NAME: usize = 32;
 /// Stands in the place of a material's index, for what colours the air.
@@ -18,12 +17,13 @@ pub(crate) struct Material {
     pub friction: f32,
     pub expansion: f32,
     pub opacity: f32,
+    pub glow: f32,
     /// `None` takes its colour from the options.
     pub color: Option<Color>,
 }
 
 const WATER: Material =
-    Material { density: 1.0, viscosity: 0.0, friction: 0.0, expansion: 0.0, opacity: 1.0, color: None };
+    Material { density: 1.0, viscosity: 0.0, friction: 0.0, expansion: 0.0, opacity: 1.0, glow: 0.0, color: None };
 
 const fn colored(rgb: u32) -> Material {
     Material { color: Some(Color::opaque(rgb)), ..WATER }
@@ -33,7 +33,7 @@ const BUILT_IN: [(&str, Material); 5] = [
     ("water", WATER),
     ("oil", Material { density: 0.8, viscosity: 0.0004, opacity: 0.92, ..colored(0xf2c230) }),
     ("honey", Material { density: 1.4, viscosity: 0.1, opacity: 0.97, ..colored(0xe08508) }),
-    ("wax", Material { density: 1.03, viscosity: 0.002, expansion: 0.1, ..colored(0xff4a3d) }),
+    ("wax", Material { density: 1.03, viscosity: 0.002, expansion: 0.1, glow: 1.0, ..colored(0xff4a3d) }),
     ("sand", Material { density: 2.0, friction: 0.62, ..colored(0xdcb878) }),
 ];
 
@@ -52,6 +52,7 @@ impl Material {
                 self.expansion,
             ),
             opacity: number("How much it hides what is behind it.", "opacity", Limits::UNIT, self.opacity),
+            glow: number("How much it shines by its own light.", "glow", Limits::UNIT, self.glow),
             color: reader.optional_color("color").or(self.color),
         }
     }

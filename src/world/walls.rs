@@ -3,7 +3,7 @@
 use super::{Change, Objects, Tiles};
 use crate::color::Color;
 use crate::geometry::{Rect, Size};
-use crate::scene::Coverage;
+use crate::scene::{Coverage, Shape};
 
 pub(crate) struct Walls {
     pub size: Size,
@@ -14,11 +14,18 @@ pub(crate) struct Walls {
     /// By slot: the box of each wall that builds, and its colour.
     built: Vec<(Rect, Option<Color>)>,
     tiles: Tiles,
+    coverage_of: fn(&Shape, Size, Rect) -> Coverage,
 }
 
 impl Walls {
     pub fn new(size: Size) -> Self {
-        Self { size, coverage: vec![0; size.area()], shown: Vec::new(), built: Vec::new(), tiles: Tiles::new(size) }
+        let (coverage, tiles) = (vec![0; size.area()], Tiles::new(size));
+        Self { size, coverage, shown: Vec::new(), built: Vec::new(), tiles, coverage_of: Shape::coverage }
+    }
+
+    /// For a picture that no fluid has to be kept out of.
+    pub fn for_show(size: Size) -> Self {
+        Self { coverage_of: Shape::smooth_coverage, ..Self::new(size) }
     }
 
     #[inline(always)]
@@ -75,7 +82,7 @@ impl Walls {
             self.coverage[y * width..][dirty.columns()].fill(0);
         }
         for wall in objects.among(&self.tiles.overlapping(dirty)) {
-            let drawn = wall.shape.coverage(self.size, dirty);
+            let drawn = (self.coverage_of)(&wall.shape, self.size, dirty);
             for y in drawn.rect.rows() {
                 for (&cover, pixel) in drawn.row(y).iter().zip(y * width + drawn.rect.left..) {
                     if wall.progress.on {

@@ -175,7 +175,7 @@ test('a traced figure is cropped to its shape, keeps its hole and drops specks',
     const [x, y] = [at % 60, Math.floor(at / 60)];
     return (isIn(x, y, 20, 60) && !isIn(x, y, 30, 40)) || at === 0 ? 255 : 0;
   });
-  const { path, width, height } = traceFigure(cover, 60, 60);
+  const { path, width, height } = traceFigure(cover, 60);
   assert.deepEqual([width, height, path.match(/M[\d. ]+z/g).length], [40, 40, 2]);
-  assert.throws(() => traceFigure(new Uint8Array(4), 2, 2), /no solid shape/);
+  assert.throws(() => traceFigure(new Uint8Array(4), 2), /no solid shape/);
 });

@@ -21,10 +21,10 @@ function casesOf({ properties = {}, required = [], allOf = [] }) {
  * @param {string[]} needed those of them that must be stated
  * @returns {string} */
 function typeOf(rule, picked = {}, needed = []) {
-  const [sort, orNull] = [rule.type].flat();
+  const [sort, ...others] = [rule.type].flat();
   let type = sort === 'integer' ? 'number' : `${sort}`;
   if (rule.enum) return rule.enum.map((choice) => JSON.stringify(choice)).join(' | ');
-  if (rule.items) type = `readonly (${typeOf(rule.items)})[]`;
+  if (rule.items) type = `${sort === 'array' ? '' : `${type} | `}readonly (${typeOf(rule.items)})[]`;
   else if (typeof rule.additionalProperties === 'object') type = `Record<string, ${typeOf(rule.additionalProperties)}>`;
   else if (rule.allOf) {
     const cases = casesOf(rule).map(({ rule, key, picker, isUsual }) =>
@@ -42,7 +42,7 @@ function typeOf(rule, picked = {}, needed = []) {
     });
     type = `{\n${members.join('\n')}\n}`;
   }
-  return orNull ? `${type} | null` : type;
+  return others.includes('null') ? `${type} | null` : type;
 }
 
 /** The options of all the engines as one type. One that they do not agree on has each of its types, and no comment.

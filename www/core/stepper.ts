@@ -31,6 +31,15 @@ export interface TransitionFrame extends Box {
   run: number;
 }
 
+/** Where to sample the liquid. The outermost samples lie on the box, and there are from 2 to 255 each way. */
+export interface Sampling extends Box {
+  columns: number;
+  rows: number;
+}
+
+/** RGBA for each sample: the liquid's own colour, with an alpha that passes 128 at its outline. */
+export type Cover = Sampling & { data: Uint8Array };
+
 export interface FrameRequest {
   /** Seconds to step. Without them, the frame only draws. */
   dt?: number;
@@ -44,6 +53,8 @@ export interface FrameRequest {
   splats?: Splat[];
   /** Whether the frame is to say where the bodies are. */
   listsBodies?: boolean;
+  /** By the name of whoever asks. */
+  covers?: Record<string, Sampling>;
   transition?: TransitionFrame;
   backdrop?: { frame: VideoFrame; placement: Placement };
 }
@@ -55,6 +66,7 @@ export interface Frame {
   stepped: number;
   asleep: boolean;
   bodies?: BodyState[];
+  covers?: Record<string, Cover>;
   /** Of the fastest thing in sight, in heights per second. */
   pace: number;
   /** Milliseconds that it took, and those of them that every picture takes, however short its step. */
@@ -187,11 +199,15 @@ export class Stepper {
     const pace = simulation[WITH_CORE]((core) => core.pace());
     const bodies = listsBodies ? simulation.bodies() : undefined;
     const drawStart = this.#now();
-    const picture = this.#pack(simulation.renderImageData());
+    let image = simulation.renderImageData();
+    const covers = request.covers && this.#sample(request.covers);
+    // That may have grown the memory too.
+    if (!image.data.length) image = simulation.renderImageData();
+    const picture = this.#pack(image);
     const end = this.#now();
     const cost = stepped && reading + (ticks ? 0 : this.#stepCost) + end - drawStart;
     const stepping = stepped && ticks ? this.#costRate / 1000 : 0;
-    return { picture, stepped, asleep, bodies, pace, time: end - start, cost, stepping };
+    return { picture, stepped, asleep, bodies, covers, pace, time: end - start, cost, stepping };
   }
 
   stats(): Stats & { width: number; height: number } {
@@ -222,6 +238,15 @@ export class Stepper {
       yield;
       this.#away += performance.now() - left;
     }
+  }
+
+  #sample(samplings: Record<string, Sampling>): Record<string, Cover> {
+    const covers = Object.entries(samplings).map(([name, sampling]) => {
+      const { left, top, right, bottom, columns, rows } = sampling;
+      const data = this.#simulation[WITH_CORE]((core) => core.cover(left, top, right, bottom, columns, rows));
+      return [name, { ...sampling, data }];
+    });
+    return Object.fromEntries(covers);
   }
 
   #readVideo({ frame, placement }: NonNullable<FrameRequest['backdrop']>): void {

@@ -97,7 +97,8 @@ export interface Stats {
 }
 
 export interface OptionDescription {
-  type: 'number' | 'integer' | 'integers' | 'boolean' | 'choice' | 'color' | 'colors';
+  /** `shares` is a number, or a list of numbers that add up to 1 or less. */
+  type: 'number' | 'integer' | 'integers' | 'shares' | 'boolean' | 'choice' | 'color' | 'colors';
   /** Absent where the default depends on the picture. */
   default?: OptionValue;
   min?: number;

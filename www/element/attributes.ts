@@ -6,9 +6,14 @@ export interface Rule {
   accepts(text: string, element: Element): boolean;
   /** The first is the default. */
   choices?: readonly string[];
+  /** What goes between the items of a list that its property is set to. The default is a comma. */
+  separator?: string;
 }
 
 export const TEXT: Rule = { allowed: 'text', accepts: () => true };
+
+/** Its property is a boolean. */
+export const FLAG: Rule = { ...TEXT };
 
 export const SELECTOR: Rule = {
   allowed: 'a selector',

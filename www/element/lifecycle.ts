@@ -92,6 +92,7 @@ export class Lifecycle {
     this.#residents.admit(owner);
     this.#owner = owner;
     this.view.button.addEventListener('click', owner.togglePause);
+    this.view.label.addEventListener('slotchange', () => this.session && this.#refresh());
     this.#renewReady();
     this.#show();
   }
@@ -129,7 +130,10 @@ export class Lifecycle {
 
   /** Only a deliberate start overrides reduced motion: a framework's first `paused={false}` is not one. */
   setPaused(paused: boolean, deliberate = Boolean(this.session && !this.#isPending)): void {
-    if (!paused && deliberate && this.#isHeld) this.#insisted = true;
+    if (!paused && deliberate && this.#isHeld) {
+      this.#insisted = true;
+      this.#declare();
+    }
     if (paused) this.#host.setAttribute('paused', '');
     else this.#host.removeAttribute('paused');
     this.#refresh();
@@ -257,6 +261,7 @@ export class Lifecycle {
     if (window !== globalThis.window) this.#subscriptions.listen(window, 'pagehide', () => this.disconnect());
     this.#subscriptions.listen(this.#reducedMotion, 'change', () => {
       this.#insisted = false;
+      this.#declare();
       this.#refresh();
       if (this.#isHeld) for (const feature of this.#owner.residents) feature.held?.();
     });

@@ -5,6 +5,7 @@
 export const [AT_ONCE, LIVELY, SLOW, CREEPING] = [0, 17.2, 34.4, 43];
 /** In heights per second: the fastest thing in sight is slow under the first, and creeps under the second. */
 const [SLOW_SPEED, CREEPING_SPEED] = [0.65, 0.2];
+const EXPECTED_SPEED = 1.5;
 /** How long a need lasts, so that the rate does not flicker. */
 const HOLD_MS = 700;
 /** How long the wake of a pointer or an effect may last. */
@@ -13,6 +14,8 @@ const VISIT_MS = 8000;
 export class Pace {
   /** The attribute `fps`, or 0. */
   fps = 0;
+  /** How large the picture is beside a window, as far as that lets it be drawn less often. */
+  size = 1;
   /** When each of the intervals was last needed, shortest first. */
   readonly #needed = new Map([AT_ONCE, LIVELY, SLOW].map((interval) => [interval, -Infinity]));
 
@@ -32,8 +35,14 @@ export class Pace {
     this.#needed.set(interval, performance.now());
   }
 
+  /** Something has been changed, whose speed is not yet known. */
+  expect(): void {
+    this.need(SLOW);
+    this.observe(EXPECTED_SPEED);
+  }
+
   observe(speed: number): void {
-    if (speed > CREEPING_SPEED) this.need(speed > SLOW_SPEED ? LIVELY : SLOW);
+    if (speed * this.size > CREEPING_SPEED) this.need(speed * this.size > SLOW_SPEED ? LIVELY : SLOW);
   }
 
   /** Milliseconds from one picture to the next. Motion is even only if that is a whole number of the display's periods.

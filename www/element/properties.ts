@@ -1,6 +1,6 @@
 // The element's attributes as properties: its own, and those of its features.
 import { THREADS, type Thread } from '../core/threads/open.js';
-import { accepted, attributeOf, isOn, oneOf, parseNumber, type Rule, TEXT } from './attributes.js';
+import { accepted, attributeOf, FLAG, isOn, oneOf, parseNumber, type Rule, TEXT } from './attributes.js';
 import { FITS, type Fit } from './display/layout.js';
 import { QUALITIES, type Quality } from './display/quality.js';
 import { setAttributes } from './display/view.js';
@@ -40,29 +40,30 @@ const FPS: Rule = {
   allowed: 'auto, or a number from 1 up',
   accepts: (text) => text === 'auto' || parseNumber(text) >= 1,
 };
-const BOOLEANS = ['controls', 'keepAlive'];
 const RULES: Record<string, Rule> = Object.assign(
   { src: TEXT, colors: TEXT, background: TEXT, alt: TEXT, fps: FPS, reducedMotion: oneOf(REDUCED_MOTIONS) },
   { pointer: oneOf(POINTER_MODES), quality: oneOf(QUALITIES), fit: oneOf(FITS), thread: oneOf(THREADS) },
+  { controls: FLAG, keepAlive: FLAG },
   ...FEATURES.map(({ attributes }) => attributes),
 );
-export const PROPERTIES = [...Object.keys(RULES), ...BOOLEANS, 'scene', 'options', 'paused'];
+export const PROPERTIES = [...Object.keys(RULES), 'scene', 'options', 'paused'];
 
 /** On a server there is no HTMLElement, and the class is only ever imported. */
 const Base = globalThis.HTMLElement ?? (class {} as typeof HTMLElement);
 export const Mirrored = class extends Base {} as new () => HTMLElement & MirroredProperties;
 
-for (const property of [...Object.keys(RULES), ...BOOLEANS]) {
-  const [name, rule] = [attributeOf(property), RULES[property]];
+for (const [property, rule] of Object.entries(RULES)) {
+  const name = attributeOf(property);
   Object.defineProperty(Mirrored.prototype, property, {
     configurable: true,
     get(this: Element) {
-      if (rule?.choices) return accepted(this, name, rule) || rule.choices[0];
-      return rule ? this.getAttribute(name) : isOn(this.getAttribute(name));
+      if (rule.choices) return accepted(this, name, rule) || rule.choices[0];
+      return rule === FLAG ? isOn(this.getAttribute(name)) : this.getAttribute(name);
     },
     set(this: Element, value: unknown) {
-      const isAbsent = rule ? value === undefined || value === null : !isOn(value);
-      setAttributes(this, { [name]: isAbsent ? null : rule ? `${value}` : '' });
+      const isAbsent = rule === FLAG ? !isOn(value) : value === undefined || value === null;
+      const text = Array.isArray(value) ? value.map(String).join(rule.separator) : `${value}`;
+      setAttributes(this, { [name]: isAbsent ? null : rule === FLAG ? '' : text });
     },
   });
 }

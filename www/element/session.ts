@@ -13,7 +13,7 @@ import { Brush } from './input/brush.js';
 import { HitTest } from './input/hit-test.js';
 import { listenForInput, type PointerMode } from './input/input.js';
 import { type Animated, catchUp, rest, wake } from './loop.js';
-import { AT_ONCE, LIVELY, Pace } from './pace.js';
+import { AT_ONCE, Pace } from './pace.js';
 import { Subscriptions } from './page/subscriptions.js';
 import type { Settings } from './settings.js';
 import { takeTurn } from './unseen.js';
@@ -171,7 +171,7 @@ export class Session implements Animated, Running, ViewportOwner {
 
   touch(): void {
     [this.#stale, this.#asleep] = [true, false];
-    this.pace.need(LIVELY);
+    this.pace.expect();
     this.schedule();
   }
 

@@ -7,7 +7,7 @@ use crate::liquid::domain::{PIXELS_PER_CELL, SIDE};
 use crate::liquid::forces::TOP_SPEED;
 use crate::liquid::mixture::AIR;
 use crate::math::{clamp, sine_and_cosine};
-use crate::scene::{Limits, Reader};
+use crate::scene::{Limits, Reader, Shape};
 use crate::simd::LANES;
 use crate::world::{Key, Object};
 use glam::{Vec2, Vec3};
@@ -105,7 +105,7 @@ impl Body {
     #[inline(never)]
     pub fn new(object: &Object, lattice: Size) -> Self {
         let stated: &Stated = object.detail();
-        let (distances, coverage, corner) = Distances::of_shape(&object.shape, lattice, NARROW_BAND);
+        let (distances, coverage, corner) = Distances::of_shape(&object.shape, lattice, NARROW_BAND, Shape::coverage);
         let width = distances.size.width;
         let moments = |share: &dyn Fn(usize, Vec2) -> f32| {
             (0..coverage.len()).fold([0.0; 4], |[area, x, y, squares], pixel| {

@@ -48,13 +48,18 @@ impl Distances {
     /// Of the whole of a shape, even outside the `picture`. Also gives its coverage, and where in the picture its top
     /// left corner is.
     #[inline(never)]
-    pub fn of_shape(shape: &Shape, picture: Size, band: f32) -> (Self, Vec<u8>, Vec2) {
+    pub fn of_shape(
+        shape: &Shape,
+        picture: Size,
+        band: f32,
+        draw: fn(&Shape, Size, Rect) -> Coverage,
+    ) -> (Self, Vec<u8>, Vec2) {
         let [low, high] = shape.span(picture).map(Vec2::from);
         let corner = (low - band).floor();
         let extent = (high + band - corner).ceil();
         let size = Size { width: extent.x as usize, height: extent.y as usize };
         let moved = shape.shifted([-corner.x / picture.width as f32, -corner.y / picture.height as f32]);
-        let (drawn, mut coverage) = (moved.coverage(picture, size.rect()), vec![0; size.area()]);
+        let (drawn, mut coverage) = (draw(&moved, picture, size.rect()), vec![0; size.area()]);
         drawn.rect.indices(size.width).zip(&drawn.data).for_each(|(pixel, &cover)| coverage[pixel] = cover);
         if coverage.iter().all(|&cover| cover < Coverage::INSIDE) {
             coverage[size.height / 2 * size.width + size.width / 2] = 255;

@@ -6,6 +6,7 @@ use crate::geometry::Size;
 use crate::liquid::bodies::{Body, Distances};
 use crate::liquid::mixture::saturate;
 use crate::math::clamp;
+use crate::scene::Shape;
 use crate::simd::{LANES, bilinear, whole};
 use crate::world::{Key, Object};
 use glam::Vec2;
@@ -13,7 +14,7 @@ use wide::{f32x4, u32x4};
 
 const WOOD: u32 = 0xff4b_8ac9;
 /// In heights: how far in from the outline a body is rounded.
-const BEVEL: f32 = 0.008;
+const BEVEL: f32 = 0.012;
 /// Toward the light.
 const LIGHT: Vec2 = Vec2::new(-0.42, -0.9);
 
@@ -58,7 +59,8 @@ struct Quad {
 
 impl Sprite {
     pub fn new(object: &Object, size: Size) -> Self {
-        let (distances, _, corner) = Distances::of_shape(&object.shape, size, bevel(size) + 2.0);
+        let (distances, _, corner) =
+            Distances::of_shape(&object.shape, size, bevel(size) + 2.0, Shape::smooth_coverage);
         Self { key: object.key, distances, corner, color: object.color.map_or(WOOD, |color| color.pixel()) }
     }
 
@@ -67,15 +69,15 @@ impl Sprite {
     fn each_quad(
         &self,
         frame: &mut [u32],
-        body: &Body,
+        (body, heave): (&Body, Vec2),
         (size, cells): (Size, Size),
         paint: impl Fn(u32x4, Quad) -> u32x4,
     ) {
         let pixels = Vec2::from(size.to_pixels([1.0; 2]));
         let scale = pixels / Vec2::from(cells.to_pixels([1.0; 2]));
-        let [low, high] = body.bounds(0.35).map(|corner| (corner * scale).into());
+        let [low, high] = body.bounds(0.35).map(|corner| ((corner + heave) * scale).into());
         let (rect, back) = (size.rect().around(low, high, 0.5), Vec2::new(body.turn.x, -body.turn.y));
-        let (centre, origin) = (body.state.centre * scale, body.home * pixels - self.corner);
+        let (centre, origin) = ((body.state.centre + heave) * scale, body.home * pixels - self.corner);
         for (row, y) in frame.chunks_exact_mut(size.width).skip(rect.top).zip(rect.rows()) {
             let (y, mut x) = (y as f32 + 0.5, LANES + (rect.left as f32 + 0.5));
             let start = back.rotate(Vec2::new(0.0, y) - centre) + origin;
@@ -97,7 +99,7 @@ impl Sprite {
     }
 
     /// Takes it out of a picture whose alpha is the liquid's cover.
-    pub fn erase(&self, frame: &mut [u32], body: &Body, sizes: (Size, Size)) {
+    pub fn erase(&self, frame: &mut [u32], body: (&Body, Vec2), sizes: (Size, Size)) {
         self.each_quad(frame, body, sizes, |pixels, quad| {
             whole(to_planes(pixels)[3] * saturate(quad.distance + 0.5)) << 24
         });
@@ -108,7 +110,7 @@ impl Sprite {
     pub fn draw(
         &self,
         frame: &mut [u32],
-        body: &Body,
+        (body, heave): (&Body, Vec2),
         sizes @ (size, cells): (Size, Size),
         immersion: &Immersion,
         shading: f32,
@@ -121,10 +123,11 @@ impl Sprite {
         let (middle, light, per_node) =
             (2.0 * body.state.centre, body.local(body.state.centre + LIGHT) * 0.7, 1.0 / to_nodes.y);
         let ([low, high], far) = (body.bounds(0.0), 2.0 + to_nodes.x);
-        let falloff = LIGHT * (0.1 * shading / (high - low).max_element());
+        let clearness = saturate((255.0 - alpha) * (1.0 / 128.0));
+        let falloff = LIGHT * (0.16 * shading / (high - low).max_element());
         self.each_quad(
             frame,
-            body,
+            (body, heave),
             sizes,
             #[inline(always)]
             |pixels, Quad { x, y, place, distance }| {
@@ -132,7 +135,10 @@ impl Sprite {
                 let mut brightness = (x - middle.x) * falloff.x + (y - middle.y) * falloff.y;
                 if tilt.simd_gt(f32x4::ZERO).any() {
                     let facing = self.distances.at_four(place[0] + light.x, place[1] + light.y) - distance;
-                    brightness += (facing * tilt * 0.6 - saturate(distance + 1.3) * 0.3) * shading;
+                    // Only a soft sheen on the side of the light shows that it is solid. What is clear is bright all round.
+                    let sheen = facing.fast_max(facing * 0.3) * 0.3 * (1.0 - clearness)
+                        + (facing.abs() * 0.7 + 0.3) * clearness;
+                    brightness += sheen * tilt * tilt * tilt * shading;
                 }
                 // Deep inside it, only the waterline decides.
                 let depth = if distance.simd_lt(f32x4::splat(-1.0 / per_bevel)).all() {
@@ -154,7 +160,7 @@ impl Sprite {
                 let channel = |own: f32x4, below: f32x4| {
                     let lit = own * kept + lighter;
                     // The liquid before it both filters its light and adds its own.
-                    let seen = lit + (lit * (below * (0.12 / 255.0) - 0.28) + below * 0.17) * under;
+                    let seen = lit + (lit * (below * (0.1 / 255.0) - 0.3) + below * 0.26) * under;
                     below + (seen - below) * share
                 };
                 from_planes([channel(red, below[0]), channel(green, below[1]), channel(blue, below[2]), total])

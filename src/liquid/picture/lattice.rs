@@ -5,6 +5,7 @@ use crate::grid::sweep;
 use crate::liquid::domain::{Domain, SIDE};
 use crate::liquid::particles::Particle;
 use crate::simd::{whole, zip_low_64};
+use glam::Vec2;
 use std::ops::Range;
 use wide::f32x4;
 
@@ -12,6 +13,12 @@ use wide::f32x4;
 pub(super) const RING: usize = 4;
 /// Pixels of the domain from one node to the next.
 const SPACING: usize = SIDE / 2;
+
+/// In nodes: how far along a wall a blur goes for each row that it gains.
+const MOST_DETOUR: isize = 3;
+/// A streak reaches as far each way as its particle goes in these seconds, and over at most so many cells in all.
+const STREAK_TIME: f32 = 0.05;
+const LONGEST_STREAK: f32 = 5.0;
 
 /// A blocked node beside the liquid's space, and which of the eight around it its value comes from.
 struct Fringe {
@@ -29,6 +36,11 @@ pub(super) struct Lattice {
     pub runs: [Vec<f32>; 2],
     /// The free nodes that are right under a wall, in order.
     pub overhung: Vec<u32>,
+    /// From −1 at the left of the free space to 1 at its right. It is empty until it is needed.
+    pub across: Vec<f32>,
+    /// For each reach from 1: the nodes from which a sloping wall bars a blur up or down, each with the nearest node along
+    /// that wall at the same height. Without these, a level surface would be drawn notched where it meets the wall.
+    detours: [Vec<[u32; 2]>; RING],
     /// Two layers of them, the nearer first.
     fringe: Vec<Fringe>,
 }
@@ -37,7 +49,8 @@ impl Lattice {
     pub fn new(cells: Size) -> Self {
         let size = Size { width: 2 * cells.width, height: 2 * cells.height };
         let stride = (size.width + 2 * RING).next_multiple_of(4);
-        Self { size, stride, gain: Vec::new(), runs: Default::default(), overhung: Vec::new(), fringe: Vec::new() }
+        let (gain, runs, overhung, across, detours, fringe) = Default::default();
+        Self { size, stride, gain, runs, overhung, across, detours, fringe }
     }
 
     pub fn area(&self) -> usize {
@@ -58,6 +71,10 @@ impl Lattice {
     /// Whole rows, for `sweep!`.
     pub fn span(&self, rows: &Range<usize>) -> (usize, usize) {
         ((rows.start + RING) * self.stride, rows.len() * self.stride / 4)
+    }
+
+    pub fn nodes(&self, rows: &Range<usize>) -> Range<usize> {
+        (rows.start + RING) * self.stride..(rows.end + RING) * self.stride
     }
 
     fn around(&self) -> [isize; 8] {
@@ -96,6 +113,8 @@ impl Lattice {
         let mut is_known: Vec<bool> = self.gain.iter().map(|&gain| gain > 0.0).collect();
         let is_overhung = |&node: &usize| is_known[node] && !is_known[node - self.stride];
         self.overhung = (self.index(0, 1)..area).filter(is_overhung).map(|node| node as u32).collect();
+        self.across.clear();
+        self.find_detours();
         self.fringe.clear();
         for _ in 0..2 {
             let first = self.fringe.len();
@@ -106,13 +125,59 @@ impl Lattice {
                     .rev()
                     .fold(0, |bits, step| bits << 1 | u8::from(is_known[node.wrapping_add_signed(step)]));
                 if known != 0 {
-                    // A diagonal neighbour may lie on the wall's other side, so it counts only in a corner.
-                    self.fringe
-                        .push(Fringe { node: node as u32, sources: if known & 15 != 0 { known & 15 } else { known } });
+                    // A diagonal neighbour may lie on the wall's other side, so it counts only in a corner. Those in the
+                    // same row come first, since a surface is most often level.
+                    let sources = [known & 3, known & 15].into_iter().find(|&sources| sources != 0).unwrap_or(known);
+                    self.fringe.push(Fringe { node: node as u32, sources });
                 }
             }
             self.fringe[first..].iter().for_each(|fringe| is_known[fringe.node as usize] = true);
         }
+    }
+
+    fn find_detours(&mut self) {
+        let Self { gain, detours, stride, .. } = self;
+        detours.iter_mut().for_each(Vec::clear);
+        let slide = |node: usize, step: isize| {
+            let aside = |side: isize| {
+                let mut row = (0..=MOST_DETOUR)
+                    .map(|count| node.wrapping_add_signed(side * count))
+                    .take_while(|&at| gain[at] > 0.0);
+                row.find(|at| gain[at.wrapping_add_signed(step)] > 0.0)
+            };
+            Some(aside(1).or_else(|| aside(-1))?.wrapping_add_signed(step))
+        };
+        for node in (0..gain.len()).filter(|&node| gain[node] > 0.0) {
+            for step in [*stride as isize, -(*stride as isize)] {
+                let (mut at, mut is_barred) = (node, false);
+                for detours in detours.iter_mut() {
+                    let Some(next) = slide(at, step) else { break };
+                    is_barred |= next != at.wrapping_add_signed(step);
+                    detours.extend(is_barred.then_some([node as u32, next as u32]));
+                    at = next;
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub fn find_across(&mut self) {
+        let mut across = Vec::new();
+        for run in self.gain.chunk_by(|one, other| (*one > 0.0) == (*other > 0.0)) {
+            let length = run.len() as f32;
+            across.extend(
+                (0..run.len()).map(|node| if run[0] > 0.0 { (2.0 * node as f32 + 1.0) / length - 1.0 } else { 0.0 }),
+            );
+        }
+        // The runs end in whole nodes, and jump where a vessel branches.
+        self.blur(&(0..self.size.height), &[1, 2], &mut across, &mut vec![0.0; self.area()]);
+        for &Fringe { node, .. } in &self.fringe {
+            let [left, right] = [node - 1, node + 1].map(|beside| across[beside as usize]);
+            let beside = if left.abs() > right.abs() { left } else { right };
+            let upright = across[node as usize - self.stride] + across[node as usize + self.stride];
+            across[node as usize] = if upright == 0.0 { beside } else { upright.clamp(-1.0, 1.0) };
+        }
+        self.across = across;
     }
 
     /// Carries values a little way under the walls, so that the liquid meets them with no gap.
@@ -149,6 +214,20 @@ impl Lattice {
         values[self.stride + 1] += lower * across;
     }
 
+    /// The same, drawn out along its motion, as far as the walls are from it.
+    #[inline(never)]
+    pub fn streak(&self, particle: &Particle, amount: f32, values: &mut [f32]) {
+        let stride = Vec2::from(particle.velocity()) * (STREAK_TIME / 2.0);
+        let stride = stride.clamp_length_max(LONGEST_STREAK / 4.0);
+        for (strides, share) in [(0.0, 3.0), (1.0, 2.0), (-1.0, 2.0), (2.0, 1.0), (-2.0, 1.0)] {
+            let mut moved = *particle;
+            let cells = Size { width: self.size.width / 2, height: self.size.height / 2 };
+            moved.place((Vec2::from(particle.position()) + stride * strides).into(), cells);
+            let is_free = self.gain[self.locate(&moved).0] == 1.0;
+            self.splat(if is_free { &moved } else { particle }, amount * share / 9.0, values);
+        }
+    }
+
     /// Blurs by 1 2 1 with the nodes each of `reaches` away in turn, never across a wall.
     #[inline(never)]
     pub fn blur(&self, rows: &Range<usize>, reaches: &[usize], values: &mut [f32], scratch: &mut [f32]) {
@@ -159,9 +238,15 @@ impl Lattice {
                 [own + (((before - own) & near.simd_ge(reach)) + ((after - own) & far.simd_ge(reach))) * quarter]
             });
         };
+        let nodes = self.nodes(rows);
         for &reach in reaches {
             pass(0, reach, values, scratch);
             pass(1, reach, scratch, values);
+            for [node, other] in self.detours[reach - 1].iter().map(|pair| pair.map(|node| node as usize)) {
+                if nodes.contains(&node) && nodes.contains(&other) {
+                    values[node] += (scratch[other] - scratch[node]) * 0.25;
+                }
+            }
         }
     }
 }

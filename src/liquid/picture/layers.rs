@@ -6,7 +6,7 @@ use super::pack;
 use crate::grid::sweep;
 use crate::liquid::blend::members;
 use crate::liquid::particles::Particle;
-use crate::world::MOST_MATERIALS;
+use crate::liquid::strata::ALL_MATERIALS;
 use std::ops::Range;
 use wide::f32x4;
 
@@ -20,6 +20,8 @@ pub(super) struct Sources<'a> {
     pub particles: [&'a [Particle]; 2],
     pub ghosts: &'a [GhostParticle],
     pub rows: &'a Range<usize>,
+    /// The set of materials that draw threads, which single particles would make knotty.
+    pub thick: u64,
 }
 
 impl Sources<'_> {
@@ -36,7 +38,9 @@ impl Sources<'_> {
         for list in self.particles {
             for particle in list {
                 let amount = amount(particle);
-                if amount > 0.0 {
+                if self.thick >> (particle.material % 64) & 1 == 1 {
+                    lattice.streak(particle, amount, values);
+                } else if amount > 0.0 {
                     lattice.splat(particle, amount, values);
                 }
             }
@@ -61,22 +65,32 @@ impl Sources<'_> {
 }
 
 /// What the particles have in common.
-#[derive(Default)]
 pub(super) struct Census {
     /// Sets of materials: those that are present, and those that have more than one colour.
-    pub present: u32,
-    pub varied: u32,
+    pub present: u64,
+    pub varied: u64,
     /// The colour of one particle of each.
-    pub colors: [u32; MOST_MATERIALS],
+    pub colors: [u32; ALL_MATERIALS],
+}
+
+impl Default for Census {
+    fn default() -> Self {
+        Self { present: 0, varied: 0, colors: [0; ALL_MATERIALS] }
+    }
 }
 
 impl Census {
     #[inline(always)]
     pub fn count(&mut self, &Particle { material, color, .. }: &Particle) {
-        let (bit, known) = (1 << (material % 32), &mut self.colors[usize::from(material % 32)]);
+        let (bit, known) = (1 << (material % 64), &mut self.colors[usize::from(material)]);
         if *known != color || self.present & bit == 0 {
             (*known, self.varied, self.present) = (color, self.varied | self.present & bit, self.present | bit);
         }
+    }
+
+    /// The material that the others are seen in, which is water if there is any.
+    pub fn first(&self) -> usize {
+        members(self.present).next().unwrap_or(0)
     }
 
     pub fn is_layered(&self) -> bool {

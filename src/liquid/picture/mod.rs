@@ -5,19 +5,30 @@
 
 mod bodies;
 mod bubbles;
+mod cover;
+mod dab;
+mod drink;
 mod ghost_particles;
 mod interior;
+mod jets;
 mod lattice;
 mod layers;
+mod look;
 mod raster;
 mod shade;
 mod smoke;
+mod still;
 mod surface;
 mod whitewater;
 
+use super::bodies::Body;
+use super::drink::{Bubble, Drink};
+use super::gauge::Gauge;
+use super::jet::Slug;
 use super::options::Options;
 use super::stencil::lane;
 use super::still_line::StillLine;
+use super::strata::FOAM;
 use super::tank::Tank;
 use crate::backdrop::Backdrop;
 use crate::color::Color;
@@ -26,9 +37,12 @@ use crate::grid::Grid;
 use crate::simd::{clamp_lanes, rounded, whole};
 use crate::world::{Change, Objects, Role, Walls};
 use bodies::{Immersion, Sprite};
+use glam::Vec2;
 use lattice::Lattice;
+use look::Look;
 use raster::Raster;
-use shade::{Look, Nodes};
+use shade::Nodes;
+use still::Still;
 use surface::Surface;
 use wide::{f32x4, i16x8, i32x4, u8x16, u32x4};
 
@@ -133,10 +147,36 @@ impl Behind<'_> {
     }
 }
 
-/// Everything that is worked out afresh for each picture.
+/// What there is to draw.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    tank: &'a Tank,
+    options: &'a Options,
+    still_line: &'a StillLine,
+    slugs: &'a [Slug],
+    bubbles: &'a [Bubble],
+}
+
+impl<'a> Subject<'a> {
+    pub fn of(tank: &'a Tank, options: &'a Options, gauge: &'a Gauge, drink: &'a Drink) -> Self {
+        Self { tank, options, still_line: &gauge.still_line, slugs: &gauge.jets.0, bubbles: &drink.fizz.bubbles }
+    }
+
+    /// In cells: how far from its place a body is shown, as it rides a gauge's wave.
+    pub fn heave_of(&self, body: &Body) -> Vec2 {
+        let (line, [low, high]) = (self.still_line, body.bounds(0.5));
+        let is_afloat = line.at(low).0 * line.at(high).0 < 0.0;
+        if is_afloat { line.heave(body.state.centre) } else { Vec2::ZERO }
+    }
+}
+
+/// Everything that is worked out for a picture.
 struct Painter {
     lattice: Lattice,
     has_stale_walls: bool,
+    /// Whether the surface and the nodes are still those of the particles. Only a wave or a bubble has then moved.
+    is_shaded: bool,
+    still: Still,
     surface: Surface,
     nodes: Nodes,
     raster: Raster,
@@ -146,28 +186,42 @@ struct Painter {
 
 impl Painter {
     fn new(grid: Grid) -> Self {
-        let (surface, nodes, raster, smoke_row, frame) = Default::default();
-        Self { lattice: Lattice::new(grid.cells), has_stale_walls: true, surface, nodes, raster, smoke_row, frame }
+        let (is_shaded, still, surface, nodes, raster, smoke_row, frame) = Default::default();
+        Self {
+            lattice: Lattice::new(grid.cells),
+            has_stale_walls: true,
+            is_shaded,
+            still,
+            surface,
+            nodes,
+            raster,
+            smoke_row,
+            frame,
+        }
     }
 
-    fn paint(&mut self, tank: &Tank, size: Size, look: Look, behind: Behind) {
-        let Self { lattice, surface, nodes, frame, .. } = self;
+    fn paint(&mut self, subject @ Subject { tank, .. }: Subject, size: Size, look: Look, behind: Behind) {
+        let Self { lattice, still, surface, nodes, frame, .. } = self;
         if std::mem::take(&mut self.has_stale_walls) {
             lattice.fit(&tank.domain);
         }
+        if look.glass > 0.0 && lattice.across.is_empty() {
+            lattice.find_across();
+        }
         frame.resize(size.area(), 0);
-        surface.find(lattice, [&tank.particles, &tank.swept], &tank.bodies.list);
-        surface.trace_light(lattice);
-        nodes.shade(lattice, surface, look, !behind.backdrop.is_empty());
-        self.raster.draw(
-            frame,
-            size,
-            lattice,
-            nodes,
-            surface.census.is_layered().then_some(&surface.layers),
-            behind,
-            look.shading,
-        );
+        let is_fresh = !std::mem::replace(&mut self.is_shaded, true);
+        if is_fresh {
+            surface.find(lattice, [&tank.particles, &tank.swept], &tank.bodies.list, look);
+            surface.trace_light(lattice);
+            nodes.shade(lattice, surface, look, !behind.backdrop.is_empty());
+        }
+        let is_still = look.still_line.weight > 0.0 && surface.census.present != 0;
+        if is_still {
+            still.prepare(subject, look);
+            nodes.keep_plain(is_fresh);
+            nodes.straighten(lattice, still);
+        }
+        self.raster.draw(frame, size, lattice, nodes, surface, is_still.then_some(still), behind, look.shading);
         whitewater::draw(frame, size, lattice, surface, &tank.particles, look);
     }
 }
@@ -186,7 +240,7 @@ impl Picture {
     pub fn new(size: Size, grid: Grid) -> Self {
         Self {
             size,
-            walls: Walls::new(size),
+            walls: Walls::for_show(size),
             backdrop: Backdrop::new(size),
             sprites: Vec::new(),
             painter: Painter::new(grid),
@@ -196,6 +250,11 @@ impl Picture {
     /// One with the same backdrop, stretched, and no walls yet.
     pub fn resized(&self, size: Size, grid: Grid) -> Self {
         Self { backdrop: self.backdrop.resized(size), ..Self::new(size, grid) }
+    }
+
+    /// The particles or the options have changed.
+    pub fn outdate(&mut self) {
+        self.painter.is_shaded = false;
     }
 
     /// `dirty` is what the same changes have touched of the domain.
@@ -211,45 +270,63 @@ impl Picture {
         }
     }
 
-    pub fn draw(&mut self, tank: &Tank, options: &Options, still_line: StillLine) -> &[u32] {
+    pub fn draw(&mut self, subject @ Subject { tank, options, .. }: Subject) -> &[u32] {
         let look = Look {
             shading: options.shading,
             foam: options.foam,
             refraction: options.refraction,
+            glass: options.glass * options.shading,
             materials: &tank.materials.rows,
             mask: None,
-            still_line,
+            still_line: *subject.still_line,
         };
         let behind = Behind {
             background: premultiplied(unpack(options.common.background.pixel())),
             backdrop: &self.backdrop.pixels,
         };
-        self.painter.paint(tank, self.size, look, behind);
-        let Painter { lattice, nodes, frame, smoke_row, .. } = &mut self.painter;
+        self.painter.paint(subject, self.size, look, behind);
+        let Painter { lattice, nodes, surface, frame, smoke_row, .. } = &mut self.painter;
         let immersion = &Immersion { lattice, edge: &nodes.edge };
+        if surface.census.present >> FOAM & 1 == 1 && look.shading > 0.0 {
+            drink::draw_froth(frame, self.size, subject, surface, immersion);
+        }
+        drink::draw_fizz(frame, self.size, subject, immersion);
         tank.smoke.dye.as_ref().inspect(|dye| smoke::draw(frame, self.size, dye, immersion, smoke_row));
         for (sprite, body) in self.sprites.iter().zip(&tank.bodies.list) {
-            sprite.draw(frame, body, (self.size, tank.domain.grid.cells), immersion, look.shading);
+            sprite.draw(
+                frame,
+                (body, subject.heave_of(body)),
+                (self.size, tank.domain.grid.cells),
+                immersion,
+                look.shading,
+            );
         }
-        draw_walls(&mut self.painter.frame, &self.walls, behind, options.common.wall_color);
-        &self.painter.frame
+        draw_walls(frame, &self.walls, behind, options.common.wall_color);
+        jets::draw(frame, self.size, subject, (immersion, &self.walls.coverage), look);
+        frame
     }
 
     /// How much of each pixel a material covers as it is drawn, or all of them do.
-    pub fn outline(&self, tank: &Tank, still_line: StillLine, material: Option<u8>) -> Vec<f32> {
+    pub fn outline(&self, subject @ Subject { tank, .. }: Subject, material: Option<u8>) -> Vec<f32> {
         let mut painter = Painter::new(tank.domain.grid);
-        let mask = Some(material.map_or(u32::MAX, |material| 1 << material));
-        painter.paint(
-            tank,
-            self.size,
-            Look { materials: &tank.materials.rows, mask, still_line, ..Look::default() },
-            Behind::default(),
-        );
+        // Every layer of a gauge is water, and a head is no liquid.
+        let of_water = 1 | u64::MAX << (FOAM + 1);
+        let mask = material.map_or(!(1 << FOAM), |material| if material == 0 { of_water } else { 1 << material });
+        let look = Look {
+            materials: &tank.materials.rows,
+            mask: Some(mask),
+            still_line: *subject.still_line,
+            ..Look::default()
+        };
+        painter.paint(subject, self.size, look, Behind::default());
+        let Painter { lattice, nodes, frame, .. } = &mut painter;
+        let immersion = &Immersion { lattice, edge: &nodes.edge };
+        jets::draw(frame, self.size, subject, (immersion, &self.walls.coverage), look);
         for (sprite, body) in self.sprites.iter().zip(&tank.bodies.list) {
-            sprite.erase(&mut painter.frame, body, (self.size, tank.domain.grid.cells));
+            sprite.erase(frame, (body, subject.heave_of(body)), (self.size, tank.domain.grid.cells));
         }
         let shown = |(&pixel, &wall): (&u32, &u8)| ((pixel >> 24) * u32::from(255 - wall)) as f32 / (255.0 * 255.0);
-        painter.frame.iter().zip(&self.walls.coverage).map(shown).collect()
+        frame.iter().zip(&self.walls.coverage).map(shown).collect()
     }
 }
 

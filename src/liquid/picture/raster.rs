@@ -2,12 +2,17 @@
 
 use super::interior::Interior;
 use super::lattice::{Lattice, RING};
-use super::layers::{Layers, Seam};
-use super::shade::{Nodes, RIM, bubble, rim};
+use super::layers::Seam;
+use super::look::{RIM, TRUE_DEPTH, bubble, rim};
+use super::shade::Nodes;
+use super::still::Still;
+use super::surface::Surface;
 use super::{Behind, pack, premultiplied, straight};
 use crate::geometry::Size;
 use crate::liquid::mixture::saturate;
 use crate::liquid::stencil::lane;
+use crate::math::lerp;
+use glam::Vec2;
 use std::ops::Range;
 use wide::f32x4;
 
@@ -34,6 +39,36 @@ pub(super) struct Raster {
     interior: Interior,
 }
 
+/// A gauge's line, for one row of pixels.
+struct StillRow<'a> {
+    still: &'a Still,
+    /// In cells.
+    y: f32,
+    /// From the row of nodes above on, and the way to the next with its share.
+    depth: &'a [f32],
+    across: &'a [f32],
+    below: (usize, f32),
+    per_depth: f32,
+}
+
+impl StillRow<'_> {
+    #[inline(always)]
+    fn point(&self, (node, across): (u32, f32)) -> Vec2 {
+        Vec2::new((node as f32 + across + 0.5 - RING as f32) / 2.0, self.y)
+    }
+
+    /// The depth in true depths, and the place across the glass. Beside a wall, the deeper side is the one that has liquid.
+    #[inline(always)]
+    fn lighting(&self, (node, share): (u32, f32)) -> [f32; 2] {
+        let at = |node: usize| self.depth[node].max(self.depth[node + 1]);
+        let across = self.across.get(node as usize..).and_then(<[_]>::first_chunk);
+        [
+            lerp(at(node as usize), at(node as usize + self.below.0), self.below.1) * self.per_depth,
+            across.map_or(0.0, |&[left, right]| lerp(left, right, share)),
+        ]
+    }
+}
+
 /// The node before the centre of a pixel, counting the ring, and how far past it that is.
 fn locate(pixel: usize, pixels: usize, nodes: usize) -> (usize, f32) {
     let place = (pixel as f32 + 0.5) * nodes as f32 / pixels as f32 + (RING as f32 - 0.5);
@@ -49,7 +84,8 @@ impl Raster {
         size: Size,
         lattice: &Lattice,
         nodes: &Nodes,
-        layers: Option<&Layers>,
+        surface: &Surface,
+        still: Option<&Still>,
         behind: Behind,
         shading: f32,
     ) {
@@ -61,17 +97,26 @@ impl Raster {
             self.row = [0; 3].map(|_| vec![f32x4::ZERO; lattice.stride]);
         }
         self.interior.upper = None;
+        let layers = surface.census.is_layered().then_some(&surface.layers);
         let (pixel, mut sorted) = (lattice.size.height as f32 / size.height as f32, 0);
         for (y, row) in frame.chunks_exact_mut(size.width).enumerate() {
             let (node_row, down) = locate(y, size.height, lattice.size.height);
             let start = node_row * lattice.stride;
             let seam = layers.map(|layers| Seam { layers, body: &nodes.body, start, down, stride: lattice.stride });
+            let still = still.map(|still| StillRow {
+                still,
+                y: (node_row as f32 + down + 0.5 - RING as f32) / 2.0,
+                depth: &surface.depth[start..],
+                across: lattice.across.get(start..).unwrap_or_default(),
+                below: (lattice.stride, down),
+                per_depth: 1.0 / (TRUE_DEPTH * lattice.size.height as f32),
+            });
             if node_row + 1 < nodes.rows.start || node_row >= nodes.rows.end {
                 behind.copy(y * size.width, row);
                 continue;
             }
             if std::mem::replace(&mut sorted, node_row) != node_row {
-                self.sort(&nodes.edge[start..], seam.as_ref(), lattice.stride, pixel);
+                self.sort(&nodes.edge[start..], seam.as_ref(), still.as_ref(), lattice.stride, pixel);
             }
             for (stretch, span) in &self.stretches {
                 let (columns, out) = (&self.columns[span.clone()], &mut row[span.clone()]);
@@ -95,14 +140,22 @@ impl Raster {
                         .for_each(|(value, (&above, &below))| *value = above + (below - above) * down);
                 }
                 let seam = seam.as_ref().filter(|_| *stretch == Stretch::Seam);
-                draw_edge(&self.row, seam, columns, [span.start, y], (behind, size), (pixel, shading), out);
+                draw_edge(
+                    &self.row,
+                    (seam, still.as_ref()),
+                    columns,
+                    [span.start, y],
+                    (behind, size),
+                    (pixel, shading),
+                    out,
+                );
             }
         }
     }
 
     /// `edge` begins with the upper of two rows of nodes, and `pixel` is the nodes to a pixel.
     #[inline(never)]
-    fn sort(&mut self, edge: &[f32x4], seam: Option<&Seam>, stride: usize, pixel: f32) {
+    fn sort(&mut self, edge: &[f32x4], seam: Option<&Seam>, still: Option<&StillRow>, stride: usize, pixel: f32) {
         self.stretches.clear();
         let (upper, lower, outside) = (&edge[..stride], &edge[stride..][..stride], (-0.5 * pixel).max(-3.9));
         let mut stretch = Stretch::Air;
@@ -111,11 +164,12 @@ impl Raster {
             let [first, second, third, fourth] = [upper[node], upper[node + 1], lower[node], lower[node + 1]];
             let most = first.fast_max(second).fast_max(third.fast_max(fourth)).to_array();
             let least = first.fast_min(second).fast_min(third.fast_min(fourth)).to_array()[0];
-            let found = if most[0] <= outside && most[3] == 0.0 {
+            let is_drawn_on = still.is_some_and(|row| row.still.is_near(row.point((node as u32, 0.5))));
+            let found = if most[0] <= outside && most[3] == 0.0 && !is_drawn_on {
                 Stretch::Air
             } else if seam.is_some_and(|seam| seam.sides(node).is_some()) {
                 Stretch::Seam
-            } else if least >= RIM - 0.01 {
+            } else if least >= RIM - 0.01 && !is_drawn_on {
                 Stretch::Inside
             } else {
                 Stretch::Edge
@@ -137,7 +191,7 @@ fn between(row: &[f32x4], (node, across): (u32, f32)) -> f32x4 {
 #[inline(never)]
 fn draw_edge(
     [body, edge, bend]: &[Vec<f32x4>; 3],
-    seam: Option<&Seam>,
+    (seam, still): (Option<&Seam>, Option<&StillRow>),
     columns: &[(u32, f32)],
     [left, y]: [usize; 2],
     (behind, size): (Behind, Size),
@@ -153,6 +207,13 @@ fn draw_edge(
         let mut color =
             crossing.1.as_ref().map_or_else(|| between(body, column), |line| line.color(column.1, per_node));
         let ([inside, .., tint], mut bare) = (edge.to_array(), behind.at(y * size.width + x));
+        if let Some(row) = still {
+            color = row.still.layered(color, row.point(column), 2.0 * per_node, || row.lighting(column));
+            if inside < pixel {
+                let far = premultiplied(row.still.far_side(row.point(column), 2.0 * per_node));
+                bare = far + bare * (f32x4::ONE - lane::<3>(far));
+            }
+        }
         if tint > 0.0 && inside < pixel {
             let film = premultiplied(bubble(color, inside, tint)) * (tint * shading);
             bare = film + bare * (f32x4::ONE - lane::<3>(film));

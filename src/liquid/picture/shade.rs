@@ -1,66 +1,25 @@
-//! How the liquid looks: its body at each node, and its rim at each pixel near the outline.
+//! Gives each node its colour, and its distance from the outline.
 
 use super::bubbles::Bubbles;
 use super::lattice::{Lattice, RING};
 use super::layers::NOTHING;
+use super::look::{ALPHA, Finish, HALF_DARK, Light, Look, RGB, RIM, TRUE_DEPTH, Tones, creamed, in_glass, mix, pale};
+use super::still::Still;
 use super::surface::Surface;
-use super::unpack;
+use crate::liquid::blend::members;
 use crate::liquid::mixture::saturate;
 use crate::liquid::stencil::lane;
-use crate::liquid::still_line::StillLine;
+use crate::liquid::strata::FOAM;
 use crate::math::clamp;
-use crate::simd::{clamp_lanes, load, quads};
-use crate::world::Material;
+use crate::simd::{load, quads};
 use glam::Vec2;
 use std::ops::Range;
 use wide::f32x4;
 
-/// In nodes, as the level measures them: how far inside the outline the rim reaches, and how far outside it matters.
-pub(super) const RIM: f32 = 4.5;
+/// In nodes, as the level measures them: how far outside the outline its distance matters.
 const OUTSIDE: f32 = -4.0;
-/// In heights: the depth at which the liquid shows its own colour. Above that it is paler, and below it darker.
-const TRUE_DEPTH: f32 = 0.11;
-/// In true depths past the first.
-const HALF_DARK: f32 = 2.2;
+const HEAD: usize = FOAM as usize;
 const INSIDE: f32x4 = f32x4::new([RIM, 0.0, 0.0, 0.0]);
-const ALPHA: f32x4 = f32x4::new([0.0, 0.0, 0.0, 1.0]);
-const RGB: f32x4 = f32x4::new([1.0, 1.0, 1.0, 0.0]);
-
-/// What the options ask for, each 0 for none.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Look<'a> {
-    pub shading: f32,
-    pub foam: f32,
-    pub refraction: f32,
-    pub materials: &'a [Material],
-    /// For a field: the set of materials that are drawn white, while the rest are not drawn.
-    pub mask: Option<u32>,
-    pub still_line: StillLine,
-}
-
-impl Look<'_> {
-    #[inline(always)]
-    pub fn color(&self, color: u32, material: usize) -> f32x4 {
-        match self.mask {
-            Some(mask) => RGB + ALPHA * (mask >> material & 1) as f32,
-            None => unpack(color) * (RGB + ALPHA * self.materials[material].opacity),
-        }
-    }
-
-    /// Grains have no gloss, and only thin liquid foams.
-    #[inline(always)]
-    pub fn finish(&self, material: usize) -> Finish {
-        let row = &self.materials[material];
-        let is_grainy = row.friction > 0.0;
-        Finish { is_grainy, foam: if is_grainy || row.viscosity > 0.001 { 0.0 } else { self.foam } }
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Finish {
-    pub is_grainy: bool,
-    pub foam: f32,
-}
 
 /// Each array has a value for each node.
 #[derive(Default)]
@@ -74,56 +33,11 @@ pub(super) struct Nodes {
     /// The rows, counting the ring, outside which there is only air.
     pub rows: Range<usize>,
     bubbles: Bubbles,
+    /// The body and the edge, before they were straightened.
+    plain: [Vec<f32x4>; 2],
 }
 
-#[inline(always)]
-fn mix(from: f32x4, to: f32x4, share: f32) -> f32x4 {
-    from + (to - from) * share
-}
-
-/// The colour of liquid of the colour `own` where it is thinnest. By Beer and Lambert's law, that is a root of it.
-#[inline(always)]
-pub(super) fn pale(own: f32x4) -> f32x4 {
-    mix(own, own.sqrt(), 0.9) * 0.98 + 0.02
-}
-
-/// What depth and waves do to the liquid's colour. The lanes are four nodes, or else all the same one.
-#[derive(Clone, Copy)]
-struct Light {
-    thickness: f32x4,
-    paleness: f32x4,
-    darkness: f32x4,
-    caustic: f32x4,
-}
-
-impl Light {
-    /// `deep` is in true depths, and at `half_dark` more of them the liquid is half as dark as it gets.
-    #[inline(always)]
-    fn at(deep: f32x4, bulk: f32x4, caustic: f32x4, half_dark: f32) -> Self {
-        let (thickness, shallow) = (saturate(bulk * 1.6 - 0.5), saturate(1.0 - deep));
-        let beyond = clamp_lanes(deep - 1.0, f32x4::ZERO, f32x4::splat(99.0));
-        Self {
-            thickness,
-            paleness: shallow * shallow * (0.45 + 0.25 * thickness) + (1.0 - thickness) * 0.1,
-            darkness: beyond / (beyond + half_dark),
-            caustic: clamp_lanes(caustic * 3.0, f32x4::splat(-0.1), f32x4::splat(0.3)),
-        }
-    }
-
-    #[inline(always)]
-    fn on(self, own: f32x4, pale: f32x4) -> f32x4 {
-        let lit = own + (pale - own) * self.paleness;
-        let lit = lit + (own * (own * 0.55 + 0.2) - lit) * self.darkness;
-        saturate(lit + (pale - lit * 0.6) * self.caustic)
-    }
-
-    #[inline(always)]
-    fn opacity(self) -> f32x4 {
-        0.9 + 0.08 * self.thickness
-    }
-}
-
-/// Most nodes lie well inside the first material, where there is no outline, gloss or foam, so they go four at a time.
+/// Most nodes lie well inside one material, where there is no outline, gloss or foam, so they go four at a time.
 /// Shades those from `first` on for as long as that is so, and says how many they were.
 #[inline(never)]
 fn shade_depths(
@@ -133,7 +47,7 @@ fn shade_depths(
     per_depth: f32,
     shading: f32,
 ) -> usize {
-    let (count, pale) = (bodies.len() / 4, pale(own));
+    let (count, Tones { pale, deep, .. }) = (bodies.len() / 4, Tones::of(own));
     let run = |values| quads(values, first, count);
     let (level, bulk, foam) = (run(&surface.level), run(&surface.bulk), run(&surface.foam));
     let (depth, caustic, edges) =
@@ -147,11 +61,11 @@ fn shade_depths(
             return 4 * index;
         }
         let light = Light::at(load(depth[index]) * per_depth, load(bulk[index]), load(caustic[index]), HALF_DARK);
-        let channel = |own: f32x4, pale: f32x4| mix(own, light.on(own, pale), shading);
+        let channel = |own: f32x4, pale: f32x4, deep: f32x4| mix(own, light.on(Tones { own, pale, deep }), shading);
         *bodies = f32x4::transpose([
-            channel(lane::<0>(own), lane::<0>(pale)),
-            channel(lane::<1>(own), lane::<1>(pale)),
-            channel(lane::<2>(own), lane::<2>(pale)),
+            channel(lane::<0>(own), lane::<0>(pale), lane::<0>(deep)),
+            channel(lane::<1>(own), lane::<1>(pale), lane::<1>(deep)),
+            channel(lane::<2>(own), lane::<2>(pale), lane::<2>(deep)),
             mix(lane::<3>(own), lane::<3>(own) * light.opacity(), shading),
         ]);
         edges[index] = [INSIDE, INSIDE, INSIDE, INSIDE];
@@ -176,19 +90,27 @@ impl Nodes {
         self.rows = if is_straightened { 0..area / stride } else { surface.rows.start..surface.rows.end + 2 * RING };
         let Surface { fullness, bulk, level, census, layers, foam, depth, caustic, .. } = surface;
         let ([across, down], is_uniform, is_layered) = (&lattice.runs, census.is_uniform(), census.is_layered());
-        let first = census.present.trailing_zeros() as usize % 32;
+        let first = census.first();
         let (mut own, mut finish) = (look.color(census.colors[first], first), look.finish(first));
         let per_depth = 1.0 / (TRUE_DEPTH * lattice.size.height as f32);
-        let (usual, is_plain) = ((own, finish), !has_backdrop && !finish.is_grainy && census.varied >> first & 1 == 0);
+        let cream = (census.present >> FOAM & 1 == 1).then(|| [own, look.color(census.colors[HEAD], HEAD)]);
+        let is_plain = |&material: &usize| {
+            let Finish { is_grainy, is_thick, .. } = look.finish(material);
+            let is_even = !has_backdrop && census.varied >> material & 1 == 0 && !is_grainy && !is_thick;
+            is_even && (material == first && material != HEAD || material > HEAD)
+        };
+        let plain = members(census.present).filter(is_plain).fold(0_u64, |set, material| set | 1 << material);
         for row in surface.rows.clone() {
             let (mut next, end) = (lattice.index(0, row), lattice.index(lattice.size.width, row));
             while next < end {
                 let node = next;
-                if is_plain && node % 4 == 0 && bulk[node] > 0.9 {
+                let material = if is_layered { layers.materials[node].into() } else { first };
+                if node % 4 == 0 && bulk[node] > 0.9 && plain >> (material % 64) & 1 == 1 {
                     let nodes = [&mut self.body[node..end], &mut self.edge[node..end]];
-                    next += shade_depths(nodes, (surface, node), (usual.0, first as u8), per_depth, look.shading);
+                    let color = look.color(census.colors[material], material);
+                    next += shade_depths(nodes, (surface, node), (color, material as u8), per_depth, look.shading);
                     if next > node {
-                        (own, finish) = usual;
+                        (own, finish) = (color, look.finish(material));
                         continue;
                     }
                 }
@@ -231,44 +153,39 @@ impl Nodes {
                 {
                     (own, finish) = (look.color(layers.colors[node], material.into()), look.finish(material.into()));
                 }
-                // The first material, which is water if there is any, is the one that the others are seen in.
-                let is_blob = is_layered && usize::from(layers.materials[node]) != first;
                 let mut color = own;
                 if finish.is_grainy {
                     self.edge[node] *= f32x4::new([1.0, 0.0, 0.0, 0.0]);
                     let deep = depth[node] * per_depth;
                     color = own * (ALPHA + RGB * (1.0 - look.shading * 0.22 * deep / (deep + 2.0)));
-                } else if look.shading > 0.0 {
-                    let half_dark = if is_blob { 12.0 } else { HALF_DARK };
+                } else if look.shading > 0.0 && material != HEAD {
+                    // The strata of a gauge are no blobs.
+                    let is_blob = material != first && material < HEAD;
+                    let (half_dark, tones) = (if is_blob { 12.0 } else { HALF_DARK }, Tones::of(own));
                     let light =
                         Light::at((depth[node] * per_depth).into(), bulk[node].into(), caustic[node].into(), half_dark);
-                    let lit = light.on(own, pale(own));
-                    // The bulk stands for a thickness, so a drop is a dome, and mirrors the light up and to the left.
-                    let gloss = if bulk[node] < 0.85 {
-                        let [x, y] = slope(bulk);
-                        let aside = ((x - 0.042) * (x - 0.042) + (y - 0.05) * (y - 0.05)) * 1300.0;
-                        clamp(1.0 - aside, 0.0, 1.0)
-                            * clamp(level[node] * 4.0 - 0.8, 0.0, 1.0)
-                            * clamp(3.4 - 4.0 * bulk[node], 0.0, 1.0)
-                    } else {
-                        0.0
+                    let mut lit = match finish.is_thick {
+                        true => syrup(tones, bulk[node], slope(bulk), depth[node] * per_depth),
+                        false if bulk[node] < 0.85 => drop(light.on(tones), bulk[node], slope(bulk), level[node]),
+                        false => light.on(tones),
                     };
-                    let mut lit = mix(lit, f32x4::ONE, 0.7 * gloss * gloss);
                     if is_blob && layers.dome[node] > 0.01 {
-                        // A blob in another liquid is rounded too: lit on top, and darker toward its edge.
-                        let ([x, y], edge) = (slope(&layers.dome), 1.0 - layers.margin[node]);
-                        let facing = clamp(-6.0 * x - 12.0 * y, -1.0, 1.0);
-                        lit = mix(
-                            mix(lit, pale(own), facing.max(0.0) * 0.7),
-                            lit * (lit * 0.5 + 0.3),
-                            clamp(-facing * 0.3, 0.0, 1.0) + 0.25 * edge * edge,
-                        );
+                        lit = blob(lit, tones, slope(&layers.dome), 1.0 - layers.margin[node], finish);
                     }
                     color = mix(own, lit * RGB + own * ALPHA * light.opacity(), look.shading);
                 }
                 let froth = finish.foam * clamp(foam[node] * (1.5 - 0.9 * bulk[node]), 0.0, 0.8);
                 self.body[node] = mix(color, pale(own) * 0.25 + 0.75, froth);
             }
+        }
+        if let Some(colors) = cream.filter(|_| is_layered && look.shading > 0.0) {
+            self.cloud(lattice, surface, colors, look.shading);
+        }
+        if look.shading > 0.0 && surface.glow.color != f32x4::ZERO {
+            self.shine(lattice, surface, look);
+        }
+        for node in lattice.nodes(&surface.rows).take_while(|_| look.glass > 0.0) {
+            self.body[node] = in_glass(self.body[node], lattice.across[node], look.glass);
         }
         if look.shading > 0.0 && !look.finish(first).is_grainy {
             self.bubbles.tint(lattice, surface, &mut self.edge);
@@ -278,66 +195,92 @@ impl Nodes {
         if has_backdrop {
             lattice.extend(&mut self.bend);
         }
-        if is_straightened {
-            self.straighten(lattice, look.still_line, look.color(census.colors[first], first));
+    }
+
+    /// Liquid and its head shade into each other. `colors` are theirs.
+    #[inline(never)]
+    fn cloud(&mut self, lattice: &Lattice, Surface { layers, rows, .. }: &Surface, colors: [f32x4; 2], shading: f32) {
+        for node in lattice.nodes(rows).filter(|&node| layers.dome[node] > 0.01) {
+            let is_foam = layers.materials[node] == FOAM;
+            self.body[node] = creamed(self.body[node], colors, is_foam, layers.dome[node] * shading);
         }
     }
 
-    /// Moves the outline onto a gauge's line. Where no particle is near, the liquid has the colour `plain`.
+    /// What glows is brightest where it is thickest, and lights up the liquid around it.
     #[inline(never)]
-    fn straighten(&mut self, lattice: &Lattice, line: StillLine, plain: f32x4) {
+    fn shine(&mut self, lattice: &Lattice, surface: &Surface, look: Look) {
+        let Surface { glow, layers, census, rows, .. } = surface;
+        let tint = glow.color * RGB;
+        // As a film does, it overexposes toward yellow and white.
+        let core = saturate(tint * tint.sqrt() * 1.2 + tint.sqrt() * f32x4::new([0.3, 0.85, 0.55, 0.0]));
+        for node in lattice.nodes(rows).filter(|&node| glow.light[node] > 0.004) {
+            let material = if census.is_layered() { layers.materials[node].into() } else { census.first() };
+            let (light, body) = (glow.light[node] * look.shading, &mut self.body[node]);
+            *body = match look.materials.get(material).is_some_and(|row| row.glow > 0.0) {
+                true => mix(*body, core + *body * ALPHA, clamp(light * light * 0.85 - 0.12, 0.0, 1.0)),
+                false => {
+                    *body
+                        + (f32x4::ONE - *body) * tint * tint * clamp(light.sqrt() * 0.5 + light * 0.5 - 0.03, 0.0, 0.7)
+                }
+            };
+        }
+    }
+
+    /// Keeps what `straighten` will change, or puts that back.
+    pub fn keep_plain(&mut self, is_fresh: bool) {
+        for (values, plain) in [&mut self.body, &mut self.edge].into_iter().zip(&mut self.plain) {
+            if is_fresh { plain.clone_from(values) } else { values.clone_from(plain) }
+        }
+    }
+
+    /// Moves the outline onto a gauge's line.
+    #[inline(never)]
+    pub fn straighten(&mut self, lattice: &Lattice, still: &Still) {
+        let line = &still.line;
         let rows = self.edge.chunks_exact_mut(lattice.stride).zip(self.body.chunks_exact_mut(lattice.stride));
         for (y, (edges, bodies)) in rows.enumerate() {
-            let at = |x: usize| line.at((Vec2::new(x as f32, y as f32) + (0.5 - RING as f32)) / 2.0);
-            let (first, last) = (at(0), at(lattice.stride));
+            let point = |x: usize| (Vec2::new(x as f32, y as f32) + (0.5 - RING as f32)) / 2.0;
+            let (first, last) = (line.at(point(0)), line.at(point(lattice.stride)));
             if first.1 + last.1 == 0.0 && first.0 * last.0 > 0.0 {
                 continue;
             }
             for (x, (edge, body)) in edges.iter_mut().zip(bodies).enumerate() {
-                let (under, weight) = at(x);
-                *edge =
-                    mix(*edge, f32x4::new([clamp(2.0 * under, OUTSIDE, RIM), -line.down.x, -line.down.y, 0.0]), weight);
+                let ((under, weight), [rise, slope, ..]) = (line.at(point(x)), still.profile(point(x)).to_array());
+                let normal = line.down.perp() * slope - line.down;
+                *edge = mix(
+                    *edge,
+                    f32x4::new([clamp(2.0 * (under + rise), OUTSIDE, RIM), normal.x, normal.y, 0.0]),
+                    weight,
+                );
                 if weight > 0.0 && body.simd_eq(f32x4::ZERO).all() {
-                    *body = plain;
+                    *body = still.uppermost;
                 }
             }
         }
     }
 }
 
-/// Lights the body's colour as a rounded edge. `edge` is as the nodes have it, with `pixel` the nodes to a pixel.
+/// The bulk stands for a thickness, so a drop is a dome, and mirrors the light up and to the left.
 #[inline(always)]
-pub(super) fn rim(body: f32x4, edge: f32x4, pixel: f32, strength: f32) -> f32x4 {
-    let [inside, x, y, _] = edge.to_array();
-    // Toward the light, which is above and a little to the left.
-    let (facing, tilt) = (-0.42 * x - 0.9 * y, clamp(1.0 - inside * (1.0 / RIM), 0.0, 1.0));
-    let bands = f32x4::new([
-        // The very edge reflects most, and is darker than what it lets through.
-        1.0 - inside / (0.45 + 0.5 * pixel),
-        // A highlight lies just inside the side that faces the light.
-        1.0 - (inside - 0.62).abs() / (0.42 + 0.4 * pixel),
-        // Light that has crossed the liquid gathers inside the far side.
-        1.0 - (inside - 1.1).abs() * 0.7,
-        tilt * tilt,
-    ]);
-    let glint = clamp(-0.72 * x - 0.69 * y - 0.72, 0.0, 1.0) * 3.4;
-    let sides = f32x4::new([
-        0.55 - 0.25 * facing,
-        clamp(facing, 0.0, 1.0) * 0.55 + glint * 0.6,
-        -0.45 * facing,
-        0.1 + 0.14 * facing,
-    ]);
-    let shares = saturate(saturate(bands) * sides * strength);
-    let (dark, light) = ((body * (body * 0.5 + 0.22)) * RGB + ALPHA * 0.95, pale(body) * RGB + body * ALPHA);
-    let color = body + (light - body) * (lane::<2>(shares) + lane::<3>(shares));
-    let color = color + (dark - color) * lane::<0>(shares);
-    color + (f32x4::ONE - color) * lane::<1>(shares)
+fn drop(lit: f32x4, bulk: f32, [x, y]: [f32; 2], level: f32) -> f32x4 {
+    let aside = ((x - 0.042) * (x - 0.042) + (y - 0.05) * (y - 0.05)) * 1300.0;
+    let gloss = clamp(1.0 - aside, 0.0, 1.0) * clamp(level * 4.0 - 0.8, 0.0, 1.0) * clamp(3.4 - 4.0 * bulk, 0.0, 1.0);
+    mix(lit, f32x4::ONE, 0.7 * gloss * gloss)
 }
 
-/// The liquid before and behind a bubble, which is thicker toward its edge. As its `tint` fades, it takes a deeper
-/// colour, since a pale one would turn grey over black.
+/// Thick liquid has no waves to break up the light. It shines through on its far side, under one long highlight.
 #[inline(always)]
-pub(super) fn bubble(body: f32x4, inside: f32, tint: f32) -> f32x4 {
-    let faded = body * (body * 0.7 + 0.3);
-    mix(faded, mix(body, pale(body), 0.25 - 0.07 * inside), tint * tint) * RGB + body * ALPHA
+fn syrup(Tones { own, pale, deep }: Tones, bulk: f32, [x, y]: [f32; 2], depth: f32) -> f32x4 {
+    let (facing, thickness) = (0.8 * x + 0.6 * y, clamp(bulk * 2.0 - 0.9, 0.0, 1.0));
+    let body = mix(mix(own, pale, 0.45), mix(own, deep, depth / (depth + 1.0)), thickness);
+    let gloss = clamp(1.0 - (facing - 0.045).abs() * 34.0, 0.0, 1.0);
+    mix(mix(body, pale, clamp(-facing * 9.0, 0.0, 0.8)), f32x4::ONE, 0.62 * gloss * gloss)
+}
+
+/// A blob in another liquid is rounded too: lit on top, unless it glows, and darker toward its edge.
+#[inline(always)]
+fn blob(lit: f32x4, Tones { pale, .. }: Tones, [x, y]: [f32; 2], edge: f32, finish: Finish) -> f32x4 {
+    let facing = clamp(-6.0 * x - 12.0 * y, -1.0, 1.0) * (1.0 - finish.glow);
+    let shade = clamp(-facing * 0.3, 0.0, 1.0) + 0.25 * edge * edge * (1.0 - finish.glow);
+    mix(mix(lit, pale, facing.max(0.0) * 0.7), lit * (lit * 0.5 + 0.3), shade)
 }

@@ -3,7 +3,9 @@
 use super::ghost_particles::GhostParticles;
 use super::lattice::{Lattice, RING};
 use super::layers::{Census, Layers, NARROW, Sources};
+use super::look::Look;
 use crate::grid::sweep;
+use crate::liquid::blend::members;
 use crate::liquid::bodies::Body;
 use crate::liquid::mixture::saturate;
 use crate::liquid::particles::Particle;
@@ -13,11 +15,21 @@ use wide::f32x4;
 
 /// The blurs that find the liquid's broad shape.
 const WIDE: &[usize] = &[2, 3, 4];
+const GLOW: &[usize] = &[2, 3, 4, 4, 4];
 /// The fullness at the outline of a thick body, and of a drop or a sheet, which the blur leaves fainter.
 const THICK_OUTLINE: f32 = 0.5;
 const THIN_OUTLINE: f32 = 0.34;
 /// The most that the particles' unevenness adds to the fullness.
 const RIPPLE: f32 = 0.12;
+
+/// The light that glowing materials give off.
+#[derive(Default)]
+pub(super) struct Glow {
+    /// Of the first of them, or 0 if there is none.
+    pub color: f32x4,
+    /// For each node. It is about 1 deep inside them, and more where they are hot.
+    pub light: Vec<f32>,
+}
 
 /// Each array has a value for each node.
 #[derive(Default)]
@@ -36,13 +48,14 @@ pub(super) struct Surface {
     pub depth: Vec<f32>,
     /// How much the waves above have gathered that light, or spread it.
     pub caustic: Vec<f32>,
+    pub glow: Glow,
     ghosts: GhostParticles,
     scratch: Vec<f32>,
 }
 
 impl Surface {
     #[inline(never)]
-    pub fn find(&mut self, lattice: &Lattice, particles: [&[Particle]; 2], bodies: &[Body]) {
+    pub fn find(&mut self, lattice: &Lattice, particles: [&[Particle]; 2], bodies: &[Body], look: Look) {
         let (mut top, mut bottom, mut has_foam, mut census) =
             (f32x4::splat(f32::MAX), f32x4::ZERO, false, Census::default());
         for list in particles {
@@ -58,8 +71,10 @@ impl Surface {
         self.ghosts.find(lattice, &self.rows, bodies, particles[0], !census.is_uniform());
 
         lattice.clear(&mut self.scratch);
+        let thick = members(census.present)
+            .fold(0, |set, material| set | u64::from(look.finish(material).is_thick) << material);
         let (sources, scratch) =
-            (Sources { particles, ghosts: &self.ghosts.list, rows: &self.rows }, &mut self.scratch);
+            (Sources { particles, ghosts: &self.ghosts.list, rows: &self.rows, thick }, &mut self.scratch);
         sources.spread(lattice, |_| 1.0, &mut self.fullness, scratch);
         if has_foam {
             Sources { ghosts: &[], ..sources }.spread(lattice, |particle| particle.foam, &mut self.foam, scratch);
@@ -69,8 +84,26 @@ impl Surface {
         if !census.is_uniform() {
             self.layers.find(lattice, sources, &census, &self.fullness, scratch);
         }
-        self.census = census;
+        if thick == census.present {
+            lattice.blur(&self.rows, &[2], &mut self.fullness, scratch);
+        }
+        let glowing = members(census.present).find(|&material| look.materials[material].glow * look.shading > 0.0);
+        self.glow.color = glowing.map_or(f32x4::ZERO, |material| look.color(census.colors[material], material));
+        if glowing.is_some() {
+            let shine = |particle: &Particle| {
+                look.materials[usize::from(particle.material)].glow * (0.9 + 0.35 * particle.heat)
+            };
+            sources.spread_any(lattice, &shine, &mut self.glow.light, scratch);
+            lattice.blur(&self.rows, GLOW, &mut self.glow.light, scratch);
+        }
         self.find_level(lattice);
+        if thick == census.present {
+            // Thick liquid fills its own creases.
+            sweep!(lattice.span(&self.rows); [level = &mut self.level]; [bulk = &self.bulk, 0] {
+                [level.fast_max((bulk - 0.5) * 2.2)]
+            });
+        }
+        self.census = census;
     }
 
     #[inline(never)]
@@ -86,6 +119,7 @@ impl Surface {
         ] {
             let rise = |other: f32x4, run: f32x4| (other - own) & run.simd_gt(f32x4::ZERO);
             let (x, y) = (rise(east, to_east) - rise(west, to_west), rise(south, to_south) - rise(north, to_north));
+            let y = y + (y & (to_south * to_north).simd_eq(f32x4::ZERO));
             let near = fullness - (saturate(own * 4.0 - 0.8) * (THICK_OUTLINE - THIN_OUTLINE) + THIN_OUTLINE);
             // The bulk is steepest across a long, even surface. There it gives the outline, which the particles' own
             // unevenness would ripple.

@@ -1,14 +1,15 @@
 //! What is too small for the outline: drops of spray, and the bubbles of foam.
 
+use super::dab::dab;
 use super::lattice::Lattice;
-use super::shade::{Finish, Look, pale};
+use super::look::{Finish, Look, pale};
 use super::surface::Surface;
-use super::{pack, premultiplied, straight, unpack};
+use super::{pack, unpack};
 use crate::geometry::{Segment, Size};
 use crate::liquid::blend::members;
 use crate::liquid::mixture::saturate;
 use crate::liquid::particles::{PER_CELL, Particle};
-use crate::liquid::stencil::lane;
+use crate::liquid::strata::FOAM;
 use crate::math::clamp;
 use wide::f32x4;
 
@@ -31,26 +32,10 @@ pub(super) fn draw(
     if look.shading > 0.0 && members(surface.census.present).any(|material| look.finish(material).is_grainy) {
         draw_grains(frame, size, lattice, surface, particles, look, scale);
     }
-    let mut paint = |path: Segment, radius: f32, color: &dyn Fn(f32, f32) -> f32x4| {
-        let rect = size.rect().around(path.from, path.to, radius + 0.5);
-        // A drop under a pixel wide grows fainter, and no thinner.
-        let (drawn, strength) = (radius.max(0.5), (4.0 * radius * radius).min(1.0));
-        for y in rect.rows() {
-            for (x, pixel) in rect.columns().zip(&mut frame[y * size.width + rect.left..]) {
-                let (x, y) = (x as f32 + 0.5, y as f32 + 0.5);
-                let cover = clamp(drawn + 0.5 - path.distance_squared(x, y).sqrt(), 0.0, 1.0) * strength;
-                if cover > 0.0 {
-                    let over = premultiplied(color((x - path.to[0]) / drawn, (y - path.to[1]) / drawn)) * cover;
-                    *pixel =
-                        pack(straight(over + premultiplied(unpack(*pixel)) * (f32x4::ONE - lane::<3>(over))) * 255.0);
-                }
-            }
-        }
-    };
     for particle in particles {
         let (node, fraction) = lattice.locate(particle);
         let corners = [node, node + 1, node + lattice.stride, node + lattice.stride + 1];
-        if particle.foam == 0.0 && surface.level[node] > 0.2 {
+        if particle.material == FOAM && surface.level[node] > 0.0 || particle.foam == 0.0 && surface.level[node] > 0.2 {
             continue;
         }
         let [across, down, ..] = fraction.to_array();
@@ -64,7 +49,7 @@ pub(super) fn draw(
             });
         let (level, [x, y, vx, vy]) = (level / total, particle.motion.to_array());
         let (to, own) = ([x * scale[0], y * scale[1]], look.color(particle.color, particle.material.into()));
-        let Finish { is_grainy, foam } = look.finish(particle.material.into());
+        let Finish { is_grainy, is_thick, foam, .. } = look.finish(particle.material.into());
         let shading = if is_grainy { 0.0 } else { look.shading };
         // Beside a thick body or on the flank of a drop, the outline already stands for it.
         let flank = corners
@@ -72,7 +57,7 @@ pub(super) fn draw(
             .filter(|&&node| lattice.gain[node] > 0.0)
             .fold(level, |most, &node| most.max(surface.level[node]))
             - level;
-        let alone = clamp(-level * 14.0 - (flank * 14.0 - 0.5).max(0.0), 0.0, 1.0)
+        let alone = clamp(-level * 14.0 - 3.0 * f32::from(is_thick) - (flank * 14.0 - 0.5).max(0.0), 0.0, 1.0)
             * clamp(3.4 - 8.0 * surface.bulk[node], 0.0, 1.0)
             * (1.0 - look.still_line.at([x, y].into()).1);
         if alone > 0.0 {
@@ -82,7 +67,7 @@ pub(super) fn draw(
             // A longer drop is thinner, so that its area stays.
             let radius = drop_radius * alone / (1.0 + 0.7 * length / drop_radius).sqrt();
             let body = own + (pale(own) - own) * f32x4::new([0.6, 0.6, 0.6, 0.0]) * shading;
-            paint(path, radius, &|x, y| {
+            dab(frame, size, path, radius, &|x, y| {
                 let glint = clamp(0.8 - 2.2 * ((x + 0.3) * (x + 0.3) + (y + 0.35) * (y + 0.35)), 0.0, 1.0);
                 body + (f32x4::ONE - body) * (glint * shading)
             });
@@ -91,7 +76,7 @@ pub(super) fn draw(
         if particle.foam * foam > 2.0 * luck && level > 0.1 {
             let fade = clamp((particle.foam * foam - 2.0 * luck) * 5.0, 0.0, 1.0);
             let radius = drop_radius * (0.45 + (luck * 37.0).fract().powi(3) * 1.2) * (0.5 + 0.5 * fade);
-            paint(Segment { from: to, to }, radius, &|x, y| {
+            dab(frame, size, Segment { from: to, to }, radius, &|x, y| {
                 saturate(f32x4::new([1.0, 1.0, 1.0, fade * (0.2 + 0.5 * (x * x + y * y) - 0.2 * (x + y))]))
             });
         }

@@ -14,6 +14,7 @@ const CSS =
   'div,canvas,button,aside,b,u,#fallback{position:absolute}' +
   'div,#fallback{display:block;inset:0}' +
   'div{-webkit-user-select:none;user-select:none;-webkit-tap-highlight-color:#0000;outline:0}' +
+  '#label{position:absolute;inset:0;display:grid;place-content:center;place-items:center;text-align:center;pointer-events:none}' +
   '::slotted(*),button{pointer-events:auto}' +
   'div:focus-visible::after{content:"";position:absolute;inset:0;border:2px solid #fff;box-shadow:inset 0 0 0 2px #000}' +
   'b{display:none;margin:-10px;padding:8px;border:2px solid #fff;border-radius:50%;box-shadow:0 0 0 2px #000}' +
@@ -72,8 +73,8 @@ export interface Appearance {
   /** The accessible name that the page has given it. Empty means decoration. */
   name: string | null;
   description?: string;
-  /** Present if it is a gauge that has a value. */
-  meter?: { value: number; max: number; text?: string };
+  /** Present if it is a gauge that has a value, or waits for one. */
+  meter?: { value?: number; max?: number; text?: string };
   isOutlined?: boolean;
   button: boolean;
   paused: boolean;
@@ -90,6 +91,8 @@ export class View {
   readonly button: HTMLButtonElement;
   /** Holds the children. */
   readonly fallback: HTMLElement;
+  /** Holds those that stay in sight, centred. */
+  readonly label: HTMLSlotElement;
   /** Points at the stage's corners, by which it is measured. */
   readonly corners: HTMLElement[];
   readonly palette: Palette;
@@ -117,6 +120,7 @@ export class View {
     });
     this.fallback = add(this.root, 'slot', { id: 'fallback' });
     for (const type of ['focusin', 'focusout']) this.fallback.addEventListener(type, () => this.#showFallback());
+    this.label = add(this.root, 'slot', { id: 'label', name: 'label' });
     this.button = add(this.root, 'button', { part: 'button', type: 'button', hidden: '' });
     for (const name of ['Pause', 'Play']) {
       const slot = add(this.button, 'slot', { name: name.toLowerCase() });
@@ -153,7 +157,8 @@ export class View {
 
   show({ isHidden, interactive, name: given, description, meter, isOutlined, button, paused }: Appearance): void {
     const live = this.hasPicture && !isHidden;
-    const name = given ?? (meter ? 'Level' : interactive ? 'Interactive fluid simulation' : '');
+    const name =
+      given ?? (meter ? (meter.max ? 'Level' : 'Loading') : interactive ? 'Interactive fluid simulation' : '');
     const { value, max, text } = (name && meter) || {};
     this.stage.className = isOutlined ? 'outlined' : '';
     this.#live = live;
@@ -162,7 +167,7 @@ export class View {
     this.stage.style.touchAction = interactive ? 'none' : '';
     this.fallback.style.touchAction = live && interactive ? 'none' : '';
     setAttributes(this.stage, {
-      role: name && meter ? 'meter' : name ? 'img' : null,
+      role: name && meter ? (max ? 'meter' : 'progressbar') : name ? 'img' : null,
       'aria-valuenow': value === undefined ? null : `${value}`,
       'aria-valuemax': max ? `${max}` : null,
       'aria-valuetext': text ?? null,

@@ -27,7 +27,9 @@ const partsOf = ({ resident, code, isSelfContained }: Definition): Lazy<unknown>
 
 /** Fetches all that some features lack, side by side. */
 export async function fetchFeatures(definitions: Definition[]): Promise<void> {
-  await Promise.all(definitions.flatMap((each) => partsOf(each).map((part) => part.fetch(`${attributesOf(each)[0]}`))));
+  await Promise.all(
+    definitions.flatMap((each) => partsOf(each).map((part) => part.fetch(each.name ?? `${attributesOf(each)[0]}`))),
+  );
 }
 
 interface Active {

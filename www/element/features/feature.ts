@@ -29,7 +29,7 @@ export interface Running {
   /** Whether its last picture was of a fluid at rest, and whether a script has ever called `step`. */
   readonly isIdle: boolean;
   readonly isStepped: boolean;
-  readonly viewport: { refit(): void };
+  readonly viewport: { readonly box: [width: number, height: number] | undefined; refit(): void };
   readonly pace: Pace;
   /** Milliseconds that its last frame took. */
   readonly frameTime: number;
@@ -146,6 +146,8 @@ type Resident = new (owner: Owner) => Feature;
 export interface Definition<Properties = unknown> {
   /** By their properties' names. The first turns it on. */
   attributes: { [Name in keyof Properties]: Rule };
+  /** For messages, if it has no attribute to go by. */
+  name?: string;
   /** Other attributes that it reads, which are no properties. */
   observes?: string[];
   /** In place of having a first attribute that is not empty. */

@@ -9,12 +9,13 @@ import { gauge } from './gauge/index.js';
 import { grain } from './grain/index.js';
 import { label } from './label/index.js';
 import { motion } from './motion/index.js';
+import { naming } from './naming/index.js';
 import { obstacles } from './obstacles/index.js';
 import { picture } from './picture/index.js';
 import { pointerIgnore } from './pointer-ignore/index.js';
 
 const OF_THE_PAGE = [obstacles, container, floats, motion, picture, backdrop, pointerIgnore] as const;
-const TABLE = [gauge, label, ...OF_THE_PAGE, grain, effects, capture] as const;
+const TABLE = [gauge, label, naming, ...OF_THE_PAGE, grain, effects, capture] as const;
 
 export const FEATURES: readonly Definition[] = TABLE;
 

@@ -55,6 +55,24 @@ function numberControl({ name, description, set }: Binding): Control {
   return { parts: [slider, box], show };
 }
 
+/** Layers are shown as their sum, and keep their proportions when that changes. */
+function sharesControl(binding: Binding): Control {
+  let layers: number[] = [];
+  const total = (): number => layers.reduce((sum, layer) => sum + layer, 0);
+  const scaled = (value: OptionValue | null): OptionValue | null =>
+    typeof value === 'number' && layers.length > 1 && total()
+      ? layers.map((layer) => (layer * value) / total())
+      : value;
+  const { parts, show } = numberControl({ ...binding, set: (value, isFinal) => binding.set(scaled(value), isFinal) });
+  return {
+    parts,
+    show(value) {
+      layers = [value ?? []].flat() as number[];
+      show(layers.length ? Number(total().toPrecision(6)) : undefined);
+    },
+  };
+}
+
 function integersControl({ name, description, set }: Binding): Control {
   const boxes = (description.default as number[]).map((_, axis) =>
     numberBox(description, `${inWords(name)} ${'xyz'[axis] ?? axis + 1}`),
@@ -145,6 +163,7 @@ export const CONTROLS: Record<OptionDescription['type'], (binding: Binding) => C
   number: numberControl,
   integer: numberControl,
   integers: integersControl,
+  shares: sharesControl,
   boolean: flagControl,
   choice: choiceControl,
   color: colorControl,

@@ -11,7 +11,10 @@ const SECTIONS = ['View', 'Motion', 'Look', 'Brush'] as const;
 
 function sectionOf(name: string, { type }: OptionDescription): (typeof SECTIONS)[number] {
   if (/^(view|arrows|yaw|pitch|zoom)/.test(name)) return 'View';
-  if (type.startsWith('color') || /^(shading|bloom|ramp|trail|foam|refraction|shadow|paper|opacity|sparks)/.test(name))
+  if (
+    type.startsWith('color') ||
+    /^(shading|bloom|ramp|trail|foam|glass|refraction|shadow|paper|opacity|sparks)/.test(name)
+  )
     return 'Look';
   return name.startsWith('brush') ? 'Brush' : 'Motion';
 }

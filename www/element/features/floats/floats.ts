@@ -9,6 +9,7 @@ import { lineage } from '../../page/tree.js';
 import { type Context, PageFeature, type PageTools } from '../feature.js';
 import { InlineBoxes } from './inline-boxes.js';
 import { Mover } from './mover.js';
+import { Veil } from './veil.js';
 
 const PREFIX = 'plash-float-';
 const DENSITY = '--plash-density';
@@ -39,6 +40,7 @@ function parseDensity(text: string): number | null {
 export default class Floats extends PageFeature {
   readonly #revealed = this.context.subscriptions.keep(new this.tools.Revealed(this.context.host, false));
   readonly #inlineBoxes = this.context.subscriptions.keep(new InlineBoxes());
+  readonly #veil = this.context.subscriptions.keep(new Veil(this.context));
   readonly #floats = new Map<Element, Float>();
   /** The picture's box, in CSS pixels. */
   #box = { width: 1, height: 1 };
@@ -104,11 +106,13 @@ export default class Floats extends PageFeature {
 
   prepare(request: FrameRequest): void {
     request.listsBodies = true;
+    this.#veil.prepare(request);
   }
 
   /** Brings the elements to their bodies. */
-  shown({ bodies = [] }: Frame): void {
-    const states = new Map(bodies.map((body) => [body.id, body]));
+  shown(frame: Frame): void {
+    this.#veil.shown(frame);
+    const states = new Map(frame.bodies?.map((body) => [body.id, body]));
     for (const float of this.#floats.values()) {
       if (!float.state) continue;
       float.state = states.get(float.id) ?? float.state;

@@ -2,16 +2,22 @@
 import type { Frame, FrameRequest } from '../../../core/stepper.js';
 import type { Options } from '../../../core/types.js';
 import type { Capabilities } from '../../../generated/engines.js';
+import { isOn } from '../../attributes.js';
 import { windowOf } from '../../display/layout.js';
 import { type Appearance, paint } from '../../display/view.js';
 import type { Subscriptions } from '../../page/subscriptions.js';
+import { sceneScript } from '../../scene-source.js';
 import type { Feature, Owner, Running } from '../feature.js';
-import { BeyondMax, type Reading, readLevel } from './reading.js';
+import { Posture } from './posture.js';
+import { BeyondMax, type Reading, readingOf, readLevel } from './reading.js';
 
 /** Seconds in which any change of level is over, with some to spare. */
 const SETTLING = 4;
 /** Seconds that a crowded page may put a change behind the clock before it is cut short, and the share that is forgiven. */
 const [MOST_LAG, FORGIVEN] = [0.5, 0.1];
+
+/** In CSS pixels. A gauge that is smaller than a window crosses fewer of them at the same speed, and needs fewer frames. */
+const WINDOW = 900;
 
 /** A change that has yet to come to rest. */
 interface Change {
@@ -28,6 +34,7 @@ const lagOf = ({ lag, clock }: Change): number => lag + (performance.now() - clo
 
 export default class Gauge implements Feature {
   readonly #owner: Owner;
+  readonly #posture: Posture;
   #reading: Reading | undefined;
   /** The texts that it was read from. */
   #read = '';
@@ -39,7 +46,7 @@ export default class Gauge implements Feature {
   #begun: Running | undefined;
 
   constructor(owner: Owner) {
-    this.#owner = owner;
+    [this.#owner, this.#posture] = [owner, new Posture(owner)];
   }
 
   /** Whether a change is under way that nobody would see to its end. */
@@ -52,19 +59,25 @@ export default class Gauge implements Feature {
     return paused || isUnseen || !isLive || lagOf(change) > MOST_LAG;
   }
 
+  get #isWaiting(): boolean {
+    return isOn(this.#owner.host.getAttribute('indeterminate'));
+  }
+
   get #change(): Change | undefined {
     return this.#latest?.session === this.#owner.session() ? this.#latest : undefined;
   }
 
   connected(subscriptions: Subscriptions): void {
     subscriptions.listen(this.#forcedColors(), 'change', this.#owner.redeclare);
+    this.#posture.watch(subscriptions);
   }
 
   changed(name: string): void {
     if (['level', 'scene', 'src'].includes(name)) this.#isGauge = name === 'level';
     const session = this.#owner.session();
     // One that has waited out of sight is to pour all the same, if it gets its level as it comes into view.
-    if (name !== 'level' || !session?.isLive || session.paused || session === this.#begun) return;
+    if (!['level', 'indeterminate'].includes(name) || !session?.isLive || session.paused || session === this.#begun)
+      return;
     this.#begun = session;
     session.transport.change('settle', 0);
   }
@@ -73,26 +86,41 @@ export default class Gauge implements Feature {
     const { host } = this.#owner;
     this.#isGauge ||= host.hasAttribute('level');
     const reading = this.#readAttributes();
+    const [scene, isWaiting] = [Reflect.get(host, 'scene'), this.#isWaiting];
+    const isBuiltIn = scene ? scene === 'gauge' : !host.getAttribute('src') && sceneScript(host) === undefined;
     // The built-in gauge's own level is no figure that the page has given. Under floats it is only their water.
-    const isBare = host.getAttribute('scene') === 'gauge' && !host.getAttribute('floats');
-    if (!reading && !(engine.level && (this.#isGauge || isBare))) {
+    const isBare = isBuiltIn && !host.getAttribute('floats');
+    // A wave that would stand still is left out, so that the gauge is at rest.
+    const wave = isOn(host.getAttribute('wave')) && engine.level && { wave: true };
+    const still = this.#owner.isHeld() && (wave || stated.wave) && { wave: false };
+    if (!reading && !(engine.level && (this.#isGauge || isBare || isWaiting))) {
       this.#isOutlined = false;
-      return {};
+      return { ...wave, ...still };
     }
+    const level = reading?.level ?? stated.level ?? 0;
+    // The core has the words for an engine that takes no level.
+    if (!engine.level) return { level };
+    const posture = this.#posture.options(isBare && !host.getAttribute('container'), isWaiting);
+    const chosen = Object.entries(posture).filter(([key]) => !(key in stated) || (isWaiting && key !== 'resolution'));
     // floor: without the property, nothing opts out.
     this.#isOutlined = this.#forcedColors().matches && getComputedStyle(host).forcedColorAdjust !== 'none';
-    const forced = { colors: ['Highlight'], background: 'transparent', shading: 0 };
-    return { level: reading?.share ?? stated.level ?? 0, ...(this.#isOutlined && forced) };
+    const forced = {
+      colors: Array.isArray(level) ? ['Highlight', 'GrayText', 'LinkText'] : ['Highlight'],
+      background: 'transparent',
+      shading: 0,
+    };
+    return { level, ...Object.fromEntries(chosen), ...wave, ...still, ...(this.#isOutlined && forced) };
   }
 
   appearance(): Partial<Appearance> {
     const [{ host }, reading, isOutlined] = [this.#owner, this.#reading, this.#isOutlined];
-    const level = this.#owner.session()?.settings.get<number | undefined>('level');
+    const level = this.#owner.session()?.settings.get<Reading['level'] | undefined>('level');
+    const stated = host.getAttribute('aria-valuetext') ?? undefined;
+    if (level !== undefined && this.#isWaiting) return { isOutlined, meter: { text: stated } };
     if (!reading || level === undefined) return { isOutlined };
     // `configure` or `load` may have given it another level since.
-    const { value, max, text } =
-      level === reading.share ? reading : { ...reading, value: level * reading.max, text: undefined };
-    return { isOutlined, meter: { value, max, text: host.getAttribute('aria-valuetext') ?? text } };
+    const { value, max, text } = `${level}` === `${reading.level}` ? reading : readingOf(level, reading.max);
+    return { isOutlined, meter: { value, max, text: stated ?? text } };
   }
 
   disturbed(options?: Options): void {
@@ -125,11 +153,14 @@ export default class Gauge implements Feature {
 
   shown({ asleep, stepped }: Frame): void {
     const change = this.#change;
-    if (stepped) this.#begun = this.#owner.session();
+    const session = this.#owner.session();
+    if (stepped) this.#begun = session;
+    if (session) session.pace.size = Math.min(Math.max(...(session.viewport.box ?? [WINDOW])) / WINDOW, 1);
     if (!change) return;
     change.lag = Math.max(lagOf(change) - stepped * (1 + FORGIVEN), 0);
     [change.clock, change.stepped] = [performance.now(), change.stepped + stepped];
-    if (change.isSent && (asleep || change.stepped > SETTLING)) this.#latest = undefined;
+    const pourTime = change.session.settings.get<number>('pourTime');
+    if (change.isSent && (asleep || change.stepped > SETTLING + pourTime)) this.#latest = undefined;
   }
 
   interrupted(): void {

@@ -1,8 +1,10 @@
 import { type Definition, Lazy } from '../feature.js';
 
 export const label: Definition = {
+  name: 'the label',
   attributes: {},
-  observes: ['aria-labelledby', 'aria-describedby'],
-  isOn: (host) => host.matches('[aria-labelledby],[aria-describedby]'),
-  resident: new Lazy(() => import('./label.js')),
+  isOn: (host) => Boolean(host.querySelector(':scope>[slot=label]')),
+  code: new Lazy(() => import('./label.js')),
+  isSelfContained: true,
+  suits: ({ level }) => level,
 };
