@@ -57,6 +57,12 @@ const gauge = await createSimulation({ engine: 'liquid', ...scenes.gauge, ...CON
 const change = () => gauge.configure({ level: 0.5 + 0.3 * Math.sin(gauge.stats().time * 1.5) });
 speedRow('a 200×300 gauge whose level changes in every frame', await timeFrames(gauge, change), 30);
 
+const beer = await createSimulation({ engine: 'liquid', ...scenes.beer, width: 300, height: 450, seed: 1 });
+beer.configure({ level: 0.85 });
+speedRow('beer, 300×450, full and fizzing', await timeFrames(beer), 15);
+const swirl = () => beer.inject({ x: 0.5, y: 0.6, radius: 0.06, amount: 0, vx: Math.sin(4 * beer.stats().time) });
+speedRow('the same while it is stirred', await timeFrames(beer, swirl));
+
 const costs = [];
 for (const resolution of [90, 285]) {
   const simulation = await sloshing({ resolution });

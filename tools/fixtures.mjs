@@ -105,8 +105,19 @@ const LIQUID_SCENES = {
   },
 };
 
+/** @type {typeof SCENES} */
+const SECOND_RELEASE = {
+  drink: {
+    engine: 'liquid',
+    ...SMALL,
+    options: { resolution: 16, level: [0.3, 0.2], wave: true, fizz: 1, head: 0.1, pourTime: 2, spoutX: 0.3, glass: 1 },
+    materials: { wax: { glow: 0.5 } },
+    objects: [{ type: 'body', x: 0.3, y: 0.3, radius: 0.1, rounding: 0.03 }],
+  },
+};
+
 /** A folder never changes once it is released, so what comes later has one of its own. */
-const FOLDERS = { 'version-1': SCENES, 'version-1-liquid': LIQUID_SCENES };
+const FOLDERS = { 'version-1': SCENES, 'version-1-liquid': LIQUID_SCENES, 'version-1-release-2': SECOND_RELEASE };
 
 const { createSimulation } = await loadCore();
 const { writeLink, writeScene } = await loadFormats();

@@ -12,7 +12,8 @@ impl Liquid {
     pub(super) fn open(&mut self, world: &mut World) {
         if self.tank.time > 0.0 {
             return;
-        } else if self.options.level.is_some() {
+        }
+        if self.options.level.is_some() {
             self.fill_afresh(world);
         } else if self.options.head + self.options.fizz > 0.0 {
             self.refresh(&mut world.objects);

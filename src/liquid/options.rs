@@ -1,10 +1,11 @@
 //! The options of `liquid`.
 
-use super::strata::MOST_LAYERS;
 use crate::color::Color;
 use crate::math::{sine, sine_and_cosine};
 use crate::scene::{CommonOptions, Limits, POSITION, Reader};
 use glam::Vec2;
+
+pub(super) const MOST_LAYERS: usize = 8;
 
 pub(super) struct Options {
     pub common: CommonOptions,

@@ -3,7 +3,7 @@
 //! Particles place a surface to about half a cell, and cannot hold a thinner layer of liquid or of air at all. A gauge has
 //! to be read more finely than that. So once it holds the right volume and is calm, its surface is drawn on the line itself.
 
-use super::strata::MOST_LAYERS;
+use super::options::MOST_LAYERS;
 use super::wave::Wave;
 use crate::math::clamp;
 use crate::scene::Reader;

@@ -1,11 +1,10 @@
 //! What lies on what: the layers of a gauge, and the head of a drink. Each is a real material, after the scene's own.
 
-use super::options::Options;
+use super::options::{MOST_LAYERS, Options};
 use super::particles::Particle;
 use crate::color::Color;
 use crate::world::{MOST_MATERIALS, Material, Materials};
 
-pub(super) const MOST_LAYERS: usize = 8;
 pub(super) const FOAM: u8 = MOST_MATERIALS as u8;
 /// The uppermost layer is the scene's water, so that floats float as ever. The others are the materials from this one on.
 const FIRST_LAYER: u8 = FOAM + 1;

@@ -43,6 +43,8 @@ fn small_scene(random: &mut Rand32) -> Json {
             ("liquid", json!({ "resolution": 12 })),
             ("liquid", json!({ "resolution": 9, "viscosity": 0.01, "sway": 30 })),
             ("liquid", json!({ "resolution": 14, "level": 0.4 })),
+            ("liquid", json!({ "resolution": 11, "level": [0.2, 0.3], "wave": true, "fizz": 1, "pourTime": 1 })),
+            ("liquid", json!({ "resolution": 10, "head": 0.2, "fizz": 0.5 })),
             ("textbook", json!({ "size": 9 })),
             ("water", json!({ "pressure": false })),
             ("water", json!({ "pressure": true })),
@@ -195,6 +197,14 @@ fn a_save_at_any_point_continues_to_the_same_bytes() {
     continues_alike(&mut Rand32::new(18_178));
 }
 
+/// The last name that comes before the first byte in which two saves differ.
+fn first_difference(one: &[u8], other: &[u8]) -> String {
+    // The header has their lengths.
+    let same = 16 + one[16..].iter().zip(&other[16..]).take_while(|(one, other)| one == other).count();
+    let name = one[..same].rsplit(|byte| !byte.is_ascii_alphabetic()).find(|word| word.len() > 3);
+    String::from_utf8_lossy(name.unwrap_or_default()).into()
+}
+
 fn continues_alike(random: &mut Rand32) {
     let (mut original, engine) = played(random);
     let mut copy = Simulation::load(&original.save()).unwrap();
@@ -205,7 +215,8 @@ fn continues_alike(random: &mut Rand32) {
         assert!(outcome.is_ok() || original.save() == before, "{engine}: {outcome:?} changed something");
         // Only one of the two is looked at.
         look(&mut original);
-        assert!(original.save() == copy.save(), "{engine}: the states differ after call {index}");
+        let (one, other) = (original.save(), copy.save());
+        assert!(one == other, "{engine}: after call {index}, the states differ in {}", first_difference(&one, &other));
     }
     assert!(look(&mut original) == look(&mut copy), "{engine}: the pictures differ");
     assert_eq!(original.stats(), copy.stats());

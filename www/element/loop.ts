@@ -24,23 +24,33 @@ const displays = new WeakMap<Window, Refresh>();
 /** The sessions that the last tick found busy, and its time. */
 let late: Animated[] = [];
 let lateFor = 0;
+/** It changes with each frame of the small pictures. */
+let isOffBeat = false;
 
 function displayOf({ window: shown }: Animated): Refresh {
-  const tick = (now: number): void => {
-    const own = (): Animated[] => [...awake.keys()].filter((session) => session.window === shown);
-    const isDue = (session: Animated): boolean =>
-      // A page's tests may swap the clock for one that is behind.
-      now > dueOf(session) - display.period / 2 || now < lastOf(session);
-    run(own().filter(isDue), now);
-    display.wakeAt(own().reduce((first, session) => Math.min(first, dueOf(session)), Infinity));
-  };
-  const display = displays.get(shown) ?? new Refresh(shown, tick);
-  displays.set(shown, display);
-  return display;
+  return displays.get(shown) ?? (displays.set(shown, new Refresh(shown, tick.bind(null, shown))).get(shown) as Refresh);
+}
+
+function tick(shown: Window, now: number): void {
+  const display = displays.get(shown) as Refresh;
+  const own = (): Animated[] => [...awake.keys()].filter((session) => session.window === shown);
+  // A page's tests may swap the clock for one that is behind.
+  const isDue = (session: Animated, early = 0.5): boolean =>
+    now > dueOf(session) - early * display.period || now < lastOf(session);
+  const due = own().filter((session) => isDue(session));
+  const paces = new Set(due.map(({ pace }) => pace.interval));
+  // Small pictures fall into step, since each frame of the page costs more than they do.
+  const joins = (session: Animated): boolean =>
+    session.pace.isSmall && paces.has(session.pace.interval) && isDue(session, 1.5);
+  const running = own().filter((session) => due.includes(session) || joins(session));
+  if (running.some(({ pace }) => pace.isSmall)) isOffBeat = !isOffBeat;
+  run(running, now);
+  display.wakeAt(own().reduce((first, session) => Math.min(first, dueOf(session)), Infinity));
 }
 
 const lastOf = (session: Animated): number => lastFrames.get(session) ?? -Infinity;
-const intervalOf = (session: Animated): number => session.pace.between(displayOf(session).period, affordableInterval);
+const intervalOf = (session: Animated): number =>
+  session.pace.between(displayOf(session).period, affordableInterval, isOffBeat);
 const dueOf = (session: Animated): number => lastOf(session) + intervalOf(session);
 
 function run(sessions: Animated[], now: number): void {

@@ -5,7 +5,7 @@
 export const [AT_ONCE, LIVELY, SLOW, CREEPING] = [0, 17.2, 34.4, 43];
 /** In heights per second: the fastest thing in sight is slow under the first, and creeps under the second. */
 const [SLOW_SPEED, CREEPING_SPEED] = [0.65, 0.2];
-const EXPECTED_SPEED = 1.5;
+const [EXPECTED_SPEED, SMALL] = [1.5, 0.5];
 /** How long a need lasts, so that the rate does not flicker. */
 const HOLD_MS = 700;
 /** How long the wake of a pointer or an effect may last. */
@@ -18,11 +18,18 @@ export class Pace {
   size = 1;
   /** When each of the intervals was last needed, shortest first. */
   readonly #needed = new Map([AT_ONCE, LIVELY, SLOW].map((interval) => [interval, -Infinity]));
+  #isCreeping = true;
+
+  /** Whether it takes less than a frame of the page does, so that it had better share one. */
+  get isSmall(): boolean {
+    return this.size < SMALL;
+  }
 
   /** The longest interval that will do just now. */
   get interval(): number {
-    const since = performance.now() - HOLD_MS;
+    const since = this.#isCreeping ? Infinity : performance.now() - HOLD_MS;
     for (const [interval, time] of this.#needed) if (time > since) return interval;
+    this.#isCreeping = true;
     return CREEPING;
   }
 
@@ -32,6 +39,7 @@ export class Pace {
   }
 
   need(interval: number): void {
+    this.#isCreeping = false;
     this.#needed.set(interval, performance.now());
   }
 
@@ -46,9 +54,12 @@ export class Pace {
   }
 
   /** Milliseconds from one picture to the next. Motion is even only if that is a whole number of the display's periods.
-   * `affordable` is the least that the machine can keep up. */
-  between(period: number, affordable: number): number {
-    const wanted = this.fps ? Math.ceil(1000 / this.fps / period - 0.05) : Math.floor(this.interval / period);
+   * `affordable` is the least that the machine can keep up. A small picture that creeps by less than a pixel shows no
+   * judder, so on every `isOffBeat` it may wait half a period more. */
+  between(period: number, affordable: number, isOffBeat = false): number {
+    const { interval } = this;
+    const leeway = isOffBeat && this.isSmall && interval === CREEPING ? 0.5 : 0;
+    const wanted = this.fps ? Math.ceil(1000 / this.fps / period - 0.05) : Math.floor(interval / period + leeway);
     const possible = Math.min(Math.ceil(affordable / period), Math.floor(SLOW / period));
     return period * Math.max(wanted, possible, 1);
   }

@@ -9,7 +9,7 @@ use crate::liquid::domain::{Domain, SOLID};
 use crate::liquid::options::Options;
 use crate::liquid::still_line::StillLine;
 use crate::liquid::tank::Tank;
-use crate::math::sine;
+use crate::math::{clamp, sine};
 use crate::scene::Reader;
 use crate::value::Value;
 use glam::Vec2;
@@ -84,7 +84,7 @@ impl Fizz {
         (time, dt): (f64, f32),
     ) {
         let (domain, extent, scale) = (&tank.domain, tank.domain.extent(), tank.scale());
-        let count = (options.fizz * (FLAWS[0] * extent.x / scale).clamp(FLAWS[0] / 2.0, FLAWS[1])).ceil();
+        let count = (options.fizz * clamp(FLAWS[0] * extent.x / scale, FLAWS[0] / 2.0, FLAWS[1])).ceil();
         self.find_flaws(domain, options.upright(), count as usize);
         let up = -tank.gravity(options) / (8.0 * tank.gravity(options).length() + 1e-6).sqrt();
         self.bubbles.retain_mut(|bubble| {

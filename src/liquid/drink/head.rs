@@ -6,6 +6,7 @@ use crate::liquid::options::Options;
 use crate::liquid::particles::{PER_CELL, Particle};
 use crate::liquid::strata::FOAM;
 use crate::liquid::tank::Tank;
+use crate::math::clamp;
 use crate::scene::{Limits, Reader};
 use crate::value::Value;
 use glam::Vec2;
@@ -35,7 +36,7 @@ impl Head {
     pub fn age(&mut self, is_whipped: bool, dt: f32) {
         // The last of it goes at a steady rate, so that there is an end.
         let change = if is_whipped { (1.0 - self.freshness) / WHIPPING } else { -(self.freshness + 0.1) / SETTLING };
-        self.freshness = (self.freshness + change * dt).clamp(0.0, 1.0);
+        self.freshness = clamp(self.freshness + change * dt, 0.0, 1.0);
     }
 
     pub fn settle(&mut self) {

@@ -12,10 +12,10 @@ mod survey;
 
 use super::depth_order::DepthOrder;
 use super::jet::Jets;
-use super::options::Options;
+use super::options::{MOST_LAYERS, Options};
 use super::particles::PER_CELL;
 use super::still_line::StillLine;
-use super::strata::{Kinds, MOST_LAYERS, Strata};
+use super::strata::{Kinds, Strata};
 use super::tank::{Activity, Tank};
 use crate::grid::CENTRES;
 use crate::scene::{Limits, Reader};
@@ -191,6 +191,7 @@ impl Gauge {
             slack: dt.map_or(0.0, |_| (SKIMMED_AFTER - undisturbed).max(0.0)) * SKIMMING_SPEED * span,
             dt,
         };
+        self.survey.expect_bodies(!tank.bodies.is_empty());
         (0..=last).for_each(|rank| self.survey.mark(&tank.domain, rank, lines[rank]));
         self.find_dues(tank, task);
         // A large step needs no help to be seen.
@@ -217,9 +218,6 @@ impl Gauge {
         if last > 0 {
             self.keep_seams(tank, task);
         }
-        if !tank.bodies.is_empty() {
-            self.survey.forget_marks();
-        }
         let has_changed = [poured, remaining, tank.particles.len()] != [count; 3];
         has_changed && undisturbed < REACHED_AFTER || !self.jets.0.is_empty()
     }
@@ -228,7 +226,6 @@ impl Gauge {
     pub fn open(&mut self, tank: &mut Tank, options: &Options, head: f32) {
         self.jets.0.clear();
         self.survey(tank, options);
-        self.survey.forget_marks();
         tank.bodies.stamp(&mut tank.domain, 0.0);
         tank.to_grid.transfer(&tank.particles, &tank.domain);
         tank.domain.regions.sum_liquid(&tank.to_grid.mass[CENTRES]);

@@ -1,7 +1,7 @@
 //! The free space of a gauge: where a level lies in it, and what each sealed part holds under a line.
 
 use crate::liquid::domain::{Domain, PIXELS_PER_CELL};
-use crate::liquid::strata::MOST_LAYERS;
+use crate::liquid::options::MOST_LAYERS;
 use crate::math::clamp;
 use glam::Vec2;
 
@@ -46,6 +46,7 @@ pub(super) struct Survey {
     pub vessels: Vec<Vessel>,
     /// The depths that the marks were last set for.
     pub lines: [f32; MOST_LAYERS + 1],
+    had_bodies: bool,
 }
 
 #[inline(always)]
@@ -138,8 +139,10 @@ impl Survey {
         });
     }
 
-    /// The marks hold only until a body moves.
-    pub fn forget_marks(&mut self) {
-        self.lines = [f32::NAN; MOST_LAYERS + 1];
+    /// The marks hold only while no body moves, comes or goes.
+    pub fn expect_bodies(&mut self, has_bodies: bool) {
+        if std::mem::replace(&mut self.had_bodies, has_bodies) || has_bodies {
+            self.lines = [f32::NAN; MOST_LAYERS + 1];
+        }
     }
 }

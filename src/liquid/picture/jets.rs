@@ -50,6 +50,24 @@ pub(super) fn draw(
         let rect = size.rect().around(segment.from, segment.to, reach);
         // The light is above and to the left.
         let side = along.perp() * along.perp().dot(Vec2::new(1.0, 1.0)).signum();
+        let section_at = |share: f32| {
+            let (age, radius) = (lerp(behind.age, ahead.age, share), lerp(radii[0], radii[1], share));
+            let point = from.lerp(to, share) / scale;
+            let under = immersion.at((2.0 * point.x).into(), 2.0 * point.y).to_array()[0] / 2.0;
+            // It plunges through a head, and does not wet it.
+            let near =
+                clamp(1.0 + under / (FLARE[1] * radius / scale.y).min(1.8), 0.0, 1.0) * f32::from(options.head == 0.0);
+            let swell = VARICOSE[0] * (age * 5.0).min(1.0) * sine((time - age) * VARICOSE[1]);
+            let is_outside = options.spout.is_some() && (point - ahead.mouth).dot(options.upright()) < 1.0;
+            Section {
+                radius: radius * (1.0 + swell + FLARE[0] * near * near * near),
+                opacity: clamp(1.0 - under, 0.0, 1.0) * if is_outside { (age / APPEARING).min(1.0) } else { 1.0 },
+                shading: look.shading * (1.0 - 0.7 * near * near),
+                is_outside,
+            }
+        };
+        // Where it falls straight down, one serves a whole row.
+        let mut section = (f32::NAN, Section::default());
         for y in rect.rows() {
             for x in segment.columns_near(y, reach, rect) {
                 let point = Vec2::new(x as f32, y as f32) + 0.5;
@@ -59,35 +77,31 @@ pub(super) fn draw(
                     continue;
                 }
                 let share = clamp(past / (length + 1e-6), 0.0, 1.0);
-                let (age, radius) = (lerp(behind.age, ahead.age, share), lerp(radii[0], radii[1], share));
-                let nodes = 2.0 * point / scale;
-                let under = immersion.at(nodes.x.into(), nodes.y).to_array()[0] * scale.y / 2.0;
-                // It plunges through a head, and does not wet it.
-                let near = clamp(1.0 + under / (FLARE[1] * radius).min(1.8 * scale.y), 0.0, 1.0)
-                    * f32::from(options.head == 0.0);
-                let swell = VARICOSE[0] * (age * 5.0).min(1.0) * sine((time - age) * VARICOSE[1]);
-                let radius = radius * (1.0 + swell + FLARE[0] * near * near * near);
+                if section.0 != share {
+                    section = (share, section_at(share));
+                }
+                let Section { radius, opacity, shading, is_outside } = section.1;
                 let distance = (aside * aside + beyond * beyond).sqrt();
-                let cover = clamp(radius + 0.5 - distance, 0.0, 1.0) * clamp(1.0 - under / scale.y, 0.0, 1.0);
-                // On the way from a spout outside its vessel, it passes in front of the walls.
-                let is_outside = options.spout.is_some() && (nodes / 2.0 - ahead.mouth).dot(options.upright()) < 1.0;
-                let cover = cover
-                    * if is_outside {
-                        (age / APPEARING).min(1.0)
-                    } else {
-                        1.0 - f32::from(walls[y * size.width + x]) / 255.0
-                    };
+                let wall = if is_outside { 0.0 } else { f32::from(walls[y * size.width + x]) / 255.0 };
+                let cover = clamp(radius + 0.5 - distance, 0.0, 1.0) * opacity * (1.0 - wall);
                 if cover > 0.0 {
                     let pixel = &mut frame[y * size.width + x];
-                    *pixel = over(
-                        *pixel,
-                        cylinder(tones, aside / radius, distance / radius, look.shading * (1.0 - 0.7 * near * near)),
-                        cover,
-                    );
+                    *pixel = over(*pixel, cylinder(tones, aside / radius, distance / radius, shading), cover);
                 }
             }
         }
     }
+}
+
+/// A stream at one place along it.
+#[derive(Clone, Copy, Default)]
+struct Section {
+    /// In pixels.
+    radius: f32,
+    opacity: f32,
+    shading: f32,
+    /// On the way from a spout outside its vessel, it passes in front of the walls.
+    is_outside: bool,
 }
 
 /// `aside` is from −1 on the side of the light to 1, and `out` from 0 on the axis to 1.

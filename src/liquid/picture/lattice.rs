@@ -4,6 +4,7 @@ use crate::geometry::Size;
 use crate::grid::sweep;
 use crate::liquid::domain::{Domain, SIDE};
 use crate::liquid::particles::Particle;
+use crate::math::clamp;
 use crate::simd::{whole, zip_low_64};
 use glam::Vec2;
 use std::ops::Range;
@@ -175,7 +176,7 @@ impl Lattice {
             let [left, right] = [node - 1, node + 1].map(|beside| across[beside as usize]);
             let beside = if left.abs() > right.abs() { left } else { right };
             let upright = across[node as usize - self.stride] + across[node as usize + self.stride];
-            across[node as usize] = if upright == 0.0 { beside } else { upright.clamp(-1.0, 1.0) };
+            across[node as usize] = if upright == 0.0 { beside } else { clamp(upright, -1.0, 1.0) };
         }
         self.across = across;
     }

@@ -142,33 +142,35 @@ pub(super) fn in_glass(color: f32x4, across: f32, strength: f32) -> f32x4 {
     mix(color, mix(shaded, f32x4::ONE, 0.2 * gloss) * RGB + color * ALPHA, strength)
 }
 
-/// Lights the body's colour as a rounded edge. `edge` is as the nodes have it, with `pixel` the nodes to a pixel.
+/// Lights four pixels' colours as a rounded edge. Each comes by channel, with their distances and normals as the nodes have
+/// those. `pixel` is the nodes to a pixel.
+#[inline(always)]
+pub(super) fn rim_of_four(body: [f32x4; 4], [inside, x, y]: [f32x4; 3], pixel: f32, strength: f32) -> [f32x4; 4] {
+    // Toward the light, which is above and a little to the left.
+    let (facing, tilt) = (x * -0.42 - y * 0.9, saturate(1.0 - inside * (1.0 / RIM)));
+    let share = |band: f32x4, side: f32x4| saturate(saturate(band) * side * strength);
+    // The very edge reflects most, and is darker than what it lets through.
+    let dark = share(1.0 - inside * (1.0 / (0.45 + 0.5 * pixel)), 0.55 - facing * 0.25);
+    // A highlight lies just inside the side that faces the light.
+    let glint = saturate(facing) * 0.55 + saturate(x * -0.72 - y * 0.69 - 0.72) * 2.04;
+    let white = share(1.0 - (inside - 0.62).abs() * (1.0 / (0.42 + 0.4 * pixel)), glint);
+    // Light that has crossed the liquid gathers inside the far side.
+    let light = share(1.0 - (inside - 1.1).abs() * 0.7, facing * -0.45) + share(tilt * tilt, 0.1 + facing * 0.14);
+    let finished = |color: f32x4, darker: f32x4| {
+        let color = color + (darker - color) * dark;
+        color + (1.0 - color) * white
+    };
+    let channel = |own: f32x4| finished(own + (pale(own) - own) * light, own * (own * 0.4 + 0.42));
+    [channel(body[0]), channel(body[1]), channel(body[2]), finished(body[3], f32x4::splat(0.95))]
+}
+
+/// The same for one pixel.
 #[inline(always)]
 pub(super) fn rim(body: f32x4, edge: f32x4, pixel: f32, strength: f32) -> f32x4 {
-    let [inside, x, y, _] = edge.to_array();
-    // Toward the light, which is above and a little to the left.
-    let (facing, tilt) = (-0.42 * x - 0.9 * y, clamp(1.0 - inside * (1.0 / RIM), 0.0, 1.0));
-    let bands = f32x4::new([
-        // The very edge reflects most, and is darker than what it lets through.
-        1.0 - inside / (0.45 + 0.5 * pixel),
-        // A highlight lies just inside the side that faces the light.
-        1.0 - (inside - 0.62).abs() / (0.42 + 0.4 * pixel),
-        // Light that has crossed the liquid gathers inside the far side.
-        1.0 - (inside - 1.1).abs() * 0.7,
-        tilt * tilt,
-    ]);
-    let glint = clamp(-0.72 * x - 0.69 * y - 0.72, 0.0, 1.0) * 3.4;
-    let sides = f32x4::new([
-        0.55 - 0.25 * facing,
-        clamp(facing, 0.0, 1.0) * 0.55 + glint * 0.6,
-        -0.45 * facing,
-        0.1 + 0.14 * facing,
-    ]);
-    let shares = saturate(saturate(bands) * sides * strength);
-    let (dark, light) = ((body * (body * 0.4 + 0.42)) * RGB + ALPHA * 0.95, pale(body) * RGB + body * ALPHA);
-    let color = body + (light - body) * (lane::<2>(shares) + lane::<3>(shares));
-    let color = color + (dark - color) * lane::<0>(shares);
-    color + (f32x4::ONE - color) * lane::<1>(shares)
+    // Its channels go side by side in place of four pixels' red.
+    let edge = [lane::<0>(edge), lane::<1>(edge), lane::<2>(edge)];
+    let [color, .., alpha] = rim_of_four([body, f32x4::ZERO, f32x4::ZERO, body], edge, pixel, strength);
+    color * RGB + alpha * ALPHA
 }
 
 /// The liquid before and behind a bubble, which is thicker toward its edge. As its `tint` fades, it takes a deeper

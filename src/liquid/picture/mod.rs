@@ -176,6 +176,9 @@ struct Painter {
     has_stale_walls: bool,
     /// Whether the surface and the nodes are still those of the particles. Only a wave or a bubble has then moved.
     is_shaded: bool,
+    /// The liquid alone as it was last drawn from those, and whether drops or froth lie on it.
+    kept: Vec<u32>,
+    is_speckled: bool,
     still: Still,
     surface: Surface,
     nodes: Nodes,
@@ -186,11 +189,13 @@ struct Painter {
 
 impl Painter {
     fn new(grid: Grid) -> Self {
-        let (is_shaded, still, surface, nodes, raster, smoke_row, frame) = Default::default();
+        let (is_shaded, kept, is_speckled, still, surface, nodes, raster, smoke_row, frame) = Default::default();
         Self {
             lattice: Lattice::new(grid.cells),
             has_stale_walls: true,
             is_shaded,
+            kept,
+            is_speckled,
             still,
             surface,
             nodes,
@@ -216,13 +221,40 @@ impl Painter {
             nodes.shade(lattice, surface, look, !behind.backdrop.is_empty());
         }
         let is_still = look.still_line.weight > 0.0 && surface.census.present != 0;
+        let is_kept = !is_fresh && self.kept.len() == frame.len();
+        let mut rows = 0..usize::MAX;
+        if is_kept {
+            frame.copy_from_slice(&self.kept);
+            if !is_still || bytemuck::bytes_of(&still.line) == bytemuck::bytes_of(&look.still_line) {
+                return;
+            }
+        }
         if is_still {
             still.prepare(subject, look);
-            nodes.keep_plain(is_fresh);
-            nodes.straighten(lattice, still);
+            if is_kept && !self.is_speckled {
+                rows = still.moving_rows();
+            }
+            nodes.straighten(lattice, still, is_fresh);
         }
-        self.raster.draw(frame, size, lattice, nodes, surface, is_still.then_some(still), behind, look.shading);
-        whitewater::draw(frame, size, lattice, surface, &tank.particles, look);
+        self.raster.draw(
+            (frame, size, rows.clone()),
+            lattice,
+            nodes,
+            surface,
+            is_still.then_some(still),
+            behind,
+            look.shading,
+        );
+        if rows.end == usize::MAX {
+            self.is_speckled = whitewater::draw(frame, size, lattice, surface, &tank.particles, look);
+            if surface.census.present >> FOAM & 1 == 1 && look.shading > 0.0 {
+                drink::draw_froth(frame, size, subject, surface, &Immersion { lattice, edge: &nodes.edge });
+                self.is_speckled = true;
+            }
+        }
+        // A picture that is drawn once from its particles is not worth a copy.
+        self.kept.clear();
+        self.kept.extend_from_slice(if is_fresh { &[] } else { frame });
     }
 }
 
@@ -285,11 +317,8 @@ impl Picture {
             backdrop: &self.backdrop.pixels,
         };
         self.painter.paint(subject, self.size, look, behind);
-        let Painter { lattice, nodes, surface, frame, smoke_row, .. } = &mut self.painter;
+        let Painter { lattice, nodes, frame, smoke_row, .. } = &mut self.painter;
         let immersion = &Immersion { lattice, edge: &nodes.edge };
-        if surface.census.present >> FOAM & 1 == 1 && look.shading > 0.0 {
-            drink::draw_froth(frame, self.size, subject, surface, immersion);
-        }
         drink::draw_fizz(frame, self.size, subject, immersion);
         tank.smoke.dye.as_ref().inspect(|dye| smoke::draw(frame, self.size, dye, immersion, smoke_row));
         for (sprite, body) in self.sprites.iter().zip(&tank.bodies.list) {

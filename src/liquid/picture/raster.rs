@@ -3,15 +3,16 @@
 use super::interior::Interior;
 use super::lattice::{Lattice, RING};
 use super::layers::Seam;
-use super::look::{RIM, TRUE_DEPTH, bubble, rim};
+use super::look::{RIM, TRUE_DEPTH, bubble, rim, rim_of_four};
 use super::shade::Nodes;
 use super::still::Still;
 use super::surface::Surface;
-use super::{Behind, pack, premultiplied, straight};
+use super::{Behind, from_planes, pack, premultiplied, straight};
 use crate::geometry::Size;
 use crate::liquid::mixture::saturate;
 use crate::liquid::stencil::lane;
 use crate::math::lerp;
+use crate::simd::each_lane;
 use glam::Vec2;
 use std::ops::Range;
 use wide::f32x4;
@@ -76,12 +77,12 @@ fn locate(pixel: usize, pixels: usize, nodes: usize) -> (usize, f32) {
 }
 
 impl Raster {
+    /// Draws the pixels that lie under some rows of nodes.
     #[inline(never)]
     #[expect(clippy::too_many_arguments, reason = "each is one of the picture's parts")]
     pub fn draw(
         &mut self,
-        frame: &mut [u32],
-        size: Size,
+        (frame, size, rows): (&mut [u32], Size, Range<usize>),
         lattice: &Lattice,
         nodes: &Nodes,
         surface: &Surface,
@@ -101,6 +102,9 @@ impl Raster {
         let (pixel, mut sorted) = (lattice.size.height as f32 / size.height as f32, 0);
         for (y, row) in frame.chunks_exact_mut(size.width).enumerate() {
             let (node_row, down) = locate(y, size.height, lattice.size.height);
+            if !rows.contains(&node_row) {
+                continue;
+            }
             let start = node_row * lattice.stride;
             let seam = layers.map(|layers| Seam { layers, body: &nodes.body, start, down, stride: lattice.stride });
             let still = still.map(|still| StillRow {
@@ -140,6 +144,15 @@ impl Raster {
                         .for_each(|(value, (&above, &below))| *value = above + (below - above) * down);
                 }
                 let seam = seam.as_ref().filter(|_| *stretch == Stretch::Seam);
+                let is_plain = seam.is_none()
+                    && behind.backdrop.is_empty()
+                    && still.as_ref().is_none_or(|row| !row.still.has_seams());
+                let done = if is_plain {
+                    draw_plain_edge(&self.row, still.as_ref(), columns, behind.background, (pixel, shading), out)
+                } else {
+                    0
+                };
+                let (columns, out, span) = (&columns[done..], &mut out[done..], span.start + done..span.end);
                 draw_edge(
                     &self.row,
                     (seam, still.as_ref()),
@@ -159,12 +172,22 @@ impl Raster {
         self.stretches.clear();
         let (upper, lower, outside) = (&edge[..stride], &edge[stride..][..stride], (-0.5 * pixel).max(-3.9));
         let mut stretch = Stretch::Air;
-        for &x in &self.firsts {
+        let is_near = |row: &StillRow, node: usize| row.still.is_near(row.point((node as u32, 0.5)));
+        let still = still.filter(|row| row.still.line.down.x != 0.0 || is_near(row, 0));
+        // Most rows are all air, or all liquid.
+        let nodes = self.columns[0].0 as usize..self.columns[self.columns.len() - 1].0 as usize + 2;
+        let (mut least, mut most) = (f32x4::splat(RIM), f32x4::splat(-RIM));
+        for (&above, &below) in upper[nodes.clone()].iter().zip(&lower[nodes]) {
+            (least, most) = (least.fast_min(above.fast_min(below)), most.fast_max(above.fast_max(below)));
+        }
+        let ([least, ..], [most, .., tint]) = (least.to_array(), most.to_array());
+        let is_even = still.is_none() && (most <= outside && tint == 0.0 || least >= RIM - 0.01 && seam.is_none());
+        for &x in &self.firsts[..if is_even { 1 } else { self.firsts.len() }] {
             let node = self.columns[x].0 as usize;
             let [first, second, third, fourth] = [upper[node], upper[node + 1], lower[node], lower[node + 1]];
             let most = first.fast_max(second).fast_max(third.fast_max(fourth)).to_array();
             let least = first.fast_min(second).fast_min(third.fast_min(fourth)).to_array()[0];
-            let is_drawn_on = still.is_some_and(|row| row.still.is_near(row.point((node as u32, 0.5))));
+            let is_drawn_on = still.is_some_and(|row| row.still.line.down.x == 0.0 || is_near(row, node));
             let found = if most[0] <= outside && most[3] == 0.0 && !is_drawn_on {
                 Stretch::Air
             } else if seam.is_some_and(|seam| seam.sides(node).is_some()) {
@@ -230,6 +253,47 @@ fn draw_edge(
         let cover = saturate(f32x4::splat(inside * per_node + 0.5));
         *out = pack(straight(bare + (seen - bare) * cover) * 255.0);
     }
+}
+
+/// The same where there is no seam or backdrop, four pixels at a time, until it meets a bubble. Says how many it drew.
+#[inline(never)]
+fn draw_plain_edge(
+    [body, edge, _]: &[Vec<f32x4>; 3],
+    still: Option<&StillRow>,
+    columns: &[(u32, f32)],
+    background: f32x4,
+    (pixel, shading): (f32, f32),
+    out: &mut [u32],
+) -> usize {
+    let (per_node, still) = (1.0 / pixel, still.filter(|row| row.still.has_far_side()));
+    for (index, (out, four)) in out.as_chunks_mut::<4>().0.iter_mut().zip(columns.as_chunks::<4>().0).enumerate() {
+        let gather = |row: &[f32x4]| {
+            f32x4::transpose([
+                between(row, four[0]),
+                between(row, four[1]),
+                between(row, four[2]),
+                between(row, four[3]),
+            ])
+        };
+        let [inside, x, y, tint] = gather(edge);
+        if tint.simd_gt(f32x4::ZERO).any() {
+            return 4 * index;
+        }
+        let mut bare = [lane::<0>(background), lane::<1>(background), lane::<2>(background), lane::<3>(background)];
+        if let Some(row) = still.filter(|_| inside.simd_lt(f32x4::splat(pixel)).any()) {
+            let far = |lane: usize| premultiplied(row.still.far_side(row.point(four[lane]), 2.0 * per_node));
+            let far = f32x4::transpose([far(0), far(1), far(2), far(3)]);
+            each_lane!(channel => bare[channel] = far[channel] + bare[channel] * (1.0 - far[3]));
+        }
+        let (color, cover) =
+            (rim_of_four(gather(body), [inside, x, y], pixel, shading), saturate(inside * per_node + 0.5));
+        let over = color[3] * cover;
+        let alpha = over + bare[3] * (1.0 - over);
+        let scale = 255.0 / (alpha + 1e-9);
+        let channel = |channel: usize| (color[channel] * over + bare[channel] * (1.0 - over)) * scale;
+        *out = from_planes([channel(0), channel(1), channel(2), alpha * 255.0]).to_array();
+    }
+    out.len() / 4 * 4
 }
 
 /// A backdrop is there to be seen, so the liquid filters it as well as covering it.

@@ -33,8 +33,8 @@ pub(super) struct Nodes {
     /// The rows, counting the ring, outside which there is only air.
     pub rows: Range<usize>,
     bubbles: Bubbles,
-    /// The body and the edge, before they were straightened.
-    plain: [Vec<f32x4>; 2],
+    /// The nodes that have been straightened, with the body and the edge that each had before.
+    plain: Vec<(usize, f32x4, f32x4)>,
 }
 
 /// Most nodes lie well inside one material, where there is no outline, gloss or foam, so they go four at a time.
@@ -226,16 +226,12 @@ impl Nodes {
         }
     }
 
-    /// Keeps what `straighten` will change, or puts that back.
-    pub fn keep_plain(&mut self, is_fresh: bool) {
-        for (values, plain) in [&mut self.body, &mut self.edge].into_iter().zip(&mut self.plain) {
-            if is_fresh { plain.clone_from(values) } else { values.clone_from(plain) }
-        }
-    }
-
-    /// Moves the outline onto a gauge's line.
+    /// Moves the outline onto a gauge's line. Unless the nodes are fresh, it is first moved back.
     #[inline(never)]
-    pub fn straighten(&mut self, lattice: &Lattice, still: &Still) {
+    pub fn straighten(&mut self, lattice: &Lattice, still: &Still, is_fresh: bool) {
+        for (node, body, edge) in self.plain.drain(..).filter(|_| !is_fresh) {
+            (self.body[node], self.edge[node]) = (body, edge);
+        }
         let line = &still.line;
         let rows = self.edge.chunks_exact_mut(lattice.stride).zip(self.body.chunks_exact_mut(lattice.stride));
         for (y, (edges, bodies)) in rows.enumerate() {
@@ -246,6 +242,7 @@ impl Nodes {
             }
             for (x, (edge, body)) in edges.iter_mut().zip(bodies).enumerate() {
                 let ((under, weight), [rise, slope, ..]) = (line.at(point(x)), still.profile(point(x)).to_array());
+                self.plain.push((y * lattice.stride + x, *body, *edge));
                 let normal = line.down.perp() * slope - line.down;
                 *edge = mix(
                     *edge,

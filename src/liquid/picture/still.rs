@@ -1,11 +1,14 @@
 //! A gauge's still line as the picture needs it. Its seams are drawn pixel by pixel, since a layer may be thinner than a node.
 
 use super::Subject;
+use super::lattice::RING;
 use super::look::{ALPHA, HALF_DARK, Light, Look, RGB, Tones, creamed, in_glass, mix};
+use crate::liquid::options::MOST_LAYERS;
 use crate::liquid::still_line::{BAND, StillLine};
-use crate::liquid::strata::{MOST_LAYERS, Strata};
+use crate::liquid::strata::Strata;
 use crate::math::{clamp, sine};
 use glam::Vec2;
+use std::ops::Range;
 use wide::f32x4;
 
 /// Samples of the profile to a cell, and the cells beyond the picture that it covers.
@@ -76,8 +79,25 @@ impl Still {
         mix(tones.own, light.on(tones) * RGB + tones.own * ALPHA * light.opacity(), shading)
     }
 
-    fn has_far_side(&self) -> bool {
+    pub fn has_seams(&self) -> bool {
+        self.seams > 0
+    }
+
+    pub fn has_far_side(&self) -> bool {
         self.line.wave.is_moving() && self.shading > 0.0 && !self.has_head
+    }
+
+    /// The rows of nodes, counting the ring, that its wave can change.
+    pub fn moving_rows(&self) -> Range<usize> {
+        let StillLine { down, depth, wave, .. } = self.line;
+        let deepest = self.line.seams[..self.seams].first().map_or(depth, |&seam| seam);
+        let row = |depth: f32| (2.0 * depth + RING as f32) as usize;
+        let reach = 1.2 * wave.amplitude + 1.0;
+        if down.x == 0.0 && down.y > 0.0 {
+            row(depth - BAND[1] - reach)..row(deepest + BAND[1] + reach) + 1
+        } else {
+            0..usize::MAX
+        }
     }
 
     /// Whether it has anything to draw within half a cell of a point.

@@ -16,6 +16,7 @@ use wide::f32x4;
 /// In seconds: a drop is drawn along the way that it goes in this time, which joins a thin stream up.
 const SHUTTER: f32 = 0.002;
 
+/// Says whether it drew any.
 #[inline(never)]
 pub(super) fn draw(
     frame: &mut [u32],
@@ -24,12 +25,14 @@ pub(super) fn draw(
     surface: &Surface,
     particles: &[Particle],
     look: Look,
-) {
+) -> bool {
     let scale =
         [2.0 * size.width as f32 / lattice.size.width as f32, 2.0 * size.height as f32 / lattice.size.height as f32];
     // A particle's own area.
     let drop_radius = scale[1] / (std::f32::consts::PI * PER_CELL).sqrt();
-    if look.shading > 0.0 && members(surface.census.present).any(|material| look.finish(material).is_grainy) {
+    let mut has_drawn =
+        look.shading > 0.0 && members(surface.census.present).any(|material| look.finish(material).is_grainy);
+    if has_drawn {
         draw_grains(frame, size, lattice, surface, particles, look, scale);
     }
     for particle in particles {
@@ -60,6 +63,7 @@ pub(super) fn draw(
         let alone = clamp(-level * 14.0 - 3.0 * f32::from(is_thick) - (flank * 14.0 - 0.5).max(0.0), 0.0, 1.0)
             * clamp(3.4 - 8.0 * surface.bulk[node], 0.0, 1.0)
             * (1.0 - look.still_line.at([x, y].into()).1);
+        has_drawn |= alone > 0.0 || particle.foam > 0.0;
         if alone > 0.0 {
             let stretch = (SHUTTER * scale[1]).min(4.0 * drop_radius / (vx.abs() + vy.abs() + 1e-9));
             let path = Segment { from: [to[0] - vx * stretch, to[1] - vy * stretch], to };
@@ -81,6 +85,7 @@ pub(super) fn draw(
             });
         }
     }
+    has_drawn
 }
 
 /// Each particle of a grainy material lightens or darkens a few pixels, so the grain moves with it.

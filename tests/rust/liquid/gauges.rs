@@ -3,7 +3,7 @@
 use super::*;
 
 fn set_level(simulation: &mut Simulation, level: f64) {
-    simulation.configure(&json!({ "level": level }).into()).unwrap();
+    configure(simulation, json!({ "level": level }));
 }
 
 /// The share of the grid that the particles fill, whatever is drawn.
@@ -96,7 +96,7 @@ fn a_strip_costs_no_more_than_a_square() {
 
 #[test]
 fn it_opens_asleep_and_settles_as_it_opens() {
-    let bowl = [block("wall", [-1.0, -1.0, 2.0, 2.0]), with(disc("wall", [0.5, 0.5, 0.45]), json!({ "erase": true }))];
+    let bowl = hollow(disc("wall", [0.5, 0.5, 0.45]));
     let open = |level: f64| gauge([100, 100], json!({ "level": level, "colors": ["#f59e0b"], "shading": 0 }), &bowl);
     let mut simulation = open(0.2);
     run(&mut simulation, 1);

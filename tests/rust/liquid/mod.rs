@@ -1,8 +1,10 @@
 //! The engine `liquid`. Its comparisons with theory and experiment are in `tools/validation/liquid.mjs`.
 
 mod bodies;
+mod drinks;
 mod energy;
 mod gauges;
+mod layers;
 mod materials;
 mod motion;
 mod objects;
@@ -10,6 +12,7 @@ mod picture;
 mod resizing;
 mod sleep;
 mod touching;
+mod wave;
 
 use crate::support::{built_in, floats, run, start};
 use plash::{Simulation, Splat};
@@ -30,10 +33,40 @@ fn tank_of(resolution: u32, mut options: Json, objects: &[Json]) -> Simulation {
 }
 
 /// The scene `gauge`, with more options.
-fn gauge([width, height]: [usize; 2], options: Json, objects: &[Json]) -> Simulation {
-    let scene = built_in("gauge");
+fn gauge(size: [usize; 2], options: Json, objects: &[Json]) -> Simulation {
+    varied("gauge", size, options, objects)
+}
+
+/// A built-in scene, with more options and objects.
+fn varied(name: &str, [width, height]: [usize; 2], options: Json, more: &[Json]) -> Simulation {
+    let scene = built_in(name);
     let options = with(scene["options"].clone(), options);
+    let objects = [scene["objects"].as_array().map_or(&[][..], Vec::as_slice), more].concat();
     start(with(scene, json!({ "width": width, "height": height, "seed": 1, "options": options, "objects": objects })))
+}
+
+/// Walls that leave only a shape free.
+fn hollow(shape: Json) -> [Json; 2] {
+    [block("wall", [-1.0, -1.0, 2.0, 2.0]), with(shape, json!({ "type": "wall", "erase": true }))]
+}
+
+fn configure(simulation: &mut Simulation, options: Json) {
+    simulation.configure(&options.into()).unwrap();
+}
+
+fn pixels(simulation: &mut Simulation) -> Vec<[u8; 4]> {
+    simulation.render().as_chunks().0.to_vec()
+}
+
+/// A save of it shows the same picture, now and after some frames.
+#[track_caller]
+fn assert_saves_exactly(simulation: &mut Simulation) {
+    let mut copy = Simulation::load(&simulation.save()).unwrap();
+    for _ in 0..3 {
+        assert!(copy.render() == simulation.render(), "at {} s", simulation.stats().time);
+        run(simulation, 7);
+        run(&mut copy, 7);
+    }
 }
 
 fn disc(role: &str, [x, y, radius]: [f64; 3]) -> Json {

@@ -88,3 +88,37 @@ fn a_backdrop_shows_as_it_is_in_air_and_is_bent_in_liquid() {
     assert!((42..60).any(|x| pixel(&mut flat, x, 96)[2].abs_diff(pixel(&mut bent, x, 96)[2]) > 60));
     assert!(Simulation::load(&bent.save()).unwrap().render() == bent.render());
 }
+
+#[test]
+fn amber_keeps_its_hue_and_its_brightness_at_any_depth() {
+    let mut simulation = gauge([SIDE; 2], json!({ "level": 0.9, "colors": ["#f59e0b"] }), &[]);
+    for y in [40, 80, 120, 150] {
+        let [red, green, blue, _] = pixel(&mut simulation, 80, y).map(f64::from);
+        assert!(red > 220.0, "{red} in row {y}");
+        assert_near(60.0 * (green - blue) / (red - blue), 37.7, 5.0);
+    }
+}
+
+#[test]
+fn the_surface_meets_a_sloping_wall_with_no_notch() {
+    let [wall, funnel] = hollow(json!({ "shape": "polygon", "points": [[0, 0], [1, 0], [0.55, 1], [0.45, 1]] }));
+    let mut simulation = tank(json!({}), &[wall, funnel, block("pool", [0.0, 0.4, 1.0, 1.0])]);
+    settle(&mut simulation, 15);
+    let cover = floats(&simulation, "liquid");
+    let tops: Vec<_> = (32..128).filter_map(|x| (0..SIDE).find(|y| cover[y * SIDE + x] > 0.5)).collect();
+    assert!(tops.len() == 96 && tops.iter().all(|&top| top <= tops[48] + 1), "{tops:?}");
+}
+
+#[test]
+fn a_coarse_mask_has_a_smooth_edge_and_a_rounded_square_keeps_its_shape() {
+    let stairs: Vec<_> = (0..1024).map(|at| if at % 32 > at / 32 { "ff" } else { "00" }).collect();
+    let mask = json!({ "type": "wall", "shape": "mask", "columns": 32, "rows": 32, "data": stairs.join(" ") });
+    let picture = pixels(&mut tank(json!({}), &[mask]));
+    let starts = (30..130).map(|y| (0..SIDE).position(|x| picture[y * SIDE + x][3] > 127).unwrap() - y);
+    assert!(starts.clone().max().unwrap() - starts.min().unwrap() <= 2);
+
+    let mut simulation = tank(json!({}), &[with(disc("wall", [0.5, 0.5, 0.2]), json!({ "rounding": 0.05 }))]);
+    simulation.resize(2 * SIDE, SIDE).unwrap();
+    let area = pixels(&mut simulation).iter().map(|pixel| f64::from(pixel[3]) / 255.0).sum::<f64>();
+    assert_near(area / (SIDE * SIDE) as f64, 0.16 - (4.0 - std::f64::consts::PI) * 0.0025, 0.002);
+}

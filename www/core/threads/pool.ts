@@ -33,6 +33,7 @@ export class PooledWorker {
   /** By their ids. One that has been destroyed stays until the worker has said so. */
   readonly clients = new Map<number, Client>();
   readonly #destroyed = new Set<number>();
+  readonly #light: Batch[] = [];
   #thread: Started | undefined;
   #unanswered = 0;
   /** Milliseconds, counted in the watchdog's own ticks, so that a page that is frozen or busy holds nothing against it. */
@@ -51,9 +52,12 @@ export class PooledWorker {
     return this.#silence >= STUCK_MS;
   }
 
-  /** Call it once the worker has started. */
-  post(batch: Batch): void {
-    this.#thread?.worker.postMessage(batch);
+  /** Call it once the worker has started. One that `isLight` waits for any others of this task. */
+  post(batch: Batch, isLight = false): void {
+    if (!isLight) {
+      this.#sendLight();
+      this.#thread?.worker.postMessage(batch);
+    } else if (this.#light.push(batch) === 1) queueMicrotask(() => this.#sendLight());
     this.#unanswered++;
     this.#watchdog ||= setInterval(() => this.#watch(), HEARTBEAT_MS);
     if (batch.calls[0]?.[0] !== 'destroy') return;
@@ -67,10 +71,17 @@ export class PooledWorker {
     this.#destroyed.delete(id);
   }
 
+  #sendLight(): void {
+    const [first, ...more] = this.#light.splice(0);
+    if (first) this.#thread?.worker.postMessage({ ...first, more });
+  }
+
   #adopt(thread: Started): void {
     const { worker } = thread;
     this.#thread = thread;
-    worker.onmessage = ({ data }: MessageEvent<Reply>) => this.#receive(data);
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      for (const reply of [data, ...(data.more ?? [])]) if (pool.has(this)) this.#receive(reply);
+    };
     worker.onmessageerror = () => this.#die('its answer could not be read');
     worker.onerror = (event) => {
       event.preventDefault();

@@ -7,6 +7,8 @@ import type { Scene } from '../types.js';
 export type Origin = ['create', scene: Scene] | ['load', bytes: Uint8Array];
 
 export interface Batch {
+  /** The light frames of other simulations, which travel with it, since a message costs more than one of them. */
+  more?: Batch[];
   /** Which simulation. */
   id: number;
   /** `destroy` does not wait its turn: it cuts short the batches before it. */
@@ -20,6 +22,7 @@ export interface PostedError {
 }
 
 export interface Reply {
+  more?: Reply[];
   /** Absent from a heartbeat, which only says that long work is going on. */
   id?: number;
   /** What the last call gave. */

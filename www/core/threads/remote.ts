@@ -1,7 +1,7 @@
 // A simulation in a worker. Each change is tried on a checker first, which is how a bad one throws at once.
 import type { EngineSet } from '../engine-set.js';
 import type { Simulation } from '../simulation.js';
-import type { Call, Changes, FrameRequest } from '../stepper.js';
+import type { Call, Changes, Frame, FrameRequest } from '../stepper.js';
 import type { Patch } from '../types.js';
 import type { Client, PooledWorker } from './pool.js';
 import { type Batch, ENDED, type Origin, type Outcome, type Reply, unpackError } from './protocol.js';
@@ -11,6 +11,8 @@ import { Transport } from './transport.js';
 const GRACE_MS = 2000;
 /** A frame that has been away for longer is taking turns with the others, who need not hold theirs back for it. */
 const LONG_FRAME_MS = 100;
+/** One that is quicker than this keeps no other waiting. */
+const LIGHT_FRAME_MS = 3;
 
 interface Job {
   calls: Batch['calls'];
@@ -49,6 +51,7 @@ export class WorkerTransport extends Transport implements Client {
   #failure: Error | undefined;
   #state: 'open' | 'ending' | 'destroyed' = 'open';
   #grace = 0;
+  #isLight = false;
   /** Changes that will be sent together, at the end of this task or before the next question. */
   #outbox: Batch['calls'] = [];
   readonly #jobs: Job[] = [];
@@ -122,7 +125,9 @@ export class WorkerTransport extends Transport implements Client {
   }
 
   receive({ value, errors }: Reply): void {
-    const { calls, answered } = this.#jobs.shift() as Job;
+    const job = this.#jobs.shift() as Job;
+    const { calls, answered } = job;
+    if (isAnimation(job)) this.#isLight = ((value as Frame | undefined)?.time ?? Infinity) < LIGHT_FRAME_MS;
     let outcome: Outcome = { value };
     for (const [index, posted] of errors) {
       const error = unpackError(posted);
@@ -172,8 +177,9 @@ export class WorkerTransport extends Transport implements Client {
   #post(calls: Batch['calls'], answered?: Job['answered']): void {
     if (this.#failure) answered?.({ error: this.#failure });
     else {
-      this.#jobs.push({ calls, answered, sent: performance.now() });
-      this.#worker.post({ id: this.#id, calls });
+      const job = { calls, answered, sent: performance.now() };
+      this.#jobs.push(job);
+      this.#worker.post({ id: this.#id, calls }, this.#isLight && isAnimation(job));
     }
   }
 }

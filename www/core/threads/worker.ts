@@ -17,6 +17,7 @@ interface Client {
 }
 
 const clients = new Map<number, Client>();
+const replies: Reply[] = [];
 let lastWord = 0;
 
 /** The page draws a bitmap for a small part of what `putImageData` costs it. */
@@ -45,14 +46,18 @@ function bulkOf(value: unknown): Transferable[] {
   return picture ? [picture] : ArrayBuffer.isView(data) ? [data.buffer] : [];
 }
 
-function say(reply: Reply): void {
+/** Sends the replies that wait. */
+function speak(): void {
+  const transfer = replies.flatMap(({ value }) => bulkOf(value));
+  const [first, ...more] = replies.splice(0);
   lastWord = performance.now();
-  postMessage(reply, { transfer: bulkOf(reply.value) });
+  if (first) postMessage({ ...first, more }, { transfer });
 }
 
 /** Lets the messages that have come be heard. A timer would be slowed down. */
 function giveWay(): Promise<void> {
-  if (performance.now() - lastWord > HEARTBEAT_MS) say({ errors: [] });
+  if (performance.now() - lastWord > HEARTBEAT_MS) replies.push({ errors: [] });
+  if (replies.length) speak();
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => resolve(port1.close());
@@ -60,7 +65,13 @@ function giveWay(): Promise<void> {
   });
 }
 
-async function answer(runtime: Runtime, client: Client, { id, calls }: Batch): Promise<void> {
+/** `message` counts the batches that came together and have yet to be answered. Their replies go back together. */
+async function answer(
+  runtime: Runtime,
+  client: Client,
+  { id, calls }: Batch,
+  message: { left: number },
+): Promise<void> {
   const reply: Reply = { id, errors: [] };
   let turnEnds = performance.now() + TURN_MS;
   for (const [index, call] of calls.entries()) {
@@ -75,16 +86,17 @@ async function answer(runtime: Runtime, client: Client, { id, calls }: Batch): P
       if (runtime.trap) break;
     }
   }
-  say(reply);
+  replies.push(reply);
+  if (!--message.left || runtime.trap) speak();
 }
 
-function take(runtime: Runtime, batch: Batch): void {
+function take(runtime: Runtime, batch: Batch, message: { left: number }): void {
   const client = clients.get(batch.id) ?? { queue: Promise.resolve() };
   client.isEnded = batch.calls[0]?.[0] === 'destroy';
   if (client.isEnded) clients.delete(batch.id);
   else clients.set(batch.id, client);
   // What no reply can carry must reach the page as the worker's own error, which a rejection would not.
-  client.queue = client.queue.then(() => answer(runtime, client, batch)).catch(reportError);
+  client.queue = client.queue.then(() => answer(runtime, client, batch, message)).catch(reportError);
 }
 
 self.onmessage = async ({ data }: MessageEvent<WebAssembly.Module>) => {
@@ -93,7 +105,11 @@ self.onmessage = async ({ data }: MessageEvent<WebAssembly.Module>) => {
     const runtime = await instantiate(data);
     // A browser that cannot draw here says so now, while the page can still do without the worker.
     packer()(new ImageData(1, 1)).close();
-    self.onmessage = (event: MessageEvent<Batch>) => take(runtime, event.data);
+    self.onmessage = (event: MessageEvent<Batch>) => {
+      const batches = [event.data, ...(event.data.more ?? [])];
+      const message = { left: batches.length };
+      for (const batch of batches) take(runtime, batch, message);
+    };
     reply.value = URL.createObjectURL(new Blob());
   } catch (error) {
     reply.errors.push([0, packError(error as Error)]);

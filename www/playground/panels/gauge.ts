@@ -80,7 +80,7 @@ export class GaugeMaker {
 
   /** Takes the shape of a picture. */
   trace(image: ImageData): void {
-    const figure = traceFigure(coverageOf(image, false), image.width, image.height);
+    const figure = traceFigure(coverageOf(image, false), image.width);
     for (const radio of this.#form.querySelectorAll<HTMLInputElement>('[name=figure]')) radio.checked = false;
     this.#reshape(figure);
   }

@@ -7,7 +7,7 @@ import type { Owner } from '../feature.js';
 /** A bar is no more CSS pixels tall than the first, and at least the second times as wide. No level could be read up it. */
 const BAR = [40, 5] as const;
 /** A plain gauge of up to so many CSS pixels each way has this many rows, which are finer than a full page's. */
-const [SMALL, SMALL_ROWS] = [200, 44];
+const [SMALL, SMALL_ROWS] = [200, 32];
 /** While it waits: how full it is, and the share of its height by which the surface would tilt at the sides. */
 const [WAITING_LEVEL, ROLL] = [0.4, 0.17];
 /** In degrees. */
