@@ -3,8 +3,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { loadOf } from './page-load.mjs';
 import { row } from './table.mjs';
 
-const TARGETS = { gradient: 6, wash: 10, ambient: 10, 'lava-lamp': 14 };
-const LEAST_PIXELS = { wash: 768 * 480, ambient: 768 * 480 };
+const TARGETS = { gradient: 6, wash: 10, ambient: 10, 'lava-lamp': 14, rain: 12, 'rain on a photo': 0 };
+const LEAST_PIXELS = { wash: 768 * 480, ambient: 768 * 480, rain: 768 * 480 };
 
 /** Runs in the page. The display's frames from the next press until a picture that was asked for with its splat. */
 function awaitPress() {
@@ -36,19 +36,21 @@ async function pressDelay(page) {
   return delays.sort((a, b) => a - b)[2];
 }
 
-for (const scene of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TARGETS)) {
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TARGETS)) {
+  const [scene, hasPhoto] = name.split(' on ');
   const grain = scene === 'gradient' ? 'grain="0.2"' : '';
+  const photo = hasPhoto ? '<img src="www/examples/photo.jpg" style="width:100%;height:100%;object-fit:cover">' : '';
   const { load, rate, pace, width, height, press } = await loadOf(
-    `<plash-fluid id="fluid" scene="${scene}" ${grain} style="position:fixed;inset:0"></plash-fluid>`,
+    `<plash-fluid id="fluid" scene="${scene}" ${grain} ${photo && 'backdrop="img"'} style="position:fixed;inset:0">${photo}</plash-fluid>`,
     async (page) => ({ ...(await page.evaluate(() => fluid.stats())), press: await pressDelay(page) }),
   );
   const measured = `${load.toFixed(1)} at ${width}×${height}, ${Math.round(rate)} fps, ${pace.toFixed(2)} of real time, a press in ${press} frames`;
   const isWhole = rate >= 23.5 && pace > 0.98 && press <= 2 && width * height >= (LEAST_PIXELS[scene] ?? 0);
-  const target = TARGETS[scene];
+  const target = TARGETS[name];
   row(
-    `the load of ${scene}${grain && ', with grain'}`,
+    `the load of ${scene}${grain && ', with grain'}${photo && ', on a photo'}`,
     measured,
-    `${target ?? ''}`,
+    `${target || ''}`,
     !target || (isWhole && load <= target),
   );
 }

@@ -6,7 +6,7 @@ use crate::value::Value;
 use crate::world::World;
 
 /// Whatever the features, so that every build words its errors alike.
-pub(crate) const NAMES: &[&str] = &["ink", "textbook", "water", "water3d", "liquid"];
+pub(crate) const NAMES: &[&str] = &["ink", "textbook", "water", "water3d", "liquid", "ripples"];
 
 pub(crate) const KINDS: &[&EngineKind] = &[
     #[cfg(feature = "ink")]
@@ -19,6 +19,8 @@ pub(crate) const KINDS: &[&EngineKind] = &[
     &crate::water3d::KIND,
     #[cfg(feature = "liquid")]
     &crate::liquid::KIND,
+    #[cfg(feature = "ripples")]
+    &crate::ripples::KIND,
 ];
 
 pub(crate) fn find(name: &str) -> Result<&'static EngineKind> {

@@ -33,7 +33,7 @@ impl Field {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum FieldData {
-    /// Of `walls`, `water` and `color`.
+    /// Of `walls`, `water`, `color` and `backdrop`.
     Bytes(Vec<u8>),
     /// Of every other field.
     Floats(Vec<f32>),
@@ -122,11 +122,17 @@ impl World {
     pub fn accept_field<'a>(&mut self, name: &str, data: &'a FieldData) -> Result<Accepted<'a>> {
         let access = self.field_access(name)?;
         let grid = self.grid.filter(|_| !self.format.has(Capability::Walls));
-        let data = conformed(name, data, access, grid.map_or(self.size.area(), |[x, y, z]| x * y * z))?;
+        let cells = match access {
+            Access::Cells(grid_of) => grid_of(self).area(),
+            _ => grid.map_or(self.size.area(), |[x, y, z]| x * y * z),
+        };
+        let data = conformed(name, data, access, cells)?;
         match access {
             Access::Walls => self.paint_walls(data.bytes()).map(Accepted::Walls),
             Access::Flags(check) => check(self, data.bytes()).map(|()| Accepted::Values(data)),
-            Access::ReadOnly | Access::Rgba | Access::Shares | Access::Floats => Ok(Accepted::Values(data)),
+            Access::ReadOnly | Access::Rgba | Access::Shares | Access::Floats | Access::Cells(_) => {
+                Ok(Accepted::Values(data))
+            }
         }
     }
 }
@@ -138,7 +144,7 @@ fn conformed<'a>(name: &str, data: &'a FieldData, access: Access, cells: usize) 
         Access::Walls | Access::Flags(_) => (cells, true, Limits::UNIT),
         Access::Rgba => (4 * cells, true, Limits(0.0, 255.0)),
         Access::Shares => (cells, false, Limits::UNIT),
-        Access::Floats => (cells, false, Limits(-1e6, 1e6)),
+        Access::Floats | Access::Cells(_) => (cells, false, Limits(-1e6, 1e6)),
     };
     let (label, length) = (["the data of the field \"", name, "\""].concat(), data.bytes().len() + data.floats().len());
     if length != wanted {

@@ -36,12 +36,16 @@ mod grid;
 #[cfg(feature = "ink")]
 mod ink;
 mod json;
+mod legend;
 #[cfg(feature = "liquid")]
 mod liquid;
 mod math;
+mod paint;
 mod pressure;
 mod random;
 mod readings;
+#[cfg(feature = "ripples")]
+mod ripples;
 mod save;
 mod scene;
 mod simd;

@@ -76,6 +76,8 @@ shuffle!(zip_low_32, u32, 4, i32x4_shuffle, [0, 4, 1, 5]);
 shuffle!(zip_high_32, u32, 4, i32x4_shuffle, [2, 6, 3, 7]);
 shuffle!(evens_32, u32, 4, i32x4_shuffle, [0, 2, 4, 6]);
 shuffle!(odds_32, u32, 4, i32x4_shuffle, [1, 3, 5, 7]);
+shuffle!(shifted, u32, 4, i32x4_shuffle, [3, 4, 5, 6]);
+shuffle!(shifted_back, u32, 4, i32x4_shuffle, [1, 2, 3, 4]);
 shuffle!(zip_low_16, u16, 8, i16x8_shuffle, [0, 8, 1, 9, 2, 10, 3, 11]);
 shuffle!(zip_high_16, u16, 8, i16x8_shuffle, [4, 12, 5, 13, 6, 14, 7, 15]);
 shuffle!(zip_low_64, u64, 2, i64x2_shuffle, [0, 2]);
@@ -176,6 +178,16 @@ pub(crate) fn rounded(vector: f32x4) -> i32x4 {
 #[inline(always)]
 pub(crate) fn clamp_lanes(vector: f32x4, low: f32x4, high: f32x4) -> f32x4 {
     vector.fast_max(low).fast_min(high)
+}
+
+#[inline(always)]
+pub(crate) fn saturate(vector: f32x4) -> f32x4 {
+    clamp_lanes(vector, f32x4::ZERO, f32x4::ONE)
+}
+
+#[inline(always)]
+pub(crate) fn lane<const LANE: usize>(vector: f32x4) -> f32x4 {
+    f32x4::splat(vector.to_array()[LANE])
 }
 
 pub(crate) const LANES: f32x4 = f32x4::new([0.0, 1.0, 2.0, 3.0]);

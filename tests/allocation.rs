@@ -25,7 +25,8 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    let others = ["ink", "fire", "smoke", "wind-tunnel", "cavity", "textbook", "cascade", "cascade-3d"];
+    let others =
+        ["ink", "fire", "smoke", "wind-tunnel", "cavity", "textbook", "cascade", "cascade-3d", "pool", "double-slit"];
     // A tap, a level, bodies, several materials, heat, and grains.
     let liquids = ["siphon", "gauge", "harbour", "oil", "lava-lamp", "beach"];
     let mut allocating = Vec::new();

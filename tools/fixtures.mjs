@@ -114,6 +114,16 @@ const SECOND_RELEASE = {
     materials: { wax: { glow: 0.5 } },
     objects: [{ type: 'body', x: 0.3, y: 0.3, radius: 0.1, rounding: 0.03 }],
   },
+  ripples: {
+    engine: 'ripples',
+    ...SMALL,
+    options: { resolution: 16, rain: 20, wind: 0.5, swell: 0.5, caustics: 1, tiles: 0.2, colors: ['#17a5cf'] },
+    objects: [
+      ...WALLS,
+      { type: 'source', id: 'bob', x: 0.65, y: 0.1, frequency: 2, amplitude: 0.01, phase: 90 },
+      { type: 'edge', side: 'right', mode: 'open' },
+    ],
+  },
 };
 
 /** A folder never changes once it is released, so what comes later has one of its own. */

@@ -1,5 +1,5 @@
 // npm run validate: runs the comparisons of docs/validation.md in full, prints their figures and redraws their plots.
-// `npm run validate -- liquid` stops after those of `liquid`.
+// `npm run validate -- liquid` runs only those of `liquid`, and likewise for `ripples`.
 import { buildAll } from './lib/build.mjs';
 import { main, progress } from './lib/run.mjs';
 import { BLUE, draw, drawDamBreak, RED } from './validation/plot.mjs';
@@ -10,9 +10,12 @@ await main(async () => {
   const { cavity, cylinder } = await import('./validation/flows.mjs');
   const { damBreak } = await import('./validation/dam-break.mjs');
   const { reportLiquid } = await import('./validation/liquid-report.mjs');
+  const { reportRipples } = await import('./validation/ripples.mjs');
 
-  await reportLiquid();
-  if (process.argv[2] === 'liquid') return;
+  const [only] = process.argv.slice(2);
+  const reports = Object.entries({ liquid: reportLiquid, ripples: reportRipples });
+  for (const [name, report] of reports) if (!only || only === name) await report();
+  if (reports.some(([name]) => name === only)) return;
 
   for (const reynolds of /** @type {const} */ ([100, 1000])) {
     progress(`the cavity at Re ${reynolds}`);

@@ -4,13 +4,11 @@ use super::source::Source;
 use crate::dye::{Pixel, stretched};
 use crate::geometry::{Rect, Size};
 use crate::scene::{Bitmap, Coverage, Limits, Reader, Shape};
-use crate::world::{Cost, Edge, Object, ObjectType, Progress, Role};
+use crate::world::{Cost, Edge, Object, ObjectType, Role};
 
 pub(super) const TYPES: &[ObjectType] = &[
     Object::WALL,
-    (Role::Gate, |reader, gate| {
-        gate.read_shape(reader).read_color(reader).progress = Progress::read_gate(reader, false)
-    }),
+    Object::GATE,
     (Role::Source, Source::read),
     (Role::Drain, Drain::read),
     (Role::Edge, |reader, edge| Edge::read(reader, edge, 4)),

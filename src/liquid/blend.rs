@@ -2,13 +2,13 @@
 
 use super::domain::Domain;
 use super::forces::Forces;
-use super::mixture::{saturate, smooth};
+use super::mixture::smooth;
 use super::particles::Particle;
 use super::particles_to_grid::ParticlesToGrid;
 use super::stencil::Stencil;
 use crate::grid::{CENTRES, sweep};
 use crate::math::clamp;
-use crate::simd::sum;
+use crate::simd::{saturate, sum};
 use crate::world::Material;
 use glam::Vec2;
 use wide::f32x4;

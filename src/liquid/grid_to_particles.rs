@@ -4,11 +4,11 @@ use super::collision::collide;
 use super::domain::{Domain, PIXELS_PER_CELL};
 use super::flow::Flow;
 use super::forces::{AHEAD, Forces};
-use super::mixture::{AIR, Mixture, saturate};
+use super::mixture::{AIR, Mixture};
 use super::particles::{MARGIN, Particle};
 use super::stencil::Stencils;
 use crate::grid::Grid;
-use crate::simd::{Gather, LANES, clamp_lanes, each_lane, greatest_lane, load, sum};
+use crate::simd::{Gather, LANES, clamp_lanes, each_lane, greatest_lane, load, saturate, sum};
 use crate::world::Mode;
 use wide::{f32x4, i32x4, u32x4};
 

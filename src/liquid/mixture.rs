@@ -2,7 +2,7 @@
 
 use super::domain::Domain;
 use crate::grid::{CENTRES, Grid, sweep};
-use crate::simd::clamp_lanes;
+use crate::simd::saturate;
 use wide::f32x4;
 
 /// The air's density, where water's is 1. Real air has 0.0012, which single precision cannot resolve beside water.
@@ -18,11 +18,6 @@ pub(super) struct Mixture {
     as_water: [Vec<f32>; 2],
     fullness: Vec<f32>,
     scratch: [Vec<f32>; 2],
-}
-
-#[inline(always)]
-pub(super) fn saturate(vector: f32x4) -> f32x4 {
-    clamp_lanes(vector, f32x4::ZERO, f32x4::ONE)
 }
 
 /// Smooths by 1 2 1 along both axes, but never across a wall.

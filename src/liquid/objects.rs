@@ -5,13 +5,11 @@ use super::heat::read_heater;
 use super::layout::layout;
 use super::taps::Tap;
 use crate::geometry::Size;
-use crate::world::{Cost, Edge, Object, ObjectType, Progress, Role};
+use crate::world::{Cost, Edge, Object, ObjectType, Role};
 
 pub(super) const TYPES: &[ObjectType] = &[
     Object::WALL,
-    (Role::Gate, |reader, gate| {
-        gate.read_shape(reader).read_color(reader).progress = Progress::read_gate(reader, false)
-    }),
+    Object::GATE,
     (Role::Source, Tap::read),
     (Role::Drain, |reader, drain| _ = drain.read_shape(reader).read_switch(reader)),
     (Role::Edge, |reader, edge| Edge::read(reader, edge, 3)),

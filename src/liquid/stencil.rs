@@ -2,7 +2,7 @@
 
 use super::particles::Particle;
 use crate::grid::{GHOSTS, Grid};
-use crate::simd::{quads_mut, sum, whole, zip_low_64};
+use crate::simd::{lane, quads_mut, sum, whole, zip_low_64};
 use wide::{f32x4, u32x4};
 
 /// The bits of a mask: four corners for each of the x velocity, the y velocity and the cell centres.
@@ -14,11 +14,6 @@ pub(super) struct Stencil {
     /// The index of the top left sample.
     pub corners: [usize; 3],
     pub weights: [f32x4; 3],
-}
-
-#[inline(always)]
-pub(super) fn lane<const LANE: usize>(vector: f32x4) -> f32x4 {
-    f32x4::splat(vector.to_array()[LANE])
 }
 
 impl Stencil {

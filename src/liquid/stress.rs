@@ -6,9 +6,9 @@
 
 use super::bodies::{Bodies, Face};
 use super::domain::Domain;
-use super::mixture::{Mixture, saturate};
+use super::mixture::Mixture;
 use crate::grid::{Grid, sweep};
-use crate::simd::clamp_lanes;
+use crate::simd::{clamp_lanes, saturate};
 use crate::world::Edge;
 use wide::f32x4;
 

@@ -2,9 +2,9 @@
 
 use super::blend::{Blend, members};
 use super::domain::Domain;
-use super::mixture::{Mixture, saturate, smooth};
+use super::mixture::{Mixture, smooth};
 use crate::grid::{Grid, sweep};
-use crate::simd::clamp_lanes;
+use crate::simd::{clamp_lanes, saturate};
 use wide::f32x4;
 
 pub(super) struct Tension {

@@ -120,6 +120,8 @@ pub(crate) enum Capability {
     Materials,
     /// It has a `level`, and feels its container's acceleration.
     Level,
+    /// It is a surface seen from above, on which a splat is a drop.
+    Surface,
 }
 
 /// What `set_field` takes for each cell or pixel of a field.
@@ -134,4 +136,6 @@ pub(crate) enum Access {
     /// From 0 to 1.
     Shares,
     Floats,
+    /// Floats, on the grid that the function gives.
+    Cells(fn(&World) -> Size),
 }

@@ -134,6 +134,11 @@ impl Object {
     pub const WALL: ObjectType =
         (Role::Wall, |reader, wall| _ = wall.read_shape(reader).read_erase(reader).read_color(reader));
 
+    /// A gate of a flat engine whose fluid does not relax.
+    pub const GATE: ObjectType = (Role::Gate, |reader, gate| {
+        gate.read_shape(reader).read_color(reader).progress = Progress::read_gate(reader, false)
+    });
+
     pub fn pours(&self) -> bool {
         matches!(self.role, Role::Source | Role::Pool)
     }

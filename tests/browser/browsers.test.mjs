@@ -20,6 +20,8 @@ async function fingerprints({ createSimulation }) {
     { engine: 'water', objects },
     { engine: 'water3d' },
     { engine: 'liquid', objects, options: { resolution: 36 } },
+    { engine: 'ripples', objects, options: { rain: 20, wind: 1, caustics: 1, tiles: 0.1, colors: ['#08c'] } },
+    { engine: 'ripples', objects: [{ type: 'edge', side: 'all', mode: 'open' }] },
   ]) {
     const simulation = await createSimulation({ ...scene, width: 192, height: 108, seed: hashes.length });
     for (let frame = 0; frame < 40; frame++) {

@@ -113,7 +113,14 @@ test('built by esbuild without that line, the error gives it', async (t) => {
   );
 });
 
-const ENGINES = { ink: 'smoke', liquid: 'drops', textbook: 'textbook', water: 'u-tube', water3d: 'cuboids' };
+const ENGINES = {
+  ink: 'smoke',
+  liquid: 'drops',
+  textbook: 'textbook',
+  water: 'u-tube',
+  water3d: 'cuboids',
+  ripples: 'rain',
+};
 const TAGS = Object.values(ENGINES).map(
   (scene) => `<plash-fluid scene="${scene}" paused style="width: 80px"></plash-fluid>`,
 );
@@ -138,7 +145,7 @@ test("each engine's script runs from file://, and they add up in any order with 
     (engine) => `<script src="node_modules/plash/dist/plash-${engine}.js"></script>`,
   );
   writeFileSync(join(project, 'all.html'), [...TAGS, ...scripts].join(''));
-  assert.deepEqual(await outcomes(t, pathToFileURL(join(project, 'all.html')).href), Array(5).fill('worker'));
+  assert.deepEqual(await outcomes(t, pathToFileURL(join(project, 'all.html')).href), Array(TAGS.length).fill('worker'));
   writeFileSync(join(project, 'one.html'), [scripts[1], TAGS[0], '<plash-fluid paused></plash-fluid>'].join(''));
   const [lacking, unnamed] = await outcomes(t, pathToFileURL(join(project, 'one.html')).href);
   assert.match(lacking, /"ink" is not loaded: import 'plash\/ink', or add the script plash-ink.js/);
@@ -165,7 +172,7 @@ for (const [name, build] of Object.entries({
     );
     await build(entry, folder);
     writeFileSync(join(folder, 'index.html'), `${TAGS.join('')}<script type="module" src="main.js"></script>`);
-    assert.deepEqual(await outcomes(t, `engines-${name}/index.html`), Array(5).fill('worker'));
+    assert.deepEqual(await outcomes(t, `engines-${name}/index.html`), Array(TAGS.length).fill('worker'));
   });
 }
 

@@ -12,7 +12,10 @@ const names = readdirSync(folder, { recursive: true }).flatMap((file) => file.ma
 const read = (text) => readSceneFile(`${text}`);
 const linkOf = (json) => `#data=1.${deflateSync(json).toString('base64url')}`;
 const fluidIn = (simulation) =>
-  simulation.stats().particles ?? simulation.field('density').data.reduce((sum, each) => sum + each);
+  simulation.stats().particles ??
+  (simulation.scene().engine === 'ripples'
+    ? simulation.field('height').data.filter(Boolean).length
+    : simulation.field('density').data.reduce((sum, each) => sum + each));
 
 test('there are fixtures for every engine', () => {
   const engines = (list) => new Set(list.map(({ engine }) => engine));

@@ -7,7 +7,7 @@ use plash::{Error, FieldData, Simulation, Splat, Value};
 use serde_json::{Value as Json, json};
 
 const MATERIALS: [&str; 6] = ["water", "oil", "honey", "wax", "sand", "smoke"];
-const FIELDS: [&str; 8] = ["walls", "oil", "water", "density", "color", "u", "v", "backdrop"];
+const FIELDS: [&str; 9] = ["walls", "height", "oil", "water", "density", "color", "u", "v", "backdrop"];
 
 /// `PLASH_FUZZ_SECONDS` keeps a test going with further seeds for that long.
 fn for_each_seed(usual: u64, check: impl Fn(&mut Rand32)) {
@@ -45,6 +45,8 @@ fn small_scene(random: &mut Rand32) -> Json {
             ("liquid", json!({ "resolution": 14, "level": 0.4 })),
             ("liquid", json!({ "resolution": 11, "level": [0.2, 0.3], "wave": true, "fizz": 1, "pourTime": 1 })),
             ("liquid", json!({ "resolution": 10, "head": 0.2, "fizz": 0.5 })),
+            ("ripples", json!({})),
+            ("ripples", json!({ "rain": 60, "wind": 1, "swell": 1, "caustics": 1, "tiles": 0.2, "colors": ["#08c"] })),
             ("textbook", json!({ "size": 9 })),
             ("water", json!({ "pressure": false })),
             ("water", json!({ "pressure": true })),

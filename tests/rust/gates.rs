@@ -5,12 +5,13 @@ use plash::{Simulation, Value};
 use serde_json::{Value as Json, json};
 
 /// Each has run for a second when it is given a gate that opens after half of one.
-fn gated() -> [Simulation; 4] {
+fn gated() -> [Simulation; 5] {
     let disc = json!({ "x": 0.5, "y": 0.5, "radius": 0.2 });
     let block = json!({ "from": [2, 2, 2], "to": [6, 6, 6] });
     [
         ("ink", json!({}), disc.clone()),
         ("liquid", json!({ "resolution": 10 }), disc.clone()),
+        ("ripples", json!({}), disc.clone()),
         ("water", json!({}), disc),
         ("water3d", json!({ "size": [8, 8, 8] }), block),
     ]

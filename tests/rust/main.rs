@@ -6,6 +6,7 @@ mod ink;
 mod liquid;
 mod objects;
 mod resize;
+mod ripples;
 mod support;
 mod textbook;
 mod water;

@@ -9,8 +9,9 @@ const features = readdirSync(join(root, 'dist')).filter((file) => file.startsWit
 const gauge = features.filter((file) => file.includes('gauge'));
 /** For a tag under `import 'plash'`, for the engine's own entry, and for its one-file script. */
 const ENGINE_LIMITS = {
-  ink: [160, 155, 180],
-  liquid: [215, 210, 230],
+  ink: [165, 155, 185],
+  liquid: [245, 230, 262],
+  ripples: [125, 120, 150],
   water: [140, 140, 160],
   water3d: [120, 120, 140],
   textbook: [100, 100, 120],
@@ -28,10 +29,10 @@ export const DOWNLOADS = {
       [`plash-${engine}.js`, { files: [`plash-${engine}.js`], limit: script }],
     ]),
   ),
-  'all the features': { files: features, limit: 30 },
-  'plash.js': { files: ['plash.js'], limit: 335 },
-  'plash/inline': { files: ['inline.js'], limit: 275 },
-  'plash.wasm': { files: ['plash.wasm'], limit: 275 },
+  'all the features': { files: features, limit: 36 },
+  'plash.js': { files: ['plash.js'], limit: 390 },
+  'plash/inline': { files: ['inline.js'], limit: 310 },
+  'plash.wasm': { files: ['plash.wasm'], limit: 325 },
   'worker.js': { files: ['worker.js'], limit: 8 },
 };
 

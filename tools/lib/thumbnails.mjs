@@ -75,12 +75,12 @@ export async function photograph(scene) {
   const size = scene.width || scene.height ? {} : { width: WIDTH, height: HEIGHT };
   const simulation = await createSimulation({ seed: 1, ...scene, ...size });
   const showsBackdrop =
-    scene.engine === 'ink' && !scene.options?.gradient && (scene.options?.distortion || scene.options?.reveal);
-  if (showsBackdrop) {
-    simulation.setField('backdrop', landscape(simulation.width, simulation.height));
-    scribble(simulation);
-  }
-  let [best, mostDetail] = [snapshot(simulation), showsBackdrop ? Infinity : 0];
+    (scene.engine === 'ink' && !scene.options?.gradient && (scene.options?.distortion || scene.options?.reveal)) ||
+    (scene.engine === 'ripples' && !scene.options?.colors && !scene.options?.view);
+  const awaitsTouch = showsBackdrop && !scene.warmup;
+  if (showsBackdrop) simulation.setField('backdrop', landscape(simulation.width, simulation.height));
+  if (awaitsTouch) scribble(simulation);
+  let [best, mostDetail] = [snapshot(simulation), awaitsTouch ? Infinity : 0];
   for (let frame = 1; frame <= Math.max(...CANDIDATES); frame++) {
     simulation.step(1 / FRAME_RATE);
     if (!CANDIDATES.includes(frame)) continue;

@@ -7,7 +7,7 @@ import { cargoTarget, output, progress, root, runBeside } from './run.mjs';
 import { WASM_TARGET } from './setup.mjs';
 
 /** The crate's features. */
-export const ENGINES = ['ink', 'textbook', 'water', 'water3d', 'liquid'];
+export const ENGINES = ['ink', 'textbook', 'water', 'water3d', 'liquid', 'ripples'];
 /** With PLASH_PROFILE=1 the wasm keeps its function names and skips wasm-opt, and each engine's file has them all. */
 const isProfiling = Boolean(process.env.PLASH_PROFILE);
 
@@ -34,7 +34,7 @@ async function compile(engine) {
   return join(cargoTarget, WASM_TARGET, 'release/plash.wasm');
 }
 
-/** Of everything that the wasm is made from. Cargo keeps only the last of the six, so they are kept by this. */
+/** Of everything that the wasm is made from. Cargo keeps only the last of them, so they are kept by this. */
 function fingerprint() {
   const binaryen = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8')).packages['node_modules/binaryen'];
   const hash = createHash('sha256').update(`${isProfiling} ${binaryen.version} ${output('rustc', ['--version'])}`);

@@ -5,7 +5,7 @@ import { open, prepare, type Thread } from '../core/threads/open.js';
 import type { Options, Scene } from '../core/types.js';
 import { type Capabilities, engines } from '../generated/engines.js';
 import { measure, pictureSize } from './display/layout.js';
-import { capOf } from './display/quality.js';
+import { capOf, demandOf } from './display/quality.js';
 import { OWN_PREFIX } from './features/feature.js';
 import { delay } from './page/delay.js';
 import { Session, type SessionOwner } from './session.js';
@@ -50,7 +50,7 @@ export async function launch(
   const settings = new Settings(view.palette, descriptions, options as Options);
   settings.declare(brief.options(able), (patch) => settings.sent(patch));
   const isFlexible = scene.width === undefined && scene.height === undefined;
-  const cap = capOf({ ...brief.look(), isSoft: settings.get('gradient') }, able);
+  const cap = capOf(demandOf(brief.look(), settings), able);
   const [width, height] = pictureSize(view, able, measure(view) ?? [640, 360], cap);
   const sized = {
     ...scene,

@@ -3,7 +3,7 @@ import type { Transport } from '../core/threads/transport.js';
 import type { Options } from '../core/types.js';
 import type { Capabilities } from '../generated/engines.js';
 import { type Fit, measure, pictureSize, place, type Size, windowOf } from './display/layout.js';
-import { capOf, type Demand, gridShare, hasOutline, SHARPEST, sharpnessOf } from './display/quality.js';
+import { capOf, type Demand, demandOf, gridShare, hasOutline, SHARPEST, sharpnessOf } from './display/quality.js';
 import { paint, type View } from './display/view.js';
 import { Subscriptions } from './page/subscriptions.js';
 import type { Settings } from './settings.js';
@@ -73,7 +73,11 @@ export class Viewport {
   get adaptivePixels(): number {
     const { engine, isFlexible, isExported } = this.#owner;
     const adapts = isFlexible && this.#look?.quality === 'auto' && !engine.crispPixels && !isExported;
-    return adapts ? this.#pixels / sharpnessOf(this.#look as Look, engine) : 0;
+    return adapts ? this.#pixels / sharpnessOf(this.#demand, engine) : 0;
+  }
+
+  get #demand(): Demand {
+    return demandOf(this.#look as Look, this.#owner.settings);
   }
 
   /** A gauge is left out: its container's shape needs the cells, and one that is late is simply at its level. */
@@ -86,7 +90,7 @@ export class Viewport {
   /** The core has taken these options. */
   configured(patch: Options): void {
     if ('resolution' in patch) this.coarseRows = null;
-    if ('gradient' in patch) this.refit();
+    if ('gradient' in patch || 'tiles' in patch) this.refit();
   }
 
   /** Gives a liquid the grid that the page can afford. One that stands still keeps what it has. */
@@ -213,9 +217,9 @@ export class Viewport {
   /** All that decides the picture's size. The page's cap passes an exported picture by. */
   #describe(): string {
     const look = this.#look as Look;
-    const { engine, isExported, settings } = this.#owner;
+    const { engine, isExported } = this.#owner;
     if (!this.#cap || look.quality !== 'auto' || !isExported || this.#cap === SHARPEST) {
-      this.#cap = capOf({ ...look, isSoft: settings.get('gradient') }, engine, this.#isSharp && !isExported);
+      this.#cap = capOf(this.#demand, engine, this.#isSharp && !isExported);
     }
     return `${[this.box, windowOf(this.#view.canvas).devicePixelRatio, this.#cap]}`;
   }

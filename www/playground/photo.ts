@@ -1,14 +1,16 @@
 // The photo behind the fluid: the visitor's own, or a sample in a scene that would be empty without one.
 import { find, fluid, siteText } from './dom.js';
 import { showNotice } from './messages.js';
-import type { Work } from './work.js';
+import { engineOf, type Work } from './work.js';
 
 const SAMPLE = 'www/examples/photo.jpg';
 const image = find<HTMLImageElement>('#photo');
 
-/** A gradient is dragged as a photo is, but needs none. */
-export const isForPhoto = ({ options }: Work['scene']): boolean =>
-  Boolean(!options?.gradient && (options?.distortion || options?.reveal));
+/** A gradient is dragged as a photo is, but needs none. Nor do ripples that have a floor or a view of their own. */
+export function isForPhoto(scene: Work['scene']): boolean {
+  const { gradient, distortion, reveal, colors, view } = scene.options ?? {};
+  return engineOf(scene).surface ? !colors && view !== 'height' : Boolean(!gradient && (distortion || reveal));
+}
 
 export function photoOf({ scene, photo }: Work): string | undefined {
   return photo ?? (isForPhoto(scene) ? SAMPLE : undefined);

@@ -24,7 +24,7 @@ const EMPTY_WATER_PIXELS = 640 * 360;
 
 export const engineOf = (scene: Draft): Capabilities => engines[scene.engine];
 /** Whether it is flat water, which pools and runs among walls. */
-export const isWater = ({ walls, dye }: Capabilities): boolean => walls && !dye;
+export const isWater = ({ walls, dye, surface }: Capabilities): boolean => walls && !dye && !surface;
 /** Whether each pixel holds one particle, so that the picture's size decides what happens. */
 export const isPixelWater = ({ crispPixels, fixedGrid }: Capabilities): boolean => crispPixels && !fixedGrid;
 

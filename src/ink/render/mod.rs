@@ -2,7 +2,6 @@
 
 mod bloom;
 mod layers;
-mod legend;
 mod overlay;
 mod planes;
 mod ramp;
@@ -18,11 +17,11 @@ use super::gradient::{Blend, Gradient};
 use super::options::{Options, View};
 use super::sparks::Sparks;
 use crate::color::Color;
-use crate::digits::number_text;
 use crate::dye::upsample::{Nodes, Upsampler};
 use crate::dye::{Dye, Pixel, Still};
 use crate::geometry::{Rect, Size};
 use crate::grid::Grid;
+use crate::legend::{Legend, Scale};
 use crate::math::lerp;
 use crate::world::Walls;
 use bloom::Bloom;
@@ -75,8 +74,7 @@ pub(super) struct Renderer {
     /// A view's values at the grid's nodes.
     measured: Vec<f32>,
     upsampler: Upsampler<1>,
-    /// The range that a view's legend was last labelled for, and the label of its lower end.
-    label: (f32, String),
+    legend: Legend,
 }
 
 impl Renderer {
@@ -98,7 +96,7 @@ impl Renderer {
             recolored: vec![[0; 4]; 8 * count],
             measured: Vec::new(),
             upsampler: Upsampler::new(size, grid.cells),
-            label: (0.0, String::new()),
+            legend: Legend::default(),
         }
     }
 
@@ -130,16 +128,9 @@ impl Renderer {
             overlay::draw_arrows(&mut self.frame, self.size, flow, walls, 0.25);
         }
         if options.view != View::Color {
-            if self.label.0 != range {
-                self.label = (range, number_text((-range).into()));
-            }
-            let (low, high) = (&self.label.1, self.label.1.get(1..).unwrap_or_default());
-            legend::draw(
-                &mut self.frame,
-                self.size,
-                &self.ramp,
-                [title, if options.view == View::Speed { "0" } else { low }, high],
-            );
+            let scale = Scale { title, range, is_signed: options.view != View::Speed };
+            let ramp = |share: f32| Color(self.ramp.at(share).map(|channel| (channel >> 7) as u8));
+            self.legend.draw(&mut self.frame, self.size, scale, &ramp);
         }
         &self.frame[..self.size.area()]
     }

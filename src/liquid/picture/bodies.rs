@@ -1,13 +1,12 @@
 //! Draws the bodies over the liquid, which is drawn on through their wet parts and so tints them.
 
 use super::lattice::{Lattice, RING};
-use super::{from_planes, repaint, to_planes};
 use crate::geometry::Size;
 use crate::liquid::bodies::{Body, Distances};
-use crate::liquid::mixture::saturate;
 use crate::math::clamp;
+use crate::paint::{from_planes, repaint, to_planes};
 use crate::scene::Shape;
-use crate::simd::{LANES, bilinear, whole};
+use crate::simd::{LANES, bilinear, saturate, whole};
 use crate::world::{Key, Object};
 use glam::Vec2;
 use wide::{f32x4, u32x4};

@@ -3,9 +3,10 @@
 use super::bodies::Immersion;
 use super::lattice::RING;
 use super::layers::NOTHING;
-use super::{Painter, Picture, Subject, pack};
+use super::{Painter, Picture, Subject};
 use crate::geometry::Size;
 use crate::math::{clamp, lerp};
+use crate::paint::pack;
 use glam::Vec2;
 
 impl Picture {

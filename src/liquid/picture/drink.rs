@@ -1,14 +1,14 @@
 //! Draws the bubbles of a drink: those that rise in it, and those that its head is made of.
 
+use super::Subject;
 use super::bodies::Immersion;
-use super::dab::dab;
 use super::look::{ALPHA, RGB, mix, pale};
 use super::surface::Surface;
-use super::{Subject, unpack};
 use crate::geometry::{Segment, Size};
 use crate::liquid::drink::{BURSTING, Bubble};
 use crate::liquid::strata::{FOAM, Strata};
 use crate::math::clamp;
+use crate::paint::{dab, unpack};
 use glam::Vec2;
 use wide::f32x4;
 

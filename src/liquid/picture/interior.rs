@@ -1,11 +1,9 @@
 //! The pixels well inside the liquid, over a plain background. They are most of a picture, so the blend with the background
 //! is made at the nodes, each row of nodes is stretched only once, and the pixels go four at a time in fixed point.
 
-use super::{premultiplied, straight};
 use crate::dye::{FULL, Pixel, to_pixel};
-use crate::liquid::mixture::saturate;
-use crate::liquid::stencil::lane;
-use crate::simd::{Gather, each_lane, splat_16, zip_high_64, zip_low_64};
+use crate::paint::{premultiplied, straight};
+use crate::simd::{Gather, each_lane, lane, saturate, splat_16, zip_high_64, zip_low_64};
 use bytemuck::cast;
 use wide::{f32x4, i16x8, u8x16, u32x4};
 

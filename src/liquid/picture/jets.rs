@@ -2,11 +2,11 @@
 
 use super::Subject;
 use super::bodies::Immersion;
-use super::dab::over;
 use super::look::{ALPHA, Look, RGB, Tones, mix};
 use crate::geometry::{Segment, Size};
 use crate::liquid::strata::Strata;
 use crate::math::{clamp, lerp, sine};
+use crate::paint::over;
 use glam::Vec2;
 use wide::f32x4;
 

@@ -2,11 +2,11 @@
 
 use super::ghost_particles::GhostParticle;
 use super::lattice::Lattice;
-use super::pack;
 use crate::grid::sweep;
 use crate::liquid::blend::members;
 use crate::liquid::particles::Particle;
 use crate::liquid::strata::ALL_MATERIALS;
+use crate::paint::pack;
 use std::ops::Range;
 use wide::f32x4;
 

@@ -1,11 +1,9 @@
 //! What light does to the colour of liquid: in its depths, at its rim and in its bubbles.
 
-use super::unpack;
-use crate::liquid::mixture::saturate;
-use crate::liquid::stencil::lane;
 use crate::liquid::still_line::StillLine;
 use crate::math::clamp;
-use crate::simd::{clamp_lanes, greatest_lane};
+use crate::paint::unpack;
+use crate::simd::{clamp_lanes, greatest_lane, lane, saturate};
 use crate::world::Material;
 use wide::f32x4;
 

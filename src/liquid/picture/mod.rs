@@ -6,7 +6,6 @@
 mod bodies;
 mod bubbles;
 mod cover;
-mod dab;
 mod drink;
 mod ghost_particles;
 mod interior;
@@ -26,15 +25,13 @@ use super::drink::{Bubble, Drink};
 use super::gauge::Gauge;
 use super::jet::Slug;
 use super::options::Options;
-use super::stencil::lane;
 use super::still_line::StillLine;
 use super::strata::FOAM;
 use super::tank::Tank;
 use crate::backdrop::Backdrop;
-use crate::color::Color;
 use crate::geometry::{Rect, Size};
 use crate::grid::Grid;
-use crate::simd::{clamp_lanes, rounded, whole};
+use crate::paint::{Behind, draw_walls};
 use crate::world::{Change, Objects, Role, Walls};
 use bodies::{Immersion, Sprite};
 use glam::Vec2;
@@ -44,108 +41,7 @@ use raster::Raster;
 use shade::Nodes;
 use still::Still;
 use surface::Surface;
-use wide::{f32x4, i16x8, i32x4, u8x16, u32x4};
-
-/// A pixel's channels, from 0 to 1.
-#[inline(always)]
-fn unpack(pixel: u32) -> f32x4 {
-    let channels = u32x4::splat(pixel) & u32x4::new([0xff, 0xff00, 0xff_0000, 0]) | u32x4::new([0, 0, 0, pixel >> 24]);
-    f32x4::from_i32x4(bytemuck::cast::<_, i32x4>(channels))
-        * f32x4::new([1.0 / 255.0, 1.0 / 65280.0, 1.0 / 16_711_680.0, 1.0 / 255.0])
-}
-
-/// From channels of 0 to 255.
-#[inline(always)]
-fn pack(channels: f32x4) -> u32 {
-    let halves = i16x8::from_i32x8_saturate(bytemuck::cast([rounded(channels); 2]));
-    bytemuck::cast::<_, [u32; 4]>(u8x16::narrow_i16x8(halves, halves))[0]
-}
-
-/// Red, green, blue and alpha of four pixels, from 0 to 255.
-#[inline(always)]
-fn to_planes(pixels: u32x4) -> [f32x4; 4] {
-    let plane = |bits: u32x4| f32x4::from_i32x4(bytemuck::cast(bits & u32x4::splat(255)));
-    [plane(pixels), plane(pixels >> 8), plane(pixels >> 16), plane(pixels >> 24)]
-}
-
-#[inline(always)]
-fn from_planes([red, green, blue, alpha]: [f32x4; 4]) -> u32x4 {
-    let byte = |plane: f32x4| whole(clamp_lanes(plane, f32x4::ZERO, f32x4::splat(255.0)));
-    byte(red) | byte(green) << 8 | byte(blue) << 16 | byte(alpha) << 24
-}
-
-/// Replaces up to four pixels.
-#[inline(always)]
-fn repaint(pixels: &mut [u32], paint: impl FnOnce(u32x4) -> u32x4) {
-    let old = pixels.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|lane| pixels[lane % pixels.len()]));
-    let new = paint(u32x4::new(old)).to_array();
-    match pixels.first_chunk_mut() {
-        Some(four) => *four = new,
-        None => pixels.copy_from_slice(&new[..pixels.len()]),
-    }
-}
-
-/// A factor for red, green and blue alone. Firefox 115 swaps the two sides of a select by a constant mask, so none is used.
-#[inline(always)]
-fn but_for_alpha(factor: f32x4) -> f32x4 {
-    factor * f32x4::new([1.0, 1.0, 1.0, 0.0]) + f32x4::new([0.0, 0.0, 0.0, 1.0])
-}
-
-#[inline(always)]
-fn premultiplied(color: f32x4) -> f32x4 {
-    color * but_for_alpha(lane::<3>(color))
-}
-
-#[inline(always)]
-fn straight(color: f32x4) -> f32x4 {
-    color / but_for_alpha(lane::<3>(color) + 1e-9)
-}
-
-/// What the liquid is drawn over. Its colours are premultiplied.
-#[derive(Clone, Copy, Default)]
-struct Behind<'a> {
-    background: f32x4,
-    /// Straight RGBA for each pixel, or nothing.
-    backdrop: &'a [u32],
-}
-
-impl Behind<'_> {
-    #[inline(always)]
-    fn over_background(self, color: f32x4) -> f32x4 {
-        premultiplied(color) + self.background * (f32x4::ONE - lane::<3>(color))
-    }
-
-    #[inline(always)]
-    fn at(self, pixel: usize) -> f32x4 {
-        self.backdrop.get(pixel).map_or(self.background, |&color| self.over_background(unpack(color)))
-    }
-
-    /// Between the backdrop's pixels, at the point in the first two lanes.
-    #[inline(always)]
-    fn near(self, point: f32x4, Size { width, height }: Size) -> f32x4 {
-        let point = clamp_lanes(point, f32x4::ZERO, f32x4::new([width as f32 - 1.0, height as f32 - 1.0, 0.0, 0.0]));
-        let ([x, y, ..], fraction) = (whole(point.floor()).to_array(), point - point.floor());
-        let row = |first: usize| {
-            let pixel = |index: usize| unpack(self.backdrop[index.min(self.backdrop.len() - 1)]);
-            pixel(first) + (pixel(first + 1) - pixel(first)) * lane::<0>(fraction)
-        };
-        let (upper, lower) = (row(y as usize * width + x as usize), row((y as usize + 1) * width + x as usize));
-        self.over_background(upper + (lower - upper) * lane::<1>(fraction))
-    }
-
-    /// Draws a stretch with no liquid, from the pixel `first` on.
-    fn copy(self, first: usize, out: &mut [u32]) {
-        let plain = pack(straight(self.background) * 255.0);
-        let Some(backdrop) = self.backdrop.get(first..).filter(|rest| !rest.is_empty()) else {
-            let (fours, rest) = out.as_chunks_mut::<4>();
-            fours.iter_mut().for_each(|four| *four = u32x4::splat(plain).to_array());
-            return rest.fill(plain);
-        };
-        for (out, &color) in out.iter_mut().zip(backdrop) {
-            *out = if color >> 24 == 255 { color } else { Color(color.to_le_bytes()).over(plain, 255) };
-        }
-    }
-}
+use wide::f32x4;
 
 /// What there is to draw.
 #[derive(Clone, Copy)]
@@ -312,10 +208,7 @@ impl Picture {
             mask: None,
             still_line: *subject.still_line,
         };
-        let behind = Behind {
-            background: premultiplied(unpack(options.common.background.pixel())),
-            backdrop: &self.backdrop.pixels,
-        };
+        let behind = Behind::new(options.common.background, &self.backdrop.pixels);
         self.painter.paint(subject, self.size, look, behind);
         let Painter { lattice, nodes, frame, smoke_row, .. } = &mut self.painter;
         let immersion = &Immersion { lattice, edge: &nodes.edge };
@@ -356,29 +249,5 @@ impl Picture {
         }
         let shown = |(&pixel, &wall): (&u32, &u8)| ((pixel >> 24) * u32::from(255 - wall)) as f32 / (255.0 * 255.0);
         frame.iter().zip(&self.walls.coverage).map(shown).collect()
-    }
-}
-
-/// The liquid reaches a little way under the walls, which cut it off even where they are invisible.
-#[inline(never)]
-fn draw_walls(frame: &mut [u32], walls: &Walls, behind: Behind, default: Color) {
-    let (bounds, width) = (walls.bounds(), walls.size.width);
-    for y in bounds.rows() {
-        let (mut pixel, end) = (y * width + bounds.left, y * width + bounds.right);
-        while pixel < end {
-            if walls.coverage[pixel..end].first_chunk() == Some(&[0; 8]) {
-                pixel += 8;
-                continue;
-            }
-            let (cover, color) = (walls.coverage[pixel], walls.color(pixel, default).pixel());
-            if cover == 255 && color >> 24 == 255 {
-                frame[pixel] = color;
-            } else if cover > 0 {
-                let (color, below) = (unpack(color), premultiplied(unpack(frame[pixel])));
-                let wall = premultiplied(color) + behind.at(pixel) * (f32x4::ONE - lane::<3>(color));
-                frame[pixel] = pack(straight(below + (wall - below) * (f32::from(cover) / 255.0)) * 255.0);
-            }
-            pixel += 1;
-        }
     }
 }

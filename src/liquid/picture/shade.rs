@@ -7,11 +7,9 @@ use super::look::{ALPHA, Finish, HALF_DARK, Light, Look, RGB, RIM, TRUE_DEPTH, T
 use super::still::Still;
 use super::surface::Surface;
 use crate::liquid::blend::members;
-use crate::liquid::mixture::saturate;
-use crate::liquid::stencil::lane;
 use crate::liquid::strata::FOAM;
 use crate::math::clamp;
-use crate::simd::{load, quads};
+use crate::simd::{lane, load, quads, saturate};
 use glam::Vec2;
 use std::ops::Range;
 use wide::f32x4;

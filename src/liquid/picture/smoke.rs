@@ -1,12 +1,11 @@
 //! Draws the smoke wherever there is no liquid, and so in the bubbles too.
 
 use super::bodies::Immersion;
-use super::{from_planes, repaint, to_planes};
 use crate::dye::{Dye, FULL, to_floats};
 use crate::geometry::Size;
-use crate::liquid::mixture::saturate;
 use crate::math::clamp;
-use crate::simd::{LANES, clamp_lanes, whole};
+use crate::paint::{from_planes, repaint, to_planes};
+use crate::simd::{LANES, clamp_lanes, saturate, whole};
 use glam::Vec2;
 use wide::f32x4;
 

@@ -7,9 +7,8 @@ use super::look::Look;
 use crate::grid::sweep;
 use crate::liquid::blend::members;
 use crate::liquid::bodies::Body;
-use crate::liquid::mixture::saturate;
 use crate::liquid::particles::Particle;
-use crate::simd::clamp_lanes;
+use crate::simd::{clamp_lanes, saturate};
 use std::ops::Range;
 use wide::f32x4;
 

@@ -1,16 +1,15 @@
 //! What is too small for the outline: drops of spray, and the bubbles of foam.
 
-use super::dab::dab;
 use super::lattice::Lattice;
 use super::look::{Finish, Look, pale};
 use super::surface::Surface;
-use super::{pack, unpack};
 use crate::geometry::{Segment, Size};
 use crate::liquid::blend::members;
-use crate::liquid::mixture::saturate;
 use crate::liquid::particles::{PER_CELL, Particle};
 use crate::liquid::strata::FOAM;
 use crate::math::clamp;
+use crate::paint::{dab, pack, unpack};
+use crate::simd::saturate;
 use wide::f32x4;
 
 /// In seconds: a drop is drawn along the way that it goes in this time, which joins a thin stream up.

@@ -19,6 +19,7 @@ import './motion.mjs';
 import './obstacles.mjs';
 import './pace.mjs';
 import './pointer.mjs';
+import './ripples.mjs';
 import './sharing.mjs';
 import './threads.mjs';
 import './unseen.mjs';

@@ -3,16 +3,24 @@
 import type { Transport } from '../../core/threads/transport.js';
 import type { Capabilities } from '../../generated/engines.js';
 import { LIVELY, type Pace, SLOW } from '../pace.js';
+import type { Settings } from '../settings.js';
 
 export const QUALITIES = ['auto', 'low', 'medium', 'high'] as const;
 export type Quality = (typeof QUALITIES)[number];
 
 export interface Demand {
   quality: Quality;
-  /** Whether it shows a photo, and whether it is a gradient. */
+  /** Whether it shows a photo, whether it is a gradient, and whether it is ripples over a floor with nothing on it. */
   isDetailed: boolean;
   isSoft?: boolean;
+  isBare?: boolean;
 }
+
+export const demandOf = (asked: Demand, settings: Settings): Demand => ({
+  ...asked,
+  isSoft: settings.get('gradient'),
+  isBare: settings.get('tiles') === 0,
+});
 
 /** A widget, as the budget sees it. */
 export interface Load {
@@ -80,8 +88,8 @@ const [forPixels, forGrid, forFrames] = [new Patience(), new Patience(), new Pat
 export const hasOutline = ({ dye, crispPixels, camera }: Capabilities): boolean => !(dye || crispPixels || camera);
 
 /** Blur shows sooner in a photo or an outline than in ink, so those have so many times the pixels. */
-export const sharpnessOf = ({ isDetailed }: Demand, engine: Capabilities): number =>
-  isDetailed ? 3.6 : hasOutline(engine) ? 1.6 : 1;
+export const sharpnessOf = ({ isDetailed, isBare }: Demand, engine: Capabilities): number =>
+  isDetailed ? 3.6 : hasOutline(engine) && !isBare ? 1.6 : 1;
 
 export function capOf(demand: Demand, engine: Capabilities, isAtRest = false): number {
   if (demand.quality !== 'auto') return PINNED_CAPS[demand.quality];

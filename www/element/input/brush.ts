@@ -37,6 +37,8 @@ const MAX_SPEED = 8;
 const COLOR_LENGTH = 0.9;
 /** Seconds without a dab after which a held pointer pours. */
 const STILL = 0.06;
+/** Seconds between the drops that it lets fall on a surface, where a steady stream would make no rings. */
+const DRIP = 0.45;
 
 /** Dabs are spaced by distance, so a stroke is the same at any rate of events or frames. */
 export class Brush {
@@ -164,7 +166,11 @@ export class Brush {
       });
 
       const last = path.at(-1) as Point;
-      if (stroke.held && !stroke.lifted && stroke.dry > STILL) {
+      const isPouring = stroke.held && !stroke.lifted && stroke.dry > (engine.surface ? DRIP : STILL);
+      if (isPouring && engine.surface) {
+        splats.push({ ...last, radius, amount: load });
+        stroke.dry = 0;
+      } else if (isPouring) {
         // Dye is full at once, so it is wafted round to make room for more.
         const angle = stroke.dry * 9;
         const waft = engine.dye && force ? { vx: Math.cos(angle) * 0.4 * seen, vy: Math.sin(angle) * 0.4 * seen } : {};

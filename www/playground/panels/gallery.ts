@@ -19,6 +19,7 @@ const SHELVES: [title: string, suits: (scene: Draft, name: string) => unknown][]
   ['Start here', (_, name) => FIRST.includes(name)],
   ['Mix oil, honey, wax and sand', (scene) => has(scene, ({ material }) => material)],
   ['Splash, float and fill', (scene) => engineOf(scene).materials],
+  ['Make ripples', (scene) => engineOf(scene).surface],
   ['Play with a photo', isForPhoto],
   ['Paint with ink and smoke', (scene) => engineOf(scene).dye && !has(scene, ({ type, vx }) => type === 'edge' && vx)],
   ['Open gates and build with pixel water', (scene) => isPixelWater(engineOf(scene))],

@@ -13,7 +13,7 @@ function sectionOf(name: string, { type }: OptionDescription): (typeof SECTIONS)
   if (/^(view|arrows|yaw|pitch|zoom)/.test(name)) return 'View';
   if (
     type.startsWith('color') ||
-    /^(shading|bloom|ramp|trail|foam|glass|refraction|shadow|paper|opacity|sparks)/.test(name)
+    /^(shading|bloom|ramp|trail|foam|glass|refraction|caustics|tiles|shadow|paper|opacity|sparks)/.test(name)
   )
     return 'Look';
   return name.startsWith('brush') ? 'Brush' : 'Motion';

@@ -251,7 +251,7 @@ function plumb(press: Press, type: DraftObject['type'], keys: object = {}): Gest
   const scene = withObject(editor.scene, { type, x: point[0], y: point[1], radius, ...keys });
   if (!editor.preview(scene)) return undefined;
   const object = objectsOf(scene).at(-1) as DraftObject;
-  if (type !== 'source') return carry(press, object);
+  if (type !== 'source' || engineOf(scene).surface) return carry(press, object);
   return following((last) => {
     const velocity = aim(press, last);
     if (!velocity) return;
@@ -261,7 +261,8 @@ function plumb(press: Press, type: DraftObject['type'], keys: object = {}): Gest
 }
 
 function tap(press: Press): Gesture | undefined {
-  const { dye, fixedGrid } = engineOf(press.editor.scene);
+  const { dye, fixedGrid, surface } = engineOf(press.editor.scene);
+  if (surface) return plumb(press, 'source');
   return plumb(press, 'source', {
     rate: tapRate(press, 0),
     ...((dye || fixedGrid) && { vx: 0, vy: -0.8 }),

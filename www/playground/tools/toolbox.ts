@@ -24,7 +24,7 @@ const hasObject = (type: string) => (engine: Capabilities) => engine.objects.inc
 
 export const TOOLS = {
   pour: { key: 'p', suits: () => true, hint: 'Drag to pour' },
-  stir: { key: 's', suits: isFlat, hint: 'Drag to stir, without adding any' },
+  stir: { key: 's', suits: (engine) => isFlat(engine) && !engine.surface, hint: 'Drag to stir, without adding any' },
   move: { key: 'v', suits: isFlat, hint: 'Press anything to select it. Drag it to move it, or a corner to resize it' },
   wall: { key: 'w', suits: hasWalls, hint: 'Drag to draw a wall', radius: 0.008 },
   erase: { key: 'e', suits: isFlat, hint: 'Drag over anything to erase it', radius: 0.03 },
@@ -34,7 +34,12 @@ export const TOOLS = {
     hint: 'Press to add a tap and drag to aim it. Press one to turn it off or on',
     radius: 0.02,
   },
-  drain: { key: 'd', suits: hasWalls, hint: 'Press to add a drain. Press one to turn it off or on', radius: 0.04 },
+  drain: {
+    key: 'd',
+    suits: (engine) => hasWalls(engine) && hasObject('drain')(engine),
+    hint: 'Press to add a drain. Press one to turn it off or on',
+    radius: 0.04,
+  },
   gate: { key: 'g', suits: hasWalls, hint: 'Drag to draw a gate. Press one to open or shut it', radius: 0.01 },
   body: {
     key: 'j',

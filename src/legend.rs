@@ -1,17 +1,17 @@
 //! The key to a view's colours, drawn in the picture's bottom left corner.
 
-use super::ramp::Ramp;
 use crate::color::Color;
+use crate::digits::number_text;
 use crate::geometry::Size;
 
 /// Five rows of three dots for each character, in octal, from the top.
 #[rustfmt::skip]
-const GLYPHS: [(u8, u16); 26] = [
+const GLYPHS: [(u8, u16); 28] = [
     (b'0', 0o75557), (b'1', 0o26227), (b'2', 0o71747), (b'3', 0o71717), (b'4', 0o55711), (b'5', 0o74717),
     (b'6', 0o74757), (b'7', 0o71122), (b'8', 0o75757), (b'9', 0o75717), (b'-', 0o00700), (b'.', 0o00002),
     (b'C', 0o34443), (b'D', 0o65556), (b'E', 0o74647), (b'I', 0o72227), (b'O', 0o25552), (b'P', 0o65644),
     (b'R', 0o65655), (b'S', 0o34216), (b'T', 0o72222), (b'U', 0o55557), (b'V', 0o55552), (b'Y', 0o55222),
-    (b'e', 0o02763), (b' ', 0),
+    (b'e', 0o02763), (b'G', 0o34553), (b'H', 0o55755), (b' ', 0),
 ];
 
 /// The panel, in dots.
@@ -24,8 +24,30 @@ fn is_inked(text: &str, x: usize, y: usize) -> bool {
     x % 4 < 3 && y < 5 && glyph.is_some_and(|(_, dots)| dots >> (14 - 3 * y - x % 4) & 1 == 1)
 }
 
-/// `labels` are the title, and the values at the bar's two ends. A picture too small for it goes without.
-pub(super) fn draw(frame: &mut [u32], size: Size, ramp: &Ramp, [title, low, high]: [&str; 3]) {
+/// Keeps the range that it was last labelled for, and the label of its lower end, so that a frame allocates nothing.
+#[derive(Default)]
+pub(crate) struct Legend(f32, String);
+
+/// What a view shows: values up to `range`, from 0 or from its negative.
+#[derive(Clone, Copy)]
+pub(crate) struct Scale {
+    pub title: &'static str,
+    pub range: f32,
+    pub is_signed: bool,
+}
+
+impl Legend {
+    /// `ramp` is given a share of the way along the bar. A picture too small for it goes without.
+    pub fn draw(&mut self, frame: &mut [u32], size: Size, scale: Scale, ramp: &dyn Fn(f32) -> Color) {
+        if self.0 != scale.range {
+            *self = Self(scale.range, number_text((-scale.range).into()));
+        }
+        let (low, high) = (if scale.is_signed { &self.1 } else { "0" }, self.1.get(1..).unwrap_or_default());
+        draw(frame, size, ramp, [scale.title, low, high]);
+    }
+}
+
+fn draw(frame: &mut [u32], size: Size, ramp: &dyn Fn(f32) -> Color, [title, low, high]: [&str; 3]) {
     let dot = (size.height / 240).max(1);
     let Some(top) = size.height.checked_sub((HEIGHT + MARGIN) * dot).filter(|_| size.width >= (WIDTH + MARGIN) * dot)
     else {
@@ -39,7 +61,7 @@ pub(super) fn draw(frame: &mut [u32], size: Size, ramp: &Ramp, [title, low, high
                 || is_inked(low, x, y.wrapping_sub(15))
                 || is_inked(high, x.wrapping_add(4 * high.len()).wrapping_sub(bar + 1), y.wrapping_sub(15));
             let color = if x < bar && (7..13).contains(&y) {
-                Color(ramp.at((column - MARGIN * dot) as f32 / (bar * dot) as f32).map(|channel| (channel >> 7) as u8))
+                ramp((column - MARGIN * dot) as f32 / (bar * dot) as f32)
             } else if is_text {
                 Color::opaque(0xf2f4f8)
             } else {
