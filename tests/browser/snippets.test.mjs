@@ -29,6 +29,7 @@ const LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="80"><ci
 const files = {
   '/plash-ink.js': ['text/javascript', readFileSync(join(root, 'dist/plash-ink.js'))],
   '/plash-liquid.js': ['text/javascript', readFileSync(join(root, 'dist/plash-liquid.js'))],
+  '/plash-ripples.js': ['text/javascript', readFileSync(join(root, 'dist/plash-ripples.js'))],
   '/plash.js': ['text/javascript', readFileSync(join(root, 'dist/plash.js'))],
   '/plash.wasm': ['application/wasm', readFileSync(join(root, 'dist/plash.wasm'))],
   '/plash-ink.wasm': ['application/wasm', readFileSync(join(root, 'dist/plash-ink.wasm'))],

@@ -53,7 +53,8 @@ export function instrument() {
       for (const resolve of this.#awaited.splice(0)) resolve();
     }
   };
-  const answered = () => Promise.all(workers.map(({ answers }) => answers));
+  // Light frames are posted together, in a microtask.
+  const answered = () => Promise.resolve().then(() => Promise.all(workers.map(({ answers }) => answers)));
 
   /** A frame of the display waits for the main thread's work. These wait for the worker's too. */
   const waitFrames = async (frames) => {

@@ -59,3 +59,7 @@ export function parseJson<Parsed>(name: string, text: string): Parsed {
     throw new TypeError(`${name} must be JSON: ${(cause as Error).message}`, { cause });
   }
 }
+
+/** The text of the child that holds a scene. */
+export const sceneScript = (element: Element): string | undefined =>
+  element.querySelector(':scope>script[type="application/json"]')?.textContent;

@@ -3,7 +3,7 @@ import { WorkerError } from '../core/threads/start.js';
 import type { Transport } from '../core/threads/transport.js';
 import type { Options, Scene } from '../core/types.js';
 import type { Capabilities } from '../generated/engines.js';
-import { isOn, parseNumber } from './attributes.js';
+import { isOn, parseNumber, sceneScript } from './attributes.js';
 import { View } from './display/view.js';
 import { attributesOf, featuresOf, fetchFeatures } from './features/active.js';
 import type { Feature } from './features/feature.js';
@@ -12,7 +12,7 @@ import { FEATURES } from './features/table.js';
 import { type Brief, launch, resume, warmUp } from './launch.js';
 import { Subscriptions } from './page/subscriptions.js';
 import { type MirroredProperties, mistakesOf } from './properties.js';
-import { declaredOptions, findScene, impliedScene, sceneScript } from './scene-source.js';
+import { declaredOptions, findScene, impliedScene } from './scene-source.js';
 import type { Session, SessionOwner, Wishes } from './session.js';
 
 interface Host extends HTMLElement, MirroredProperties {

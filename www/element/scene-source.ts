@@ -2,7 +2,7 @@
 import { defaultScene } from '../core/installed.js';
 import { readText } from '../core/text.js';
 import type { Options, Scene } from '../core/types.js';
-import { parseJson } from './attributes.js';
+import { parseJson, sceneScript } from './attributes.js';
 import { splitColors } from './display/palette.js';
 import { featuresOf } from './features/active.js';
 
@@ -15,9 +15,6 @@ async function fetchText(src: string, base: string): Promise<string> {
     throw new Error(`Plash could not load ${src}: ${(cause as Error).message}`, { cause });
   }
 }
-
-export const sceneScript = (element: Element): string | undefined =>
-  element.querySelector(':scope>script[type="application/json"]')?.textContent;
 
 export const impliedScene = (element: Element): Scene | string | undefined =>
   featuresOf(element).find(({ scene }) => scene)?.scene;

@@ -5,10 +5,11 @@ import { until } from '../../support/element.mjs';
 import { addGaugeHelpers as before, settle } from '../../support/gauge.mjs';
 import { open, testWorker, testWorkerInChromium } from '../../support/suite.mjs';
 
+const BAR = '<svg width="20" height="80" aria-hidden="true"><path d="M0 0h20v80H0z" fill="currentColor"/></svg>';
 /** The label is a bar of `currentColor`, from 30% to 70% of the height, beside its text. */
 const labelled = (attributes, style = '', children = '') =>
   `<plash-fluid level="50%" options='{"shading":0}' paused ${attributes} style="width:200px;height:200px;${style}">${children}
-  <b slot="label" style="border-left:20px solid;width:60px;line-height:80px">62 GB</b></plash-fluid>`;
+  <b slot="label" style="display:flex;width:80px;line-height:80px">${BAR}62 GB</b></plash-fluid>`;
 
 /** The page's colours in one column, as the screen has them. */
 async function seen(page, x, ...rows) {

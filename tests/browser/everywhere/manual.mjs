@@ -10,6 +10,7 @@ const LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="80"><ci
 const served = (file) => [200, 'text/javascript', readFileSync(new URL(`../../../dist/${file}`, import.meta.url))];
 const files = {
   ...Object.fromEntries(['plash.js', 'plash-ink.js', 'plash-liquid.js'].map((file) => [`/${file}`, served(file)])),
+  '/photo.jpg': [200, 'image/jpeg', readFileSync(new URL('photo.jpg', examplesFolder))],
   '/logo.png': [200, 'image/svg+xml', LOGO],
 };
 const viewport = { width: 600, height: 400 };
@@ -22,7 +23,7 @@ function hasFluid() {
 }
 
 function middleOfButton(text) {
-  const button = [...document.querySelectorAll('button')].find((each) => each.textContent === text);
+  const button = [...document.querySelectorAll('button')].find((each) => each.innerText.trim() === text);
   button.scrollIntoView({ block: 'center' });
   const { x, y, width, height } = button.getBoundingClientRect();
   return [Math.round(x + width / 2), Math.round(y + height / 2)];

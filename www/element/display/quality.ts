@@ -3,7 +3,6 @@
 import type { Transport } from '../../core/threads/transport.js';
 import type { Capabilities } from '../../generated/engines.js';
 import { LIVELY, type Pace, SLOW } from '../pace.js';
-import type { Settings } from '../settings.js';
 
 export const QUALITIES = ['auto', 'low', 'medium', 'high'] as const;
 export type Quality = (typeof QUALITIES)[number];
@@ -16,7 +15,7 @@ export interface Demand {
   isBare?: boolean;
 }
 
-export const demandOf = (asked: Demand, settings: Settings): Demand => ({
+export const demandOf = (asked: Demand, settings: { get<Value>(key: string): Value }): Demand => ({
   ...asked,
   isSoft: settings.get('gradient'),
   isBare: settings.get('tiles') === 0,

@@ -2,11 +2,10 @@
 import type { Frame, FrameRequest } from '../../../core/stepper.js';
 import type { Options } from '../../../core/types.js';
 import type { Capabilities } from '../../../generated/engines.js';
-import { isOn } from '../../attributes.js';
+import { isOn, sceneScript } from '../../attributes.js';
 import { windowOf } from '../../display/layout.js';
 import { type Appearance, paint } from '../../display/view.js';
 import type { Subscriptions } from '../../page/subscriptions.js';
-import { sceneScript } from '../../scene-source.js';
 import type { Feature, Owner, Running } from '../feature.js';
 import { Posture } from './posture.js';
 import { BeyondMax, type Reading, readingOf, readLevel } from './reading.js';
