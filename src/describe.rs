@@ -43,6 +43,7 @@ fn key_rule(description: &Value) -> Json {
     let mut rule = match key["type"].as_str().unwrap_or_default() {
         sort @ ("number" | "integer") => number(sort),
         "integers" => list(number("integer")),
+        "numbers" => list(number("number")),
         "shares" => json!({ "type": ["number", "array"], "minimum": 0, "maximum": 1, "items": number("number") }),
         "points" => list(json!({ "type": "array", "items": number("number"), "minItems": 2, "maxItems": 2 })),
         "boolean" => json!({ "type": "boolean" }),

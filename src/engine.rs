@@ -5,6 +5,7 @@
 use crate::color::Color;
 use crate::field::FieldsByText;
 use crate::geometry::Size;
+use crate::instruments::Instruments;
 use crate::readings::{BodyState, Sample};
 use crate::scene::Reader;
 use crate::splat::Stroke;
@@ -50,7 +51,7 @@ pub(crate) trait Engine: FieldsByText + Send {
     /// One straight-alpha RGBA pixel for each pixel of the picture.
     fn render(&mut self, world: &World) -> &[u32];
 
-    fn sample(&self, point: [f32; 2]) -> Sample;
+    fn sample(&self, world: &World, point: [f32; 2]) -> Sample;
 
     /// Whether stepping would leave the picture as it is until something disturbs it.
     fn asleep(&self, world: &World) -> bool;
@@ -71,8 +72,12 @@ pub(crate) trait Engine: FieldsByText + Send {
     /// Reads back what `save` wrote, into an engine fresh from the same scene. The state is untrusted.
     fn restore(&mut self, world: &mut World, state: &mut Reader);
 
-    /// An engine that has one of the traits below answers `Some(self)` for it.
+    /// An engine that has one of the narrow traits answers `Some(self)` for it.
     fn as_bodies(&self) -> Option<&dyn RigidBodies> {
+        None
+    }
+
+    fn as_instruments(&self) -> Option<&dyn Instruments> {
         None
     }
 

@@ -35,6 +35,7 @@ mod geometry;
 mod grid;
 #[cfg(feature = "ink")]
 mod ink;
+mod instruments;
 mod json;
 mod legend;
 #[cfg(feature = "liquid")]
@@ -55,6 +56,7 @@ mod splat;
 mod textbook;
 mod transition;
 mod value;
+mod view;
 #[cfg(plash_exports)]
 mod wasm;
 #[cfg(feature = "water")]
@@ -70,7 +72,7 @@ pub use color::Color;
 pub use describe::describe_format;
 pub use error::{Error, ErrorKind};
 pub use field::{Field, FieldData};
-pub use readings::{BodyState, Sample, Stats};
+pub use readings::{BodyState, Force, Sample, SensorReading, Stats};
 pub use simulation::Simulation;
 pub use splat::Splat;
 pub use value::Value;

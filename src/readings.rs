@@ -1,5 +1,7 @@
 //! What a simulation reports of itself.
 
+use crate::world::MaterialName;
+
 /// The fluid at a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -10,6 +12,48 @@ pub struct Sample {
     pub vx: f32,
     /// Downward, in heights per second.
     pub vy: f32,
+    /// In `ink` and `liquid`, in heights² per second². In `liquid`, that is above the air's.
+    pub pressure: Option<f32>,
+    /// In `ink` and `liquid`, where the room's is 0.
+    pub temperature: Option<f32>,
+    pub(crate) material: Option<MaterialName>,
+}
+
+impl Sample {
+    /// In `liquid`, the name of the liquid that is there, if any is.
+    pub fn material(&self) -> Option<&str> {
+        self.material.as_ref().map(MaterialName::text)
+    }
+}
+
+/// What is in a sensor.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SensorReading {
+    /// The object's, if it has one.
+    pub id: Option<String>,
+    /// From 0 to 1: how full the part of it is that walls leave.
+    pub share: f32,
+    /// In heights².
+    pub volume: f32,
+    /// The mean, in heights² per second².
+    pub pressure: f32,
+    /// The mean.
+    pub temperature: f32,
+    /// The ids of the bodies whose centre is in it.
+    pub bodies: Vec<String>,
+}
+
+/// What the fluid exerts on a wall or a body, for each unit of depth.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Force {
+    /// To the right, in heights³ per second².
+    pub fx: f32,
+    /// Downward.
+    pub fy: f32,
+    /// Clockwise about its centre, in heights⁴ per second².
+    pub torque: f32,
 }
 
 /// Where a body is, and how it moves.

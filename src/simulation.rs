@@ -5,16 +5,17 @@ use crate::color::Color;
 use crate::digits::count_text;
 use crate::engine::Engine;
 use crate::engines;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::field::{Accepted, Field, FieldData};
 use crate::geometry::Size;
-use crate::readings::{BodyState, Sample, Stats};
+use crate::instruments::{self, Crossings};
+use crate::readings::{BodyState, Force, Sample, SensorReading, Stats};
 use crate::save;
 use crate::scene::{Limits, Reader};
 use crate::splat::{Splat, Stroke};
 use crate::transition::TransitionFrame;
 use crate::value::Value;
-use crate::world::{Change, World};
+use crate::world::{Change, Role, World};
 use std::fmt;
 
 /// The element warms a scene up in steps of the same length, and so comes to the same bytes.
@@ -30,6 +31,8 @@ pub struct Simulation {
     steps: u64,
     /// How many splats have taken their colour from `colors`.
     colors_taken: u32,
+    /// Present once someone has asked for them. No step depends on it, so it is not saved.
+    crossings: Option<Crossings>,
 }
 
 impl Simulation {
@@ -47,7 +50,8 @@ impl Simulation {
         let world = engines::read_world(scene)?;
         check_memory(&world, world.size)?;
         let engine = (engines::find(world.format.name)?.create)(&world);
-        let mut simulation = Self { world, engine, is_stepping: false, time: 0.0, steps: 0, colors_taken: 0 };
+        let mut simulation =
+            Self { world, engine, is_stepping: false, time: 0.0, steps: 0, colors_taken: 0, crossings: None };
         simulation.apply_changes(&simulation.world.objects.all_as_changes());
         Ok(simulation)
     }
@@ -125,8 +129,32 @@ impl Simulation {
             let slice = self.engine.step_slice(&mut self.world);
             self.steps += u64::from(slice.steps);
             self.is_stepping = !slice.is_last;
+            self.watch_sensors();
         }
         self.is_stepping
+    }
+
+    fn watch_sensors(&mut self) {
+        let (engine, world) = (self.engine.as_instruments().filter(|_| instruments::IS_LINKED), &self.world);
+        if let Some((crossings, instruments)) = self.crossings.as_mut().zip(engine)
+            && !world.objects.keys(Role::Sensor).is_empty()
+        {
+            crossings.watch(instruments, world, self.engine.asleep(world));
+        }
+    }
+
+    /// A reading for each time that a sensor has been crossed since the last call, in order.
+    #[cfg_attr(not(plash_exports), expect(dead_code, reason = "only the element has events"))]
+    pub(crate) fn take_crossings(&mut self, has_stepped: bool) -> Vec<SensorReading> {
+        if !instruments::IS_LINKED {
+            return Vec::new();
+        }
+        let is_first = self.crossings.is_none();
+        self.crossings.get_or_insert_default();
+        if is_first || !has_stepped {
+            self.watch_sensors();
+        }
+        self.crossings.as_mut().map_or_else(Vec::new, |crossings| std::mem::take(&mut crossings.waiting))
     }
 
     #[cfg_attr(not(plash_exports), expect(dead_code, reason = "only the element plays effects"))]
@@ -224,6 +252,31 @@ impl Simulation {
         self.engine.as_bodies().map_or_else(Vec::new, |engine| engine.bodies(&self.world))
     }
 
+    /// What is in each of the scene's sensors, in its order.
+    pub fn sensors(&self) -> Vec<SensorReading> {
+        let has_sensors = instruments::IS_LINKED && !self.world.objects.keys(Role::Sensor).is_empty();
+        self.engine
+            .as_instruments()
+            .filter(|_| has_sensors)
+            .map_or_else(Vec::new, |engine| instruments::read(engine, &self.world, None))
+    }
+
+    /// What the fluid exerts on the wall, the gate or the body `id`.
+    pub fn force(&self, id: &str) -> Result<Force> {
+        let Some(engine) = self.engine.as_instruments().filter(|_| instruments::IS_LINKED) else {
+            return Err(Error::of_range(&[
+                "force() needs the engine ink or liquid, but this is ",
+                self.world.format.name,
+            ]));
+        };
+        let solids = self.world.objects.all().filter(|object| object.is_wall() || object.role == Role::Body);
+        let Some(object) = solids.clone().find(|object| object.id.as_deref() == Some(id)) else {
+            let ids: Vec<&str> = solids.filter_map(|object| object.id.as_deref()).take(32).collect();
+            return Err(Error::unknown(ErrorKind::Range, "wall or body", id, &ids));
+        };
+        Ok(engine.force(&self.world, object))
+    }
+
     /// Draws the picture: straight-alpha RGBA in rows from the top.
     pub fn render(&mut self) -> &[u8] {
         bytemuck::cast_slice(self.engine.render(&self.world))
@@ -238,16 +291,20 @@ impl Simulation {
         Ok(())
     }
 
-    /// Adds the object `id`, lays `patch` over it, or removes it if `patch` is `null`.
+    /// Adds the object `id`, lays `patch` over it, or removes it if `patch` is `null`. A body takes its joints with it.
     pub fn edit(&mut self, id: &str, patch: &Value) -> Result<()> {
-        let change = self.world.edit(id, patch)?;
-        self.apply_changes(change.as_slice());
+        let changes = self.world.edit(id, patch)?;
+        self.apply_changes(&changes);
+        // A new sensor starts from what it finds now, and not after the next step.
+        if instruments::IS_LINKED && changes.iter().any(|change| change.concerns(Role::Sensor, &self.world.objects)) {
+            self.watch_sensors();
+        }
         Ok(())
     }
 
     /// The fluid at a point, or at the nearest one in the picture.
     pub fn sample(&self, x: f32, y: f32) -> Result<Sample> {
-        Ok(self.engine.sample(arguments::point(x, y)?))
+        Ok(self.engine.sample(&self.world, arguments::point(x, y)?))
     }
 
     /// Changes the picture's size, and keeps the fluid and the walls.

@@ -4,7 +4,7 @@ use crate::color::Color;
 use crate::error::Result;
 use crate::geometry::{Segment, Size};
 use crate::scene::{Limits, POSITION, VELOCITY};
-use crate::world::{LONGEST_NAME, Materials};
+use crate::world::{MaterialName, Materials};
 
 pub(crate) const RADIUS: Limits = Limits(0.0, 100.0);
 pub(crate) const AMOUNT: Limits = Limits(0.0, 1.0);
@@ -20,8 +20,7 @@ pub struct Splat {
     pub(crate) amount: f32,
     pub(crate) velocity: Option<[f32; 2]>,
     pub(crate) color: Option<Color>,
-    /// The length and the bytes of a name, with room to show that it is too long.
-    pub(crate) material: Option<(u8, [u8; LONGEST_NAME + 4])>,
+    pub(crate) material: Option<MaterialName>,
 }
 
 impl Splat {
@@ -57,14 +56,7 @@ impl Splat {
 
     /// The name of the liquid that it adds.
     pub fn material(self, name: &str) -> Self {
-        let mut bytes = [0; LONGEST_NAME + 4];
-        let length = (0..=bytes.len()).rfind(|&length| name.is_char_boundary(length)).unwrap_or(0);
-        bytes[..length].copy_from_slice(&name.as_bytes()[..length]);
-        Self { material: Some((length as u8, bytes)), ..self }
-    }
-
-    fn material_name(&self) -> Option<&str> {
-        self.material.as_ref().and_then(|(length, bytes)| str::from_utf8(&bytes[..usize::from(*length)]).ok())
+        Self { material: Some(MaterialName::new(name)), ..self }
     }
 
     /// Gives the index of its material.
@@ -82,7 +74,7 @@ impl Splat {
             ("vy", vy, VELOCITY),
         ];
         Limits::check_each("splat.", &numbers)?;
-        materials.find(self.material_name())
+        materials.find(self.material.as_ref().map(MaterialName::text))
     }
 }
 

@@ -8,11 +8,12 @@ use crate::checker::Checker;
 
 use crate::error::{Error, ErrorKind};
 use crate::geometry::Size;
+use crate::instruments::IS_LINKED;
 use crate::scene::{Limits, POSITION, Reader, VELOCITY};
 use crate::splat::{AMOUNT, RADIUS};
 use crate::transition::{self, TransitionFrame};
 use crate::world::{Capability, World};
-use crate::{BodyState, Color, FieldData, Simulation, Splat, Value};
+use crate::{BodyState, Color, FieldData, Force, SensorReading, Simulation, Splat, Value};
 use convert::{from_js, list_to_js, to_js};
 use js::{Float32Array, ImageData, Uint8Array, Uint8ClampedArray};
 use wasm_bindgen::prelude::*;
@@ -299,6 +300,23 @@ impl Core {
         Ok(to_js(&Value::List(self.fluid()?.bodies().into_iter().map(describe).collect())))
     }
 
+    pub fn sensors(&mut self) -> Result<JsValue, JsValue> {
+        Ok(readings_to_js(self.fluid()?.sensors()))
+    }
+
+    /// The readings of the sensors that have been crossed since the last call. The first call starts the watch. If a step
+    /// has just ended, they need not be looked at again.
+    pub fn take_crossings(&mut self, has_stepped: bool) -> JsValue {
+        let crossings = self.simulation().map(|simulation| simulation.take_crossings(has_stepped));
+        crossings.filter(|readings| !readings.is_empty()).map_or(JsValue::UNDEFINED, readings_to_js)
+    }
+
+    pub fn force(&mut self, id: &JsValue) -> Result<JsValue, JsValue> {
+        let id = text("id", id)?;
+        let Force { fx, fy, torque } = self.fluid()?.force(&id)?;
+        Ok(to_js(&numbers(&[("fx", fx.into()), ("fy", fy.into()), ("torque", torque.into())])))
+    }
+
     /// Draws, and returns the address of the picture in the module's memory.
     pub fn render(&mut self) -> Result<*const u8, JsValue> {
         Ok(self.fluid()?.render().as_ptr())
@@ -322,7 +340,16 @@ impl Core {
     pub fn sample(&mut self, x: f32, y: f32) -> Result<JsValue, JsValue> {
         arguments::point(x, y)?;
         let sample = self.fluid()?.sample(x, y)?;
-        Ok(to_js(&numbers(&[("density", sample.density.into()), ("vx", sample.vx.into()), ("vy", sample.vy.into())])))
+        let mut map =
+            numbers(&[("density", sample.density.into()), ("vx", sample.vx.into()), ("vy", sample.vy.into())]);
+        if !IS_LINKED {
+            return Ok(to_js(&map));
+        }
+        for (key, number) in [("pressure", sample.pressure), ("temperature", sample.temperature)] {
+            map.set(key, number.map_or(Value::Null, |number| Value::Number(number.into())));
+        }
+        map.set("material", sample.material().map_or(Value::Null, Value::from));
+        Ok(to_js(&map))
     }
 
     pub fn resize(&mut self, width: f64, height: f64) -> Outcome<()> {
@@ -360,6 +387,21 @@ impl Core {
     pub fn save(&mut self) -> Result<Vec<u8>, JsValue> {
         Ok(self.fluid()?.save())
     }
+}
+
+fn readings_to_js(readings: Vec<SensorReading>) -> JsValue {
+    let describe = |SensorReading { id, share, volume, pressure, temperature, bodies }| {
+        let mut map = Value::EMPTY_MAP;
+        map.set("id", id.map_or(Value::Null, Value::Text));
+        for (key, number) in
+            [("share", share), ("volume", volume), ("pressure", pressure), ("temperature", temperature)]
+        {
+            map.set_number(key, number.into());
+        }
+        map.set("bodies", Value::List(bodies.into_iter().map(Value::Text).collect()));
+        map
+    };
+    to_js(&Value::List(if IS_LINKED { readings.into_iter().map(describe).collect() } else { Vec::new() }))
 }
 
 /// Any `pointerId` will do.

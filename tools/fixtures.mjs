@@ -114,6 +114,21 @@ const SECOND_RELEASE = {
     materials: { wax: { glow: 0.5 } },
     objects: [{ type: 'body', x: 0.3, y: 0.3, radius: 0.1, rounding: 0.03 }],
   },
+  machine: {
+    engine: 'liquid',
+    ...SMALL,
+    options: { resolution: 16, view: 'pressure', arrows: true },
+    objects: [
+      { type: 'pool', shape: 'rectangle', top: 0.6 },
+      { type: 'body', id: 'crank', x: 0.3, y: 0.4, radius: 0.15, spin: 90, friction: 1, bounce: 0.5 },
+      { type: 'body', id: 'slide', x: 0.6, y: 0.3, radius: 0.1 },
+      { type: 'joint', body: 'crank', motor: 90, strength: 1 },
+      { type: 'joint', kind: 'slider', body: 'slide', angle: 90, limits: [0, 0.4], damping: 1 },
+      { type: 'joint', kind: 'spring', body: 'slide', to: 'crank', toY: 0.3, stiffness: 2 },
+      { type: 'joint', kind: 'rope', body: 'slide', toX: 0.6, toY: 0, length: 0.4 },
+      { type: 'sensor', id: 'cup', x: 0.8, y: 0.7, radius: 0.2, threshold: 0.8, material: 'water' },
+    ],
+  },
   ripples: {
     engine: 'ripples',
     ...SMALL,

@@ -1,5 +1,5 @@
 // npm run validate: runs the comparisons of docs/validation.md in full, prints their figures and redraws their plots.
-// `npm run validate -- liquid` runs only those of `liquid`, and likewise for `ripples`.
+// `npm run validate -- liquid` runs only those of `liquid`, and likewise for `ink`, `machines` and `ripples`.
 import { buildAll } from './lib/build.mjs';
 import { main, progress } from './lib/run.mjs';
 import { BLUE, draw, drawDamBreak, RED } from './validation/plot.mjs';
@@ -9,11 +9,11 @@ await main(async () => {
   // These load the package that has just been built.
   const { cavity, cylinder } = await import('./validation/flows.mjs');
   const { damBreak } = await import('./validation/dam-break.mjs');
-  const { reportLiquid } = await import('./validation/liquid-report.mjs');
+  const { reportLiquid, reportMachines } = await import('./validation/liquid-report.mjs');
   const { reportRipples } = await import('./validation/ripples.mjs');
 
   const [only] = process.argv.slice(2);
-  const reports = Object.entries({ liquid: reportLiquid, ripples: reportRipples });
+  const reports = Object.entries({ liquid: reportLiquid, machines: reportMachines, ripples: reportRipples });
   for (const [name, report] of reports) if (!only || only === name) await report();
   if (reports.some(([name]) => name === only)) return;
 
@@ -36,8 +36,10 @@ await main(async () => {
 
   for (const resolution of [82, 123, 164]) {
     progress(`the cylinder at resolution ${resolution}`);
-    const { signal, strouhal } = await cylinder({ resolution, settle: 1, periods: 10 });
-    console.log(`cylinder, Re 100: Strouhal number ${strouhal.toFixed(4)}`);
+    const { signal, strouhal, drag, lift } = await cylinder({ resolution, settle: 1, periods: 10 });
+    console.log(
+      `cylinder, Re 100: Strouhal number ${strouhal.toFixed(4)}, peak drag ${drag.toFixed(3)} and lift ${lift.toFixed(3)}`,
+    );
     draw('cylinder', {
       title: `Cylinder, Re 100: Strouhal number ${strouhal.toFixed(3)}`,
       x: { label: 'seconds', ticks: [1, 2, 3, 4, 5] },

@@ -4,7 +4,9 @@ import type { PlashFluidElement, PlashFluidEventMap } from './index.js';
 import type { TagProperties } from './tag-properties.js';
 
 /** React listens for a custom element's event by its exact name, hence the lower case. */
-type Listeners = { [Type in 'ready' | 'frame' | 'error' as `on${Type}`]?: (event: PlashFluidEventMap[Type]) => void };
+type Listeners = {
+  [Type in 'ready' | 'frame' | 'sensor' | 'error' as `on${Type}`]?: (event: PlashFluidEventMap[Type]) => void;
+};
 
 declare module 'react' {
   namespace JSX {

@@ -3,7 +3,7 @@ import type { HTMLAttributes, PublicProps } from 'vue';
 import type { PlashFluidElement, PlashFluidEventMap } from './index.js';
 import type { TagProperties } from './tag-properties.js';
 
-type Events = Pick<PlashFluidEventMap, 'ready' | 'frame' | 'error'>;
+type Events = Pick<PlashFluidEventMap, 'ready' | 'frame' | 'sensor' | 'error'>;
 type Listeners = { [Type in keyof Events as `on${Capitalize<Type>}`]?: (event: Events[Type]) => void };
 
 declare module 'vue' {

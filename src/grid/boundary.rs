@@ -128,7 +128,9 @@ impl Boundary {
                 for along in 0..length {
                     let index = first + along * step;
                     let is_open = open[index] > 0.0;
-                    let (mut value, mut coupling, mut inertia) = (values[index], 0.0, 1.0);
+                    // A face stands for its open part, which gives its mass and where its middle is.
+                    let mass = if is_open { open[index] } else { 1.0 };
+                    let (mut value, mut coupling, mut inertia) = (values[index] * mass, 0.0, mass);
                     for (side, neighbour) in [index - step, index + step].into_iter().enumerate().filter(|_| is_open) {
                         let held = if along == side * (length - 1) {
                             let edge = self.edges.0[axis][side];
@@ -137,13 +139,21 @@ impl Boundary {
                             }
                             edge.velocity[lattice] * grid.scale(lattice)
                         } else if open[neighbour] > 0.0 && !barriers.is_shut(index.min(neighbour), axis) {
-                            coupling = rate * side as f32;
+                            let mean = (mass + open[neighbour]) / 2.0;
+                            coupling = side as f32
+                                * if mean == 1.0 {
+                                    rate
+                                } else if axis == lattice {
+                                    rate * mean
+                                } else {
+                                    rate / mean
+                                };
                             continue;
                         } else {
                             pushed[neighbour]
                         };
                         // A wall ahead is a whole cell away. One alongside is half of the face's open part away.
-                        let grip = if axis == lattice { rate } else { 2.0 * rate / open[index] };
+                        let grip = if axis == lattice { rate * mass } else { 2.0 * rate / mass };
                         (value, inertia) = (value + grip * held, inertia + grip);
                     }
                     line.push(Sample { value: value.into(), coupling, inertia });

@@ -79,6 +79,11 @@ impl Grid {
         self.picture.height as f32 / self.spacing(axis)
     }
 
+    /// The column and the row of the cell under a point in pixels, or of the nearest.
+    pub fn cell_at(self, point: [f32; 2]) -> [usize; 2] {
+        [0, 1].map(|axis| ((point[axis] / self.spacing(axis)) as usize).min(self.count(axis) - 1))
+    }
+
     /// The cells within `margin` cells of a box of pixels.
     #[inline(never)]
     pub fn cells_near(self, pixels: Rect, margin: f32) -> Rect {

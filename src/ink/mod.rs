@@ -4,6 +4,7 @@ mod effects;
 mod fields;
 mod flow;
 mod gradient;
+mod instruments;
 mod objects;
 mod options;
 mod render;
@@ -19,18 +20,20 @@ use crate::engine::{Effects, Engine, EngineKind, Slice};
 use crate::field::Fields;
 use crate::geometry::{Rect, Size};
 use crate::grid::Grid;
+use crate::instruments::{Instruments, Sensor};
 use crate::math::clamp;
 use crate::readings::Sample;
 use crate::scene::{Limits, Reader};
 use crate::splat::Stroke;
 use crate::transition::{Effect, TransitionFrame};
 use crate::value::Value;
+use crate::view::View;
 use crate::world::{Capability, Change, Edges, Format, Object, Objects, Role, Walls, World};
 use effects::Run;
 use flow::Flow;
 use gradient::{Blend, Palette};
 use objects::{Drain, Picture};
-use options::{Options, View};
+use options::Options;
 use render::{Renderer, Subject};
 use source::Source;
 use sparks::Sparks;
@@ -144,8 +147,9 @@ impl Ink {
         }
     }
 
-    fn build_walls(&mut self, objects: &Objects, changes: &[Change]) {
+    fn build_walls(&mut self, objects: &mut Objects, changes: &[Change]) {
         let dirty = self.walls.apply_changes(objects, changes);
+        Sensor::outdate(objects, self.flow.grid, dirty);
         self.flow.set_bounds(self.flow.boundary.edges.after(objects, changes), &self.walls, dirty);
         if dirty.area() > 0 {
             let shift = changes.first().map_or([0.0; 2], |change| change.shift);
@@ -181,7 +185,7 @@ impl Ink {
 
     fn advance(&mut self, world: &mut World, seconds: f64) {
         let (dt, opened) = (seconds as f32, world.objects.run_timers(seconds));
-        self.build_walls(&world.objects, &opened);
+        self.build_walls(&mut world.objects, &opened);
         let options = &self.options;
         for source in Source::running(world, self.time) {
             source.stir(&mut self.flow, options.buoyancy != 0.0, self.time, dt);
@@ -241,11 +245,12 @@ impl Engine for Ink {
         let grid = Grid::new(world.size, self.options.resolution);
         if grid != self.flow.grid {
             self.regrid(grid);
+            Sensor::outdate(&mut world.objects, grid, Rect::default());
         }
     }
 
     fn apply_changes(&mut self, world: &mut World, changes: &[Change]) {
-        self.build_walls(&world.objects, changes);
+        self.build_walls(&mut world.objects, changes);
         for Change { key, old, .. } in changes {
             let Some(object) = world.objects.get_mut(*key) else { continue };
             objects::place(object, world.size);
@@ -265,7 +270,7 @@ impl Engine for Ink {
         let old = std::mem::replace(&mut self.dye, Dye::new(world.size, grid.cells));
         (self.walls, self.backdrop) = (Walls::new(world.size), self.backdrop.resized(world.size));
         self.regrid(grid);
-        self.build_walls(&world.objects, &everything);
+        self.build_walls(&mut world.objects, &everything);
         self.dye.resample(&old);
         // While nothing has stirred a picture, it can be drawn afresh and stay sharp.
         let is_untouched = !self.flow.has_ever_moved() && self.options.density_fade == 0.0 && self.shows_pictures();
@@ -334,9 +339,8 @@ impl Engine for Ink {
         self.renderer.draw(Subject { dye, flow, walls, sparks, warp, blend, body, is_flooded }, options)
     }
 
-    fn sample(&self, point: [f32; 2]) -> Sample {
-        let [vx, vy] = self.flow.velocity_at(point);
-        Sample { density: self.dye.density_at(point), vx, vy }
+    fn sample(&self, _: &World, point: [f32; 2]) -> Sample {
+        self.sample_at(point)
     }
 
     fn asleep(&self, world: &World) -> bool {
@@ -355,8 +359,10 @@ impl Engine for Ink {
     }
 
     fn pace(&self) -> f32 {
-        let is_seen =
-            !self.dye.is_empty() || self.warp.is_bent || self.options.view != View::Color || self.options.arrows;
+        let is_seen = !self.dye.is_empty()
+            || self.warp.is_bent
+            || self.options.views.view != View::Color
+            || self.options.views.arrows;
         if is_seen { self.flow.peak / self.flow.grid.scale(1) } else { 0.0 }
     }
 
@@ -385,7 +391,7 @@ impl Engine for Ink {
     fn restore(&mut self, world: &mut World, state: &mut Reader) {
         let gates = world.objects.restore_progress(state, &[Role::Gate]);
         world.objects.restore_moves(state);
-        self.build_walls(&world.objects, &gates);
+        self.build_walls(&mut world.objects, &gates);
         self.flow.restore(state);
         self.dye.restore(state, &self.walls);
         self.backdrop.restore(state);
@@ -400,6 +406,10 @@ impl Engine for Ink {
         (self.is_flooded, self.is_dissolved) = (state.flag("flooded", false), state.flag("dissolved", false));
         self.time = state.required_double("time", Limits::COUNT);
         self.is_unsettled = state.flag("unsettled", true);
+    }
+
+    fn as_instruments(&self) -> Option<&dyn Instruments> {
+        Some(self)
     }
 
     fn as_effects(&mut self) -> Option<&mut dyn Effects> {

@@ -3,6 +3,7 @@
 use super::source::Source;
 use crate::dye::{Pixel, stretched};
 use crate::geometry::{Rect, Size};
+use crate::instruments::Sensor;
 use crate::scene::{Bitmap, Coverage, Limits, Reader, Shape};
 use crate::world::{Cost, Edge, Object, ObjectType, Role};
 
@@ -13,13 +14,15 @@ pub(super) const TYPES: &[ObjectType] = &[
     (Role::Drain, Drain::read),
     (Role::Edge, |reader, edge| Edge::read(reader, edge, 4)),
     (Role::Picture, Picture::read),
+    (Role::Sensor, Sensor::read),
 ];
 
-/// Sources and drains keep their coverage, and pictures their ink.
+/// Sources, drains and sensors keep their coverage, and pictures their ink.
 pub(super) fn cost(object: &Object, size: Size, _: [usize; 3]) -> Cost {
     let pixels = object.shape.bounds(size, size.rect()).area();
     match object.role {
         Role::Source | Role::Drain => Cost::each(pixels, 0, 1),
+        Role::Sensor => Cost::each(pixels, 2, 2),
         Role::Picture => Cost::each(pixels, 8, 8) + Cost::each(object.detail::<Picture>().bitmap.size.area(), 2, 0),
         _ => Cost::default(),
     }

@@ -2,6 +2,7 @@
 
 use crate::color::Color;
 use crate::scene::{CommonOptions, Limits, Reader};
+use crate::view::ViewOptions;
 
 const COLORS: [Color; 6] = [
     Color::opaque(0xff1f6b),
@@ -11,14 +12,6 @@ const COLORS: [Color; 6] = [
     Color::opaque(0x14f08c),
     Color::opaque(0xffa914),
 ];
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum View {
-    Color,
-    Speed,
-    Pressure,
-    Vorticity,
-}
 
 pub(super) struct Options {
     pub common: CommonOptions,
@@ -51,16 +44,12 @@ pub(super) struct Options {
     pub healing: f32,
     /// The share of the backdrop that shows only through ink.
     pub reveal: f32,
-    pub view: View,
-    /// The value at the end of a view's legend.
-    pub view_range: Option<f32>,
-    pub arrows: bool,
+    pub views: ViewOptions,
 }
 
 impl Options {
     pub fn read(reader: &mut Reader) -> Self {
         const RATE: Limits = Limits(0.0, 1000.0);
-        const VIEWS: [View; 4] = [View::Color, View::Speed, View::Pressure, View::Vorticity];
         Self {
             common: CommonOptions::read(reader, &COLORS, 0.05),
             resolution: reader.optional_integer("resolution", Limits(2.0, 1024.0)),
@@ -82,9 +71,7 @@ impl Options {
             distortion: reader.number("distortion", 0.0, Limits(0.0, 4.0)),
             healing: reader.number("healing", 1.5, RATE),
             reveal: reader.number("reveal", 0.0, Limits::UNIT),
-            view: VIEWS[reader.choice("view", &["color", "speed", "pressure", "vorticity"])],
-            view_range: reader.optional_number("viewRange", Limits(0.001, 10_000.0)),
-            arrows: reader.flag("arrows", false),
+            views: ViewOptions::read(reader),
         }
     }
 }

@@ -17,6 +17,7 @@ mod gauge;
 mod grains;
 mod grid_to_particles;
 mod heat;
+mod instruments;
 mod jet;
 mod layout;
 mod mixture;
@@ -26,6 +27,7 @@ mod options;
 mod particles;
 mod particles_to_grid;
 mod picture;
+mod readings;
 mod regions;
 mod regrid;
 mod resample;
@@ -50,6 +52,7 @@ use crate::dye::footprint::Footprint;
 use crate::engine::{Engine, EngineKind, LevelGauge, MouseJoints, MovingContainer, RigidBodies, Slice};
 use crate::field::Fields;
 use crate::geometry::{Rect, Size};
+use crate::instruments::{Instruments, Sensor};
 use crate::math::clamp;
 use crate::readings::{BodyState, Sample};
 use crate::scene::Reader;
@@ -65,6 +68,7 @@ use oorandom::Rand32;
 use options::Options;
 use particles::Particle;
 use picture::{Picture, Subject};
+use readings::Readings;
 use sleep::Sleep;
 use strata::Strata;
 use tank::Tank;
@@ -111,6 +115,7 @@ struct Liquid {
     drink: Drink,
     sleep: Sleep,
     picture: Picture,
+    readings: Readings,
     /// The size of picture that the grid was laid out for.
     shape: Size,
     /// Of any particle in the last step, in cells per second. No step depends on it, so it is not saved.
@@ -135,6 +140,7 @@ impl Liquid {
             gauge: Gauge::default(),
             drink: Drink::default(),
             sleep: Sleep::default(),
+            readings: Readings::default(),
             fastest: 0.0,
             seconds_left: 0.0,
             seconds_after_push: None,
@@ -158,6 +164,10 @@ impl Liquid {
         }
         tank.evict(dirty);
         tank.smoke.set_walls(&tank.domain, dirty);
+        Sensor::outdate(objects, tank.domain.grid, dirty);
+        if dirty.area() > 0 || changes.iter().any(|change| change.concerns(Role::Sensor, objects)) {
+            self.readings.sensors.outdate();
+        }
         self.disturb();
         self.picture.apply_changes(objects, changes, dirty);
     }
@@ -171,6 +181,7 @@ impl Liquid {
     fn outdate(&mut self) {
         self.drink.outdate();
         self.picture.outdate();
+        self.readings.outdate();
     }
 
     fn subject(&self) -> Subject<'_> {
@@ -291,24 +302,11 @@ impl Engine for Liquid {
     }
 
     fn render(&mut self, _: &World) -> &[u32] {
-        self.picture.draw(Subject::of(&self.tank, &self.options, &self.gauge, &self.drink))
+        self.picture.draw(Subject::of(&self.tank, &self.options, &self.gauge, &self.drink), &self.readings)
     }
 
-    fn sample(&self, point: [f32; 2]) -> Sample {
-        let (grid, scale) = (self.tank.domain.grid, self.tank.scale());
-        let [x, y] = grid.cells.to_pixels(point.map(|at| clamp(at, 0.0, 1.0)));
-        let weight = |at: f32, centre: f32| (1.0 - (at - centre).abs()).max(0.0);
-        let mass = self
-            .tank
-            .particles
-            .iter()
-            .map(Particle::position)
-            .fold(0.0, |mass, at| mass + weight(at[0], x) * weight(at[1], y));
-        // The share of the kernel that lies in the picture.
-        let inside = |at: f32, count: usize| 1.0 - (weight(at, 0.0).powi(2) + weight(at, count as f32).powi(2)) / 2.0;
-        let fullness = mass / (particles::PER_CELL * inside(x, grid.cells.width) * inside(y, grid.cells.height));
-        let [vx, vy] = [0, 1].map(|axis| grid.sample(&self.tank.flow.velocity[axis], axis, point) / scale);
-        Sample { density: clamp(2.0 * fullness - 0.5, 0.0, 1.0), vx, vy }
+    fn sample(&self, world: &World, point: [f32; 2]) -> Sample {
+        self.sample_at(world, point)
     }
 
     fn asleep(&self, world: &World) -> bool {
@@ -349,14 +347,19 @@ impl Engine for Liquid {
         self.gauge.restore(state, &self.tank);
         self.drink.restore(state);
         self.regrid(world);
+        self.refresh(&mut world.objects);
+        self.outdate();
         if self.options.level.is_some() {
-            self.refresh(&mut world.objects);
             self.gauge.survey(&self.tank, &self.options);
         }
         self.picture.backdrop.restore(state);
     }
 
     fn as_bodies(&self) -> Option<&dyn RigidBodies> {
+        Some(self)
+    }
+
+    fn as_instruments(&self) -> Option<&dyn Instruments> {
         Some(self)
     }
 

@@ -40,7 +40,7 @@ impl Liquid {
     fn fill_afresh(&mut self, world: &mut World) {
         (self.tank.particles, self.tank.swept, self.tank.lost, self.tank.smoke) = Default::default();
         self.tank.flow.halt();
-        self.tank.greatest_speed = 0.0;
+        (self.tank.greatest_speed, self.tank.flow.last_dt) = (0.0, 0.0);
         self.pour(world, &world.objects.all_as_changes());
         self.refresh(&mut world.objects);
         let is_plain = [Role::Body, Role::Pool, Role::Source, Role::Heater]
@@ -51,6 +51,7 @@ impl Liquid {
         self.gauge.open(&mut self.tank, &self.options, self.options.head);
         self.drink.open(&self.tank, &self.options, &self.gauge.still_line);
         self.picture.outdate();
+        self.readings.outdate();
         self.sleep.open(&self.tank, is_at_rest);
     }
 }

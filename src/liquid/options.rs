@@ -3,6 +3,7 @@
 use crate::color::Color;
 use crate::math::{sine, sine_and_cosine};
 use crate::scene::{CommonOptions, Limits, POSITION, Reader};
+use crate::view::ViewOptions;
 use glam::Vec2;
 
 pub(super) const MOST_LAYERS: usize = 8;
@@ -31,6 +32,7 @@ pub(super) struct Options {
     pub shading: f32,
     pub foam: f32,
     pub glass: f32,
+    pub views: ViewOptions,
 }
 
 impl Options {
@@ -81,6 +83,7 @@ impl Options {
             shading: reader.about("Depth, rim and glints.").number("shading", 1.0, Limits::UNIT),
             glass: reader.about("How much it is shaded as if in a round glass.").number("glass", 0.0, Limits::UNIT),
             foam: reader.about("How much foam shows.").number("foam", 1.0, Limits::UNIT),
+            views: ViewOptions::read(reader),
         };
         options.level = options.layers.iter().copied().reduce(|sum, layer| (sum + layer).min(1.0));
         options

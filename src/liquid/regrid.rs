@@ -29,6 +29,7 @@ impl Liquid {
         self.refresh(&mut world.objects);
         let tank = Tank::new(grid, self.tank.random, self.tank.materials.clone());
         let old = std::mem::replace(&mut self.tank, tank);
+        self.readings = Default::default();
         self.gauge = self.gauge.for_another_grid();
         self.drink.fizz.forget_flaws();
         world.objects.each_mut(Role::Source, &mut |source| source.detail_mut::<Tap>().nozzle = None);

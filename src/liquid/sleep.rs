@@ -159,6 +159,7 @@ impl Sleep {
             && tank.bodies.greatest_speed() < 2.0 * RESTING_SPEED * scale
             && speeds.greatest < leniency * unresolved_speed(tank, options)
             && unbalanced.is_none()
+            && !tank.bodies.is_assembling
             && tank.particles.iter().all(|particle| particle.foam == 0.0);
         let is_busy = has_changed || is_driven || self.is_rising_or_sinking;
         // Bodies that are wedged in a neck tremble for long, which a gauge should not wait for.

@@ -178,7 +178,10 @@ impl Tank {
             Some(_) if self.bodies.is_empty() => {
                 LONGEST_STEPS[1].min(crossing.min(capillary).min(falling) * GAUGE_BOLDNESS)
             }
-            _ => LONGEST_STEPS[0].min(crossing).min(capillary).min(falling),
+            _ => {
+                let springs = self.bodies.joints.longest_step(&self.bodies.list, scale);
+                LONGEST_STEPS[0].min(crossing).min(capillary).min(falling).min(springs)
+            }
         }
     }
 
@@ -270,7 +273,7 @@ impl Tank {
         flow.merge(self.domain.grid, &self.to_grid, &self.mixture, (gravity * forces.kick()).into());
         flow.choke(&self.domain, forces.dt);
         self.bodies.still_gaps(&mut flow.before, &mut flow.velocity, forces.dt);
-        self.bodies.accelerate(gravity, forces.kick(), scale);
+        self.bodies.accelerate(forces, scale);
     }
 
     fn apply_surface_tension(&mut self, options: &Options, is_blended: bool, forces: &Forces) {
@@ -349,10 +352,11 @@ impl Tank {
         self.particles.len() != before
     }
 
-    /// Whether heat, sway or a body keeps it going.
+    /// Whether heat, sway, a motor or a body keeps it going.
     fn is_driven(&self, options: &Options) -> bool {
         let is_heated = self.heat.is_about && self.greatest(&|row| row.expansion) > 0.0;
-        is_heated || options.is_swaying() || self.bodies.is_held() || self.bodies.is_escaping()
+        let is_motored = self.bodies.joints.is_driving(&self.bodies.list, self.scale());
+        is_heated || is_motored || options.is_swaying() || self.bodies.is_held() || self.bodies.is_escaping()
     }
 
     pub fn halt(&mut self) {

@@ -237,7 +237,7 @@ impl Engine for Ripples {
         self.picture.draw(options, basin, surface, &rain.splashes, sleep.is_resting())
     }
 
-    fn sample(&self, point: [f32; 2]) -> Sample {
+    fn sample(&self, _: &World, point: [f32; 2]) -> Sample {
         let place = self.basin.layout.place(point.map(|at| clamp(at, 0.0, 0.999_99)));
         Sample { density: f32::from(self.basin.label_at(place) > 0), ..Sample::default() }
     }

@@ -272,6 +272,13 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// A list of two numbers, which has no default.
+    pub fn pair(&mut self, key: &'static str, limits: Limits) -> Option<[f32; 2]> {
+        self.note(key, "numbers", Value::Null, Some(limits), &[]);
+        self.note_length(key, 2, 2);
+        self.value(key).map(|value| self.numbers_in(key, value, 2, limits, false)).map(|pair| [pair[0], pair[1]])
+    }
+
     /// One share of a whole, or a list of up to `most` that add up to no more than it. Empty when absent.
     pub fn shares(&mut self, key: &'static str, most: usize) -> Vec<f32> {
         self.note(key, "shares", Value::Null, Some(Limits::UNIT), &[]);

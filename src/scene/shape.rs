@@ -71,9 +71,13 @@ impl Coverage {
         near.rows().fold(0, |most, y| self.row(y)[columns.clone()].iter().fold(most, |most, &cover| most.max(cover)))
     }
 
+    pub fn at(&self, x: usize, y: usize) -> u8 {
+        let is_within = self.rect.columns().contains(&x) && self.rect.rows().contains(&y);
+        if is_within { self.row(y)[x - self.rect.left] } else { 0 }
+    }
+
     pub fn contains(&self, x: usize, y: usize) -> bool {
-        self.rect.rows().contains(&y)
-            && self.row(y).get(x.wrapping_sub(self.rect.left)).is_some_and(|&cover| cover >= Self::INSIDE)
+        self.at(x, y) >= Self::INSIDE
     }
 
     /// Raises a stretch of a row to what a signed distance says, in pixels and negative inside.

@@ -146,10 +146,15 @@ impl Engine for Textbook {
         self.picture.draw(&self.fluid, &self.options)
     }
 
-    fn sample(&self, point: [f32; 2]) -> Sample {
+    fn sample(&self, _: &World, point: [f32; 2]) -> Sample {
         let ([x, y], last) = (self.picture.to_cells(point), self.options.size + 1);
         let cell = ((x as usize).min(last), (y as usize).min(last));
-        Sample { density: self.fluid.density[cell], vx: self.fluid.u[cell], vy: self.fluid.v[cell] }
+        Sample {
+            density: self.fluid.density[cell],
+            vx: self.fluid.u[cell],
+            vy: self.fluid.v[cell],
+            ..Sample::default()
+        }
     }
 
     fn asleep(&self, world: &World) -> bool {

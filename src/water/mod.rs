@@ -225,13 +225,13 @@ impl Engine for Water {
         &self.picture.pixels
     }
 
-    fn sample(&self, point: [f32; 2]) -> Sample {
+    fn sample(&self, _: &World, point: [f32; 2]) -> Sample {
         let ((x, y), Tank { particles, options, .. }) = (self.size().pixel_at(point), &self.tank);
         let place = particles.grid.place(x, y) as u32;
         let Some(index) = particles.places.iter().position(|&other| other == place) else { return Sample::default() };
         let [vx, vy] = self.method.velocity(particles, index);
         let scale = self.method.tick_rate(options) / self.size().height as f32;
-        Sample { density: 1.0, vx: vx * scale, vy: vy * scale }
+        Sample { density: 1.0, vx: vx * scale, vy: vy * scale, ..Sample::default() }
     }
 
     fn asleep(&self, world: &World) -> bool {

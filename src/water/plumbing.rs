@@ -50,7 +50,7 @@ pub(super) fn stop_hurrying(objects: &mut Objects) {
 fn pump_at(objects: &Objects, place: u32) -> Option<Key> {
     objects
         .of(Role::Drain)
-        .find_map(|drain| drain.link.filter(|_| drain.detail::<Drain>().0.binary_search(&place).is_ok()))
+        .find_map(|drain| drain.links[0].filter(|_| drain.detail::<Drain>().0.binary_search(&place).is_ok()))
 }
 
 /// Whether the drain at a place would take water away. A pump whose tap is off or blocked would not.
@@ -94,7 +94,7 @@ impl Plumbing {
     pub fn apply_changes(&mut self, objects: &mut Objects, changes: &[Change], grid: &mut Grid) -> Rect {
         let mut dirty = Rect::default();
         for change in changes {
-            let links = [change.old.as_ref(), objects.get(change.key)].map(|object| object?.link);
+            let links = [change.old.as_ref(), objects.get(change.key)].map(|object| object?.links[0]);
             for key in links.into_iter().flatten().chain([change.key]) {
                 // A source that a drain feeds makes no water of its own.
                 let makes_water = |object: &Object| {

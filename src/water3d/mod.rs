@@ -122,7 +122,7 @@ impl Engine for Water3d {
         self.picture.draw((water, wall_mesh), &world.objects, &self.options, self.size, self.ripple_time)
     }
 
-    fn sample(&self, point: [f32; 2]) -> Sample {
+    fn sample(&self, _: &World, point: [f32; 2]) -> Sample {
         let (camera, mut sample) = (self.camera(), Sample::default());
         camera.walk(point, &mut |voxel| {
             let cell = self.tank.water.grid.get(voxel);
@@ -132,6 +132,7 @@ impl Engine for Water3d {
                     density: 1.0,
                     vx: 0.0,
                     vy: falls * self.options.rule.tick_rate / camera.voxels_per_height(),
+                    ..Sample::default()
                 };
             }
             is_water(cell) || self.tank.wall_mesh.is_opaque(cell)

@@ -1,13 +1,20 @@
 //! What objects take, counted against a scene's limits before it is taken.
 
+use super::Role;
 use crate::scene::{Bitmap, Reader};
 use crate::value::Value;
 use std::ops::{Add, Sub};
 
+pub(crate) const MOST_SENSORS: usize = 64;
+/// The roles that have limits of their own.
+pub(super) const COUNTED: [(Role, &str, usize); 3] =
+    [(Role::Body, "bodies", 256), (Role::Joint, "joints", 128), (Role::Sensor, "sensors", MOST_SENSORS)];
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cost {
     pub objects: u64,
-    pub bodies: u64,
+    /// Of each role in `COUNTED`.
+    pub counted: [u64; 3],
     /// To pixels or voxels, to lay the objects out once.
     pub visits: u64,
     pub bytes: u64,
@@ -18,23 +25,32 @@ pub(crate) struct Cost {
 impl Add for Cost {
     type Output = Self;
 
-    #[inline(never)]
-    fn add(self, Self { objects, bodies, visits, bytes, values }: Self) -> Self {
-        let (objects, bodies, visits) = (self.objects + objects, self.bodies + bodies, self.visits + visits);
-        Self { objects, bodies, visits, bytes: self.bytes + bytes, values: self.values + values }
+    fn add(self, other: Self) -> Self {
+        self.combine(other, 1)
     }
 }
 
 impl Sub for Cost {
     type Output = Self;
 
-    fn sub(self, Self { objects, bodies, visits, bytes, values }: Self) -> Self {
-        let (objects, bodies, visits) = (self.objects - objects, self.bodies - bodies, self.visits - visits);
-        Self { objects, bodies, visits, bytes: self.bytes - bytes, values: self.values - values }
+    fn sub(self, other: Self) -> Self {
+        self.combine(other, -1)
     }
 }
 
 impl Cost {
+    #[inline(never)]
+    fn combine(self, other: Self, sign: i64) -> Self {
+        let sum = |own: u64, other: u64| own.wrapping_add_signed(sign * other as i64);
+        Self {
+            objects: sum(self.objects, other.objects),
+            counted: [0, 1, 2].map(|index| sum(self.counted[index], other.counted[index])),
+            visits: sum(self.visits, other.visits),
+            bytes: sum(self.bytes, other.bytes),
+            values: sum(self.values, other.values),
+        }
+    }
+
     /// What an engine spends on each of `count` pixels or cells.
     pub fn each(count: usize, visits: u64, bytes: u64) -> Self {
         Self { visits: count as u64 * visits, bytes: count as u64 * bytes, ..Self::default() }

@@ -22,14 +22,14 @@ impl World {
         self.objects.cost = cost;
         // Only now, since an object may name a later one.
         for Change { key, .. } in self.objects.all_as_changes() {
-            self.objects[key].link = self.find_link(&self.objects[key], Some(key))?;
-            self.count_referrer(self.objects[key].link, 1);
+            self.objects[key].links = self.find_links(&self.objects[key], Some(key))?;
+            self.count_referrer(self.objects[key].links, 1);
         }
         Ok(())
     }
 
-    /// Adds the object `id`, lays `patch` over it, or removes it if `patch` is `Null`.
-    pub fn edit(&mut self, id: &str, patch: &Value) -> Result<Option<Change>> {
+    /// Adds the object `id`, lays `patch` over it, or removes it if `patch` is `Null`. A body takes its joints with it.
+    pub fn edit(&mut self, id: &str, patch: &Value) -> Result<Vec<Change>> {
         if patch.get("id").is_some_and(|stated| stated.text() != Some(id)) {
             return Err(Error::of_range(&["patch.id must be absent or equal to the edited id"]));
         }
@@ -37,9 +37,17 @@ impl World {
         let stated = match (key, patch) {
             // Removing what is gone already is no mistake, so clean-up code can run twice.
             (_, Value::Null) => {
-                let cost = self.cost_without(key, None)?;
-                self.objects.cost = cost;
-                return Ok(key.map(|key| self.remove(key)));
+                let joints = self
+                    .objects
+                    .of(Role::Joint)
+                    .filter(|joint| cfg!(feature = "liquid") && key.is_some() && joint.links.contains(&key));
+                let (doomed, mut changes): (Vec<Key>, _) =
+                    (joints.map(|joint| joint.key).chain(key).collect(), Vec::new());
+                for key in doomed {
+                    self.objects.cost = self.cost_without(Some(key), None)?;
+                    changes.push(self.remove(key));
+                }
+                return Ok(changes);
             }
             (Some(key), Value::Map(_)) => self.objects[key].stated.patched(patch),
             (None, Value::Map(_)) if patch.get("type").is_none() => {
@@ -60,18 +68,18 @@ impl World {
         if cost.values > self.objects.cost.values.max(MAX_VALUES as u64) {
             return Err(Error::of_range(&["the objects may hold at most 1000000 values in all"]).within("objects"));
         }
-        object.link = self.find_link(&object, key)?;
+        object.links = self.find_links(&object, key)?;
 
         self.objects.cost = cost;
-        self.count_referrer(object.link, 1);
-        let Some(key) = key else { return Ok(Some(Change::of(self.objects.add(object)))) };
+        self.count_referrer(object.links, 1);
+        let Some(key) = key else { return Ok(vec![Change::of(self.objects.add(object))]) };
         let old = self.objects.replace(key, object);
-        self.count_referrer(old.link, -1);
+        self.count_referrer(old.links, -1);
         let shift = self.objects[key].succeed(&old, patch);
         if shift != [0.0; 2] {
             self.objects.moving.set(key, true);
         }
-        Ok(Some(Change { key, old: Some(old), shift }))
+        Ok(vec![Change { key, old: Some(old), shift }])
     }
 
     /// Puts masks at the end of the list that make the solid pixels exactly those of `wanted`.
@@ -131,37 +139,42 @@ impl World {
     fn cost_without(&self, key: Option<Key>, successor: Option<&Value>) -> Result<Cost> {
         let Some(old) = key.map(|key| &self.objects[key]) else { return Ok(self.objects.cost) };
         if old.referrers > 0 && successor.and_then(|stated| stated.get("type")) != old.stated.get("type") {
-            for referrer in self.objects.all().filter(|object| object.link == key) {
-                self.refuse_link(referrer, Some(referrer.key))?;
+            for (referrer, index) in self.objects.all().flat_map(|object| [(object, 0), (object, 1)]) {
+                if referrer.links[index] == key {
+                    self.refuse_link(referrer, index, Some(referrer.key))?;
+                }
             }
         }
         Ok(self.objects.cost - self.format.cost_of(old, self.size, self.grid))
     }
 
-    fn find_link(&self, object: &Object, key: Option<Key>) -> Result<Option<Key>> {
-        let Some((name, role)) = object.names else { return Ok(None) };
-        let target = object.stated.get(name).and_then(Value::text).and_then(|id| self.objects.find(id));
-        if !target.is_some_and(|target| self.objects[target].role == role && Some(target) != key) {
-            self.refuse_link(object, key)?;
+    fn find_links(&self, object: &Object, key: Option<Key>) -> Result<[Option<Key>; 2]> {
+        let mut links = [None; 2];
+        for (index, (name, role)) in object.names.into_iter().flatten().enumerate() {
+            links[index] = object.stated.get(name).and_then(Value::text).and_then(|id| self.objects.find(id));
+            if !links[index].is_some_and(|target| self.objects[target].role == role && Some(target) != key) {
+                self.refuse_link(object, index, key)?;
+            }
         }
-        Ok(target)
+        Ok(links)
     }
 
-    fn refuse_link(&self, object: &Object, key: Option<Key>) -> Result<()> {
-        let Some((name, role)) = object.names else { return Ok(()) };
+    fn refuse_link(&self, object: &Object, index: usize, key: Option<Key>) -> Result<()> {
+        let Some((name, role)) = object.names[index] else { return Ok(()) };
         Object::check(&object.stated, self.objects.position(key), |reader| {
             reader.reject(ErrorKind::Range, name, &["the id of a ", role.name()].concat());
         })
     }
 
-    fn count_referrer(&mut self, link: Option<Key>, change: i32) {
-        if let Some(target) = link.map(|key| &mut self.objects[key]) {
+    fn count_referrer(&mut self, links: [Option<Key>; 2], change: i32) {
+        for key in links.into_iter().flatten() {
+            let target = &mut self.objects[key];
             target.referrers = target.referrers.wrapping_add_signed(change);
         }
     }
 
     fn remove(&mut self, key: Key) -> Change {
-        self.count_referrer(self.objects[key].link, -1);
+        self.count_referrer(self.objects[key].links, -1);
         Change { key, old: self.objects.remove(key), ..Change::default() }
     }
 }
@@ -173,8 +186,10 @@ impl Object {
             self.progress.inherit(old.progress, patch);
         }
         if self.role == Role::Body {
-            self.progress.pending =
-                patch.entries().iter().any(|(key, _)| !["id", "color", "density"].contains(&key.as_str()));
+            self.progress.pending = patch
+                .entries()
+                .iter()
+                .any(|(key, _)| !["id", "color", "density", "friction", "bounce"].contains(&key.as_str()));
         }
         if !(self.is_wall() && old.is_wall()) {
             return [0.0; 2];

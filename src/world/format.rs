@@ -1,5 +1,6 @@
 //! One engine's part of the scene format: all that it takes to check a scene or a call without running the engine.
 
+use super::budget::COUNTED;
 use super::{Cost, Object, ObjectType, World};
 use crate::digits::count_text;
 use crate::error::{Error, Result};
@@ -9,7 +10,6 @@ use crate::value::Value;
 
 /// Of memory, for all of a scene's objects.
 pub(crate) const MAX_BYTES: u64 = 384 << 20;
-const MOST_BODIES: u64 = 256;
 
 pub(crate) struct Format {
     pub name: &'static str,
@@ -73,13 +73,17 @@ impl Format {
 
     #[inline(never)]
     pub(super) fn cost_of(&self, object: &Object, size: Size, grid: Option<[usize; 3]>) -> Cost {
-        let drawing = Cost { visits: object.shape.drawing_cost(size), ..Cost::default() };
+        let counted = COUNTED.map(|(role, ..)| u64::from(role == object.role));
+        let drawing = Cost { counted, visits: object.shape.drawing_cost(size), ..Cost::default() };
         Cost::of_stated(&object.stated) + drawing + (self.cost)(object, size, grid.unwrap_or_default())
     }
 
     pub(super) fn check_cost(&self, cost: Cost) -> Result<()> {
-        if cost.bodies > MOST_BODIES {
-            return Err(Error::of_range(&["there are too many bodies: a scene may have at most 256"]).within("objects"));
+        if let Some((_, (_, name, most))) =
+            cost.counted.iter().zip(COUNTED).find(|(count, (.., most))| **count > *most as u64)
+        {
+            let message = ["there are too many ", name, ": a scene may have at most ", &count_text(most)];
+            return Err(Error::of_range(&message).within("objects"));
         }
         let cause = if cost.objects > self.most_objects as u64 {
             "there are too many objects"

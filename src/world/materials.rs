@@ -6,9 +6,26 @@ use crate::scene::{Limits, Reader};
 use crate::value::Value;
 
 pub(crate) const MOST_MATERIALS: usize = 32;
-pub(crate) const LONGEST_NAME: usize = 32;
+const LONGEST_NAME: usize = 32;
 /// Stands in the place of a material's index, for what colours the air.
 pub(crate) const SMOKE: u8 = u8::MAX;
+
+/// A name that can be copied: its length and its bytes, with room to show that it is too long.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct MaterialName(u8, [u8; LONGEST_NAME + 4]);
+
+impl MaterialName {
+    pub fn new(name: &str) -> Self {
+        let mut bytes = [0; LONGEST_NAME + 4];
+        let length = (0..=bytes.len()).rfind(|&length| name.is_char_boundary(length)).unwrap_or(0);
+        bytes[..length].copy_from_slice(&name.as_bytes()[..length]);
+        Self(length as u8, bytes)
+    }
+
+    pub fn text(&self) -> &str {
+        str::from_utf8(&self.1[..usize::from(self.0)]).unwrap_or_default()
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Material {

@@ -14,7 +14,7 @@ mod progress;
 mod tiles;
 mod walls;
 
-pub(crate) use budget::Cost;
+pub(crate) use budget::{Cost, MOST_SENSORS};
 pub(crate) use edges::{Edge, Edges, Mode};
 #[cfg(not(plash_exports))]
 pub(crate) use edit::MAX_ID_BYTES;
@@ -22,7 +22,7 @@ pub(crate) use edit::MAX_ID_BYTES;
 pub(crate) use format::MAX_BYTES;
 pub(crate) use format::{Access, Capability, Format};
 pub(crate) use key::{Key, Keys};
-pub(crate) use materials::{LONGEST_NAME, MOST_MATERIALS, Material, Materials, SMOKE};
+pub(crate) use materials::{MOST_MATERIALS, Material, MaterialName, Materials, SMOKE};
 pub(crate) use object::{Object, ObjectType, Role};
 pub(crate) use objects::{Change, Objects};
 pub(crate) use progress::Progress;

@@ -22,11 +22,13 @@ pub(crate) enum Role {
     Pool,
     Body,
     Heater,
+    Joint,
+    Sensor,
 }
 
 impl Role {
-    pub const NAMES: [&str; 10] =
-        ["wall", "gate", "source", "drain", "edge", "picture", "fill", "pool", "body", "heater"];
+    pub const NAMES: [&str; 12] =
+        ["wall", "gate", "source", "drain", "edge", "picture", "fill", "pool", "body", "heater", "joint", "sensor"];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -49,14 +51,14 @@ pub(crate) struct Object {
     /// An index into the scene's materials.
     pub material: u8,
     pub progress: Progress,
-    /// The object that it names, such as a tap's gate.
-    pub link: Option<Key>,
+    /// The objects that it names, such as a tap's gate or a joint's bodies.
+    pub links: [Option<Key>; 2],
     /// How many objects name this one.
     pub referrers: u32,
     /// How far edits have moved a wall since the last step, in fractions of the picture.
     pub moved: [f32; 2],
-    /// The key that holds the name of `link`, and what that must be.
-    pub(super) names: Option<(&'static str, Role)>,
+    /// The keys that hold the names of `links`, and what each must be.
+    pub(super) names: [Option<(&'static str, Role)>; 2],
     /// Whatever else its engine reads of it and keeps for it.
     detail: Option<Box<dyn Any + Send>>,
 }
@@ -121,7 +123,7 @@ impl Object {
 
     /// Reads a key that may hold the id of another object.
     pub fn read_link(&mut self, reader: &mut Reader, key: &'static str, role: Role) -> &mut Self {
-        self.names = reader.text(key).map(|_| (key, role));
+        self.names[usize::from(self.names[0].is_some())] = reader.text(key).map(|_| (key, role));
         self
     }
 

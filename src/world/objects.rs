@@ -78,7 +78,7 @@ impl Objects {
         &self.by_role[role as usize]
     }
 
-    pub fn all(&self) -> impl DoubleEndedIterator<Item = &Object> {
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = &Object> + Clone {
         self.among(&self.order)
     }
 
@@ -86,7 +86,7 @@ impl Objects {
         self.among(self.keys(role))
     }
 
-    pub fn among(&self, keys: &[Key]) -> impl DoubleEndedIterator<Item = &Object> {
+    pub fn among(&self, keys: &[Key]) -> impl DoubleEndedIterator<Item = &Object> + Clone {
         keys.iter().map(|&key| &self[key])
     }
 
@@ -156,7 +156,7 @@ impl Objects {
 
     /// Whether a tap is on, and any gate that it names is open.
     pub fn is_running(&self, tap: &Object) -> bool {
-        tap.progress.on && tap.link.is_none_or(|gate| self[gate].progress.on)
+        tap.progress.on && tap.links[0].is_none_or(|gate| self[gate].progress.on)
     }
 
     /// How many particles still wait on the points of the fills.

@@ -1,6 +1,6 @@
 //! The walls of a flat scene, pixel by pixel. Later walls cover or erase earlier ones.
 
-use super::{Change, Objects, Tiles};
+use super::{Change, Key, Objects, Tiles};
 use crate::color::Color;
 use crate::geometry::{Rect, Size};
 use crate::scene::{Coverage, Shape};
@@ -37,6 +37,11 @@ impl Walls {
     #[inline(always)]
     pub fn color(&self, pixel: usize, default: Color) -> Color {
         self.built[usize::from(self.shown[pixel])].1.unwrap_or(default)
+    }
+
+    /// Whether a wall is the one that shows at a pixel.
+    pub fn shows(&self, wall: Key, pixel: usize) -> bool {
+        self.coverage[pixel] > 0 && usize::from(self.shown[pixel]) == wall.slot()
     }
 
     /// A box around the walls that can be seen, if those that state no colour have `default`.

@@ -55,6 +55,37 @@ const CHECKS = {
     await page.getByRole('slider').fill('1.5');
     await until(page, () => Number(document.querySelector('output').value) > 1.1);
   },
+  async 'puzzle.html'(page) {
+    const solutions = [
+      ['0.2,0.22 0.26,0.36 0.55,0.66', '0.665,0.5 0.665,0.75'],
+      ['0.9,0.2 0.84,0.33 0.5,0.55 0.28,0.68', '0.155,0.5 0.155,0.75'],
+      ['0.06,0.15 0.11,0.27 0.6,0.47 0.8,0.68', '0.915,0.5 0.915,0.75'],
+    ];
+    for (const [level, walls] of solutions.entries()) {
+      await page.evaluate(() => document.querySelector('plash-fluid').toBlob());
+      const { x, y, width, height } = await page.locator('plash-fluid').boundingBox();
+      for (const wall of walls) {
+        for (const [index, [across, down]] of wall
+          .split(' ')
+          .map((point) => point.split(','))
+          .entries()) {
+          await page.mouse.move(x + across * width, y + down * height);
+          if (!index) await page.mouse.down();
+        }
+        await page.mouse.up();
+      }
+      await page.getByRole('button', { name: 'Pour' }).click();
+      await page.evaluate(() => document.querySelector('plash-fluid').step(5));
+      if (level < 2) await page.getByRole('button', { name: 'Next level' }).click();
+    }
+    await page.getByText('You win!').waitFor();
+  },
+  async 'archimedes.html'(page) {
+    await page.getByLabel('Lower the balance').fill('0.42');
+    const read = () =>
+      ['balance', 'buoyancy'].map((id) => Number.parseInt(document.getElementById(id).textContent, 10));
+    await until(page, `(${read})().every((share) => Math.abs(share - 50) < 3)`);
+  },
   async 'rocket.html'(page) {
     const first = await page.$eval('svg', (sprite) => sprite.style.translate);
     await until(page, (first) => document.querySelector('svg').style.translate !== first, first);

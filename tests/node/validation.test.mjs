@@ -18,7 +18,8 @@ test('on a coarse grid, a cylinder at Re 100 sheds near the published rate', asy
   assert.ok(strouhal > 0.28 && strouhal < 0.32, `${strouhal}`);
 });
 
-test('on a fine grid, it sheds inside the published band', async () => {
-  const { strouhal } = await cylinder({ resolution: 164, settle: 0.9, periods: 2 });
+test('on a fine grid, it sheds inside the published band, with the published drag and lift', async () => {
+  const { strouhal, drag, lift } = await cylinder({ resolution: 123, settle: 1.5, periods: 2 });
+  assert.ok(Math.abs(drag / 3.23 - 1) < 0.05 && Math.abs(lift - 1) < 0.1, `${drag}, ${lift}`);
   assert.ok(strouhal >= 0.295 && strouhal <= 0.305, `${strouhal}`);
 });

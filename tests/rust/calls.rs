@@ -65,7 +65,10 @@ fn side(random: &mut Rand32) -> usize {
 fn object(random: &mut Rand32, engine: &str) -> Json {
     let sort = pick(
         random,
-        &["wall", "wall", "gate", "source", "source", "drain", "edge", "picture", "pool", "body", "body", "heater"],
+        &[
+            "wall", "wall", "gate", "source", "source", "drain", "edge", "picture", "pool", "body", "body", "heater",
+            "sensor",
+        ],
     );
     let [x, y, right, bottom] = [0; 4].map(|_| place(random));
     let corners = json!({ "left": x.min(right), "right": x.max(right), "top": y.min(bottom), "bottom": y.max(bottom) });
@@ -106,6 +109,23 @@ fn object(random: &mut Rand32, engine: &str) -> Json {
     with(with(shape, details), json!({ "type": sort }))
 }
 
+fn joint(random: &mut Rand32, body: &str) -> Json {
+    let (kind, size) = (pick(random, &["hinge", "slider", "rope", "spring"]), pick(random, &[0.0, 0.1, 1.0, 100.0]));
+    let (is_rigid, to) = (matches!(kind, "hinge" | "slider"), pick(random, &[None, None, Some("a"), Some("b")]));
+    let mut now_and_then =
+        |applies: bool, value: Json| if applies && random.rand_float() < 0.6 { value } else { Json::Null };
+    let mut joint = json!({
+        "type": "joint", "kind": kind, "body": body, "to": to, "damping": now_and_then(true, size.into()),
+        "limits": now_and_then(is_rigid, json!([size / 2.0, size])), "motor": now_and_then(is_rigid, (-90.0 * size).into()),
+        "strength": now_and_then(is_rigid, (1e4 * size).into()), "length": now_and_then(!is_rigid, size.into()),
+        "stiffness": now_and_then(kind == "spring", (1e4 * size).into()),
+    });
+    for key in ["x", "y", "toX", "toY"] {
+        joint[key] = if is_rigid && key.len() > 1 { Json::Null } else { place(random).into() };
+    }
+    joint
+}
+
 /// One option, at a value in or just out of its range.
 fn option(random: &mut Rand32, engine: &str) -> Value {
     let Value::Map(options) = Simulation::describe_options(engine).unwrap() else { unreachable!() };
@@ -138,7 +158,7 @@ fn splat(random: &mut Rand32) -> Splat {
 
 fn call(simulation: &mut Simulation, engine: &str, random: &mut Rand32) -> Result<(), Error> {
     let id = pick(random, &["a", "b", "c"]);
-    match random.rand_range(0..if engine == "liquid" { 20 } else { 16 }) {
+    match random.rand_range(0..if engine == "liquid" { 24 } else { 16 }) {
         0..5 => simulation.step(pick(random, &[0.0, 1e-12, 0.004, 1.0 / 60.0, 1.0 / 60.0, 0.1, -1.0])),
         5..8 => simulation.inject(&splat(random)),
         8 => simulation.edit(id, &Value::Null),
@@ -156,6 +176,11 @@ fn call(simulation: &mut Simulation, engine: &str, random: &mut Rand32) -> Resul
             pulled
         }),
         19 => simulation.edit(id, &json!({ "density": 2 }).into()),
+        20 => simulation.edit(
+            id,
+            &json!({ "type": "body", "x": random.rand_float(), "y": 0.4, "radius": 0.2, "spin": 500 }).into(),
+        ),
+        21..24 => simulation.edit(pick(random, &["d", "e", "f"]), &joint(random, id).into()),
         _ => {
             let name = pick(random, &FIELDS);
             let data = simulation.field(name)?.data;
@@ -176,7 +201,15 @@ fn look(simulation: &mut Simulation) -> Vec<u8> {
             .all(|body| (body.x + body.y + body.angle + body.vx + body.vy + body.spin).is_finite())
     );
     let sample = simulation.sample(0.4, 0.9).unwrap();
-    assert!((sample.density + sample.vx + sample.vy).is_finite());
+    assert!((sample.density + sample.vx + sample.vy + sample.pressure.unwrap_or(0.0)).is_finite());
+    for sensor in simulation.sensors() {
+        assert!(
+            (0.0..=1.0).contains(&sensor.share) && (sensor.volume + sensor.pressure + sensor.temperature).is_finite()
+        );
+    }
+    for force in ["a", "b", "c"].iter().filter_map(|id| simulation.force(id).ok()) {
+        assert!((force.fx + force.fy + force.torque).is_finite());
+    }
     let length = simulation.width() * simulation.height() * 4;
     assert_eq!(simulation.render().len(), length);
     simulation.render().to_vec()
@@ -221,7 +254,7 @@ fn continues_alike(random: &mut Rand32) {
         assert!(one == other, "{engine}: after call {index}, the states differ in {}", first_difference(&one, &other));
     }
     assert!(look(&mut original) == look(&mut copy), "{engine}: the pictures differ");
-    assert_eq!(original.stats(), copy.stats());
+    assert_eq!((original.stats(), original.sensors()), (copy.stats(), copy.sensors()));
 }
 
 fn exercise(loaded: Result<Simulation, Error>) {

@@ -3,6 +3,7 @@
 mod calls;
 mod gates;
 mod ink;
+mod instruments;
 mod liquid;
 mod objects;
 mod resize;

@@ -125,7 +125,7 @@ function* objectItems(engine, objects, where) {
 async function* engineItems() {
   for (const [engine, { properties }] of casesOf(JSON.parse(read('dist/scene.schema.json')), 'engine')) {
     const { options: _, objects, ...top } = properties;
-    const where = [...CORE, 'docs/scenes.md', `docs/${engine}.md`];
+    const where = [...CORE, 'docs/scenes.md', 'docs/machines.md', 'docs/instruments.md', `docs/${engine}.md`];
     yield* group('engine', [engine], where);
     yield* keyItems('scene key', top, where);
     yield* group(

@@ -9,12 +9,12 @@ const features = readdirSync(join(root, 'dist')).filter((file) => file.startsWit
 const gauge = features.filter((file) => file.includes('gauge'));
 /** For a tag under `import 'plash'`, for the engine's own entry, and for its one-file script. */
 const ENGINE_LIMITS = {
-  ink: [165, 155, 185],
-  liquid: [245, 230, 262],
+  ink: [176, 165, 197],
+  liquid: [280, 263, 295],
   ripples: [125, 120, 150],
-  water: [140, 140, 160],
-  water3d: [120, 120, 140],
-  textbook: [100, 100, 120],
+  water: [140, 140, 162],
+  water3d: [122, 120, 144],
+  textbook: [102, 100, 124],
 };
 
 /** @type {Record<string, { files: string[], limit: number }>} */
@@ -30,9 +30,9 @@ export const DOWNLOADS = {
     ]),
   ),
   'all the features': { files: features, limit: 36 },
-  'plash.js': { files: ['plash.js'], limit: 390 },
-  'plash/inline': { files: ['inline.js'], limit: 310 },
-  'plash.wasm': { files: ['plash.wasm'], limit: 325 },
+  'plash.js': { files: ['plash.js'], limit: 423 },
+  'plash/inline': { files: ['inline.js'], limit: 340 },
+  'plash.wasm': { files: ['plash.wasm'], limit: 355 },
   'worker.js': { files: ['worker.js'], limit: 8 },
 };
 

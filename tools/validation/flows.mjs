@@ -55,7 +55,7 @@ export async function cylinder({ resolution, settle, periods }) {
       { type: 'edge', side: 'all', mode: 'sticky' },
       { type: 'edge', side: 'left', mode: 'inflow', vx: 1 / height, profile: 'parabolic' },
       { type: 'edge', side: 'right', mode: 'open' },
-      { type: 'wall', x: 0.2 / length, y: 1 - 0.2 / height, radius: diameter / 2 / height },
+      { type: 'wall', id: 'cylinder', x: 0.2 / length, y: 1 - 0.2 / height, radius: diameter / 2 / height },
     ],
   });
   for (let step = 0; step < 600; step++) simulation.step(1 / 120);
@@ -64,16 +64,20 @@ export async function cylinder({ resolution, settle, periods }) {
   const signal = [];
   /** @type {number[]} */
   const crossings = [];
+  // Each coefficient is 2F / (U²·D), in the case's own units.
+  const [peak, toCoefficient] = [{ drag: 0, lift: 0 }, (2 * height ** 3) / diameter];
   for (let step = 1, last = 0; crossings.length <= periods && step * dt < settle + periods; step++) {
     simulation.step(dt);
     const [time, speed] = [step * dt, -simulation.sample(0.4 / length, 0.5).vy * height];
     if (time > settle) {
       signal.push([time, speed]);
+      const { fx, fy } = simulation.force('cylinder');
+      [peak.drag, peak.lift] = [Math.max(peak.drag, fx * toCoefficient), Math.max(peak.lift, -fy * toCoefficient)];
       if (last < 0 && speed >= 0) crossings.push(time - (dt * speed) / (speed - last));
     }
     last = speed;
   }
   simulation.destroy();
   const period = ((crossings[periods] ?? Number.NaN) - (crossings[0] ?? 0)) / periods;
-  return { signal, strouhal: diameter / period };
+  return { signal, ...peak, strouhal: diameter / period };
 }

@@ -2,6 +2,7 @@
 import { floatingBox, floatingSquare, stack } from './bodies.mjs';
 import { CONTAINERS, gauge } from './gauges.mjs';
 import * as liquid from './liquid.mjs';
+import * as machines from './machines.mjs';
 import { film, heap, lavaLamp, risingBubble, shakenLayers } from './materials.mjs';
 import { drawDamBreak } from './plot.mjs';
 
@@ -77,6 +78,31 @@ async function reportLevels() {
       );
     }
   }
+}
+
+export async function reportMachines() {
+  for (const density of [0.5, 8]) {
+    for (const kind of /** @type {const} */ (['hinge', 'rope'])) {
+      const { period, kept } = await machines.pendulum(RESOLUTION, { kind, density, degrees: 10 });
+      report(
+        `a pendulum of density ${density} on a ${kind}: the period is ${percent(period - 1)} off, and ${percent(kept)} is kept`,
+      );
+    }
+    const { period } = await machines.spring(RESOLUTION, { stiffness: 2 * density, density });
+    report(`a box of density ${density} on a spring: the period is ${percent(period - 1)} off`);
+  }
+  report(
+    `a light paddle under a stream: ${(await machines.paddle(RESOLUTION, 60)).cells.toFixed(3)} cells off its pin`,
+  );
+  for (const load of [1, 100])
+    report(
+      `a chain with a load of ${load}: moves ${(await machines.hangingChain(RESOLUTION, load, 60)).toFixed(3)} cells`,
+    );
+  report(`a flap: ${percent(await machines.flap(RESOLUTION, 60))} gets through in a minute`);
+  const { pressure, volume } = await machines.layers(RESOLUTION);
+  report(`three layers: pressures are ${percent(pressure)} off, and sensors' volumes ${percent(volume)}`);
+  for (const [name, lift] of Object.entries(await machines.sunken(RESOLUTION)))
+    report(`a sunken ${name}: lifted by ${percent(lift)} of what it displaces`);
 }
 
 export async function reportLiquid() {

@@ -3,7 +3,7 @@ import { isA, isWellFormed, number, refuse } from './checks.js';
 import { packColor } from './color.js';
 import type { CompleteScene } from './complete-scene.js';
 import { noticeTrap, type Runtime, WITH_CORE } from './runtime.js';
-import type { BodyState, Field, Options, Patch, Sample, Splat, Stats } from './types.js';
+import type { BodyState, Field, Force, Options, Patch, Sample, SensorReading, Splat, Stats } from './types.js';
 
 const NO_COLOR = -1;
 
@@ -97,6 +97,16 @@ export class Simulation {
     return this.#call((core) => core.bodies());
   }
 
+  /** What is in each of the scene's sensors, in its order. */
+  sensors(): SensorReading[] {
+    return this.#call((core) => core.sensors());
+  }
+
+  /** What the fluid exerts on the wall, the gate or the body `id`. */
+  force(id: string): Force {
+    return this.#call((core) => core.force(id));
+  }
+
   /** Draws straight-alpha RGBA. The result views the core's buffer: use or copy it before any other call. */
   render(): Uint8ClampedArray<ArrayBuffer> {
     const address = this.#call(renderCore);
@@ -122,7 +132,7 @@ export class Simulation {
     this.#call((core) => core.configure(options));
   }
 
-  /** Adds the object `id`, lays `patch` over it, or removes it if `patch` is `null`. */
+  /** Adds the object `id`, lays `patch` over it, or removes it if `patch` is `null`. A body takes its joints with it. */
   edit(id: string, patch: Patch | null): void {
     this.#call((core) => core.edit(id, patch === undefined ? refuse('patch', 'an object or null', patch) : patch));
   }

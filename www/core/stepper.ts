@@ -5,7 +5,7 @@ import type { FrameReader, Placement } from './frame-reader.js';
 import { type Hit, MouseJoints, type Target } from './mouse-joints.js';
 import { type Runtime, WITH_CORE } from './runtime.js';
 import type { Simulation } from './simulation.js';
-import type { BodyState, Splat, Stats } from './types.js';
+import type { BodyState, SensorReading, Splat, Stats } from './types.js';
 
 /** A slow machine drops simulated time rather than step for longer in one frame than this, or this share of its interval. */
 const [MAX_STEPPING_MS, MAX_STEPPING_SHARE] = [20, 0.8];
@@ -67,6 +67,8 @@ export interface Frame {
   asleep: boolean;
   bodies?: BodyState[];
   covers?: Record<string, Cover>;
+  /** A reading for each time that a sensor has been crossed since the last frame. */
+  crossings?: SensorReading[];
   /** Of the fastest thing in sight, in heights per second. */
   pace: number;
   /** Milliseconds that it took, and those of them that every picture takes, however short its step. */
@@ -82,9 +84,15 @@ export interface Frame {
 export type Sliced<Result> = Generator<void, Result>;
 
 /** The calls that change a simulation, and give nothing. */
-export type Changes = Pick<Simulation, 'accelerate' | 'configure' | 'edit' | 'inject' | 'resize' | 'setField'> &
+export type Changes = Pick<
+  Simulation,
+  'accelerate' | 'configure' | 'edit' | 'inject' | 'release' | 'resize' | 'setField'
+> &
   Pick<Stepper, 'hold' | 'recolor' | 'settle' | 'step' | 'transition'>;
-export type Questions = Pick<Simulation, 'bodies' | 'field' | 'press' | 'sample' | 'scene'> &
+export type Questions = Pick<
+  Simulation,
+  'bodies' | 'field' | 'force' | 'grab' | 'press' | 'sample' | 'scene' | 'sensors'
+> &
   Pick<Stepper, 'frame' | 'hitTest' | 'save' | 'stats' | 'warmUp'>;
 export type Answer<Name extends keyof Questions> =
   ReturnType<Questions[Name]> extends Sliced<infer Result> ? Result : ReturnType<Questions[Name]>;
@@ -129,6 +137,7 @@ export class Stepper {
     this.#simulation = simulation;
     this.#pack = pack;
     this.#mouseJoints = new MouseJoints(simulation);
+    this.#takeCrossings(false);
   }
 
   *run([name, ...values]: Call): Sliced<unknown> {
@@ -198,6 +207,7 @@ export class Stepper {
     const { asleep } = simulation.stats();
     const pace = simulation[WITH_CORE]((core) => core.pace());
     const bodies = listsBodies ? simulation.bodies() : undefined;
+    const crossings = this.#takeCrossings(stepped > 0);
     const drawStart = this.#now();
     let image = simulation.renderImageData();
     const covers = request.covers && this.#sample(request.covers);
@@ -207,7 +217,7 @@ export class Stepper {
     const end = this.#now();
     const cost = stepped && reading + (ticks ? 0 : this.#stepCost) + end - drawStart;
     const stepping = stepped && ticks ? this.#costRate / 1000 : 0;
-    return { picture, stepped, asleep, bodies, covers, pace, time: end - start, cost, stepping };
+    return { picture, stepped, asleep, bodies, covers, crossings, pace, time: end - start, cost, stepping };
   }
 
   stats(): Stats & { width: number; height: number } {
@@ -225,7 +235,13 @@ export class Stepper {
       this.#simulation[WITH_CORE]((core) => (kind === 'scene' ? core.begin_warm_up(seconds) : core.begin_step(1 / 30)));
       yield* this.#finishStep();
     }
+    // A scene begins after its warm-up.
+    if (kind === 'scene') this.#takeCrossings(true);
     return time;
+  }
+
+  #takeCrossings(hasStepped: boolean): Frame['crossings'] {
+    return this.#simulation[WITH_CORE]((core) => core.take_crossings(hasStepped));
   }
 
   #now(): number {

@@ -49,6 +49,35 @@ export interface Sample {
   density: number;
   vx: number;
   vy: number;
+  /** Ink and liquid: in heights² per second². In liquid, that is above the air's. */
+  pressure?: number;
+  /** Ink and liquid: the room's is 0. */
+  temperature?: number;
+  /** Liquid: the name of the liquid that is there, if any is. */
+  material?: string;
+}
+
+export interface SensorReading {
+  /** The object's, if it has one. */
+  id?: string;
+  /** From 0 to 1: how full the part of it is that walls leave. */
+  share: number;
+  /** In heights². */
+  volume: number;
+  /** Means, as in a sample. */
+  pressure: number;
+  temperature: number;
+  /** The ids of the bodies whose centre is in it. */
+  bodies: string[];
+}
+
+/** What the fluid exerts on a wall or a body, for each unit of depth. */
+export interface Force {
+  /** To the right and downward, in heights³ per second². */
+  fx: number;
+  fy: number;
+  /** Clockwise about its centre, in heights⁴ per second². */
+  torque: number;
 }
 
 export interface Field {

@@ -1,5 +1,16 @@
 import type { CompleteScene } from '../core/complete-scene.js';
-import type { BodyState, Field, Options, Patch, Sample, Scene, Splat, Stats } from '../core/types.js';
+import type {
+  BodyState,
+  Field,
+  Force,
+  Options,
+  Patch,
+  Sample,
+  Scene,
+  SensorReading,
+  Splat,
+  Stats,
+} from '../core/types.js';
 import { attributeOf, isOn } from './attributes.js';
 import { setAttributes } from './display/view.js';
 import { Capture } from './features/capture/index.js';
@@ -20,6 +31,7 @@ export interface FrameDetail {
 export interface PlashFluidEventMap extends HTMLElementEventMap {
   ready: Event;
   frame: CustomEvent<FrameDetail>;
+  sensor: CustomEvent<SensorReading>;
   error: ErrorEvent;
 }
 
@@ -193,6 +205,24 @@ export class PlashFluidElement extends Mirrored {
     });
   }
 
+  /** Moves a hand, such as a `pointerId`, to a point. One that is empty takes the body there. Says whether it holds one. */
+  grab(hand: number, x: number, y: number): Promise<boolean> {
+    return this.#lifecycle.ask((session) => {
+      session.touch();
+      return session.transport.ask('grab', hand, x, y);
+    });
+  }
+
+  /** Lets go of what a hand holds, which flies on at the speed that it had. */
+  release(hand: number): void {
+    this.#lifecycle.change(({ transport }) => transport.change('release', hand));
+  }
+
+  /** Says how the whole picture accelerates from now on, in heights per second². Liquid lags behind that. */
+  accelerate(ax: number, ay: number): void {
+    this.#lifecycle.change(({ transport }) => transport.change('accelerate', ax, ay));
+  }
+
   /** The core's figures, the picture's size, the milliseconds that the last frame took, and the thread that ran it. */
   stats(): Promise<Stats & { width: number; height: number; frameTime: number; thread: 'main' | 'worker' }> {
     return this.#lifecycle.ask(async ({ transport, frameTime }) => ({
@@ -212,6 +242,16 @@ export class PlashFluidElement extends Mirrored {
     return this.#lifecycle.ask(({ transport }) => transport.ask('bodies'), true);
   }
 
+  /** What is in each of the scene's sensors, in its order. */
+  sensors(): Promise<SensorReading[]> {
+    return this.#lifecycle.ask(({ transport }) => transport.ask('sensors'), true);
+  }
+
+  /** What the fluid exerts on the wall, the gate or the body `id`. */
+  force(id: string): Promise<Force> {
+    return this.#lifecycle.ask(({ transport }) => transport.ask('force', id), true);
+  }
+
   /** A copy of one of the engine's arrays. */
   field(name: string): Promise<Field> {
     return this.#lifecycle.ask(({ transport }) => transport.ask('field', name), true);
@@ -222,7 +262,9 @@ export class PlashFluidElement extends Mirrored {
     return this.#lifecycle.ask(async ({ transport, warmup, viewport: { coarseRows } }) => {
       const scene = await transport.ask('scene');
       if (coarseRows) Reflect.deleteProperty(scene.options, 'resolution');
-      const objects = [...scene.objects].filter(({ id }) => !id?.startsWith(OWN_PREFIX));
+      const isOwn = (object: Patch): boolean =>
+        [object.id, object.body, object.to].some((id) => `${id}`.startsWith(OWN_PREFIX));
+      const objects = [...scene.objects].filter((object) => !isOwn({ ...object }));
       return { ...scene, ...(warmup && { warmup }), objects } as CompleteScene;
     });
   }

@@ -362,6 +362,10 @@ export class Session implements Animated, Running, ViewportOwner {
       shown(outcome);
       if (frame && this.#phase !== 'ended' && !this.isUnseen) this.guard(() => this.viewport.sharpen(frame.asleep));
       if (outcome.value?.isHeld) (outcome.value.picture as ImageBitmap).close();
+      for (const detail of frame?.crossings ?? []) {
+        // A listener may have started another scene.
+        if (this.#phase !== 'ended') this.#owner.host.dispatchEvent(new CustomEvent('sensor', { detail }));
+      }
     };
     this.#stale = this.#isOutdated = false;
     this.transport.request<Frame>(['frame', request], (outcome) => {

@@ -1,7 +1,7 @@
 //! Semi-Lagrangian advection of the velocity and the heat: each is traced backward along the flow.
 
 use super::{Flow, cubic};
-use crate::grid::{CENTRES, GHOSTS, OFFSETS};
+use crate::grid::{Barriers, CENTRES, GHOSTS, Grid, OFFSETS, sweep};
 use crate::math::clamp;
 use crate::simd::{Gather, LANES, clamp_lanes, greatest_lane, load, quads, quads_mut, whole, zip_high_32, zip_low_32};
 use crate::world::Mode;
@@ -62,6 +62,19 @@ impl Flow {
         self.peak = greatest_lane(peak);
     }
 
+    /// Takes `drift` on by a `share` of its last change, to what it will be in the middle of the step. As it was at the start,
+    /// it would lag, and a wake would swing too widely.
+    #[inline(never)]
+    pub(super) fn anticipate(&mut self, share: f32) {
+        let grid = self.grid;
+        for (drift, last) in self.drift.iter_mut().zip(&mut self.last_drift) {
+            if last.is_empty() {
+                last.extend_from_slice(drift);
+            }
+            sweep!(grid.span(); [now = drift, before = last]; [] { [now + (now - before) * share, now] });
+        }
+    }
+
     /// Advects one lattice along `drift`.
     #[inline(never)]
     pub(super) fn advect(&mut self, lattice: usize, dt: f32) {
@@ -105,8 +118,10 @@ impl Flow {
                     let offset =
                         [clamp(x, low_x - column_at, high_x - column_at), clamp(y, low_y - row_at, high_y - row_at)];
                     let taps = barriers.taps(start + column, offset);
+                    let blend = taps.iter().fold(0.0, |total, &(node, weight)| total + values[node] * weight);
+                    let is_sheared = lattice != CENTRES && !self.last_drift[0].is_empty();
                     self.scratch[start + column] =
-                        taps.iter().fold(0.0, |total, &(node, weight)| total + values[node] * weight);
+                        if is_sheared { sharpen(blend, taps, values, barriers, grid) } else { blend };
                 }
             }
             if west + east + north + south > 0.0 {
@@ -124,4 +139,21 @@ impl Flow {
         }
         std::mem::swap(values, &mut self.scratch);
     }
+}
+
+/// A bilinear blend would smear a boundary layer more than its viscosity does. This adds the curvature that it leaves out.
+#[inline(never)]
+fn sharpen(blend: f32, taps: [(usize, f32); 4], values: &[f32], barriers: &Barriers, grid: Grid) -> f32 {
+    let fractions = [taps[1].1 + taps[3].1, taps[2].1 + taps[3].1];
+    let (mut low, mut high, mut bend) = (blend, blend, 0.0);
+    for (node, weight) in taps.into_iter().filter(|tap| tap.1 > 0.0) {
+        (low, high) = (low.min(values[node]), high.max(values[node]));
+        for (axis, fraction) in fractions.into_iter().enumerate() {
+            let [before, after] = [node - grid.step(axis), node + grid.step(axis)];
+            if !barriers.is_shut(before, axis) && !barriers.is_shut(node, axis) {
+                bend += weight * fraction * (1.0 - fraction) * (values[before] + values[after] - 2.0 * values[node]);
+            }
+        }
+    }
+    clamp(blend - bend / 2.0, low, high)
 }

@@ -14,6 +14,7 @@ use super::options::Options;
 use crate::dye::Current;
 use crate::geometry::Rect;
 use crate::grid::{Boundary, CENTRES, Grid, Sample};
+use crate::instruments::Cached;
 use crate::math::clamp;
 use crate::pressure::{Convergence, Poisson};
 use crate::world::{Edges, Walls};
@@ -33,9 +34,13 @@ pub(super) struct Flow {
     velocity: [Vec<f32>; 2],
     /// Times the step's length, so that its gradient is a change of velocity.
     pressure: Vec<f32>,
+    /// The same, as instruments give it.
+    pressures: Cached<f32>,
     heat: Vec<f32>,
     /// For each axis and node: the mean velocity along the last step's trace.
     pub drift: [Vec<f32>; 2],
+    /// The same, a step earlier. It is empty unless the flow is viscous.
+    last_drift: [Vec<f32>; 2],
     /// The greatest component of `drift`.
     pub peak: f32,
     last_dt: f32,
@@ -75,6 +80,7 @@ impl Flow {
             boundary: Boundary::new(grid, edges),
             velocity: pair(),
             pressure: grid.zeros(),
+            pressures: Cached::default(),
             heat: grid.zeros(),
             drift: pair(),
             peak: 0.0,
@@ -84,6 +90,7 @@ impl Flow {
             is_warm: false,
             convergence: Convergence::default(),
             has_moving_wall: false,
+            last_drift: Default::default(),
             inner: grid.zeros(),
             solver: Poisson::new(grid.cells, grid.stride),
             solver_is_stale: true,
@@ -103,6 +110,7 @@ impl Flow {
 
     /// Applies a change of the edges, and of the walls within the pixels `dirty`.
     pub fn set_bounds(&mut self, edges: Edges, walls: &Walls, dirty: Rect) {
+        self.pressures.outdate();
         self.solver_is_stale |= self.boundary.apply_changes(edges, walls, dirty);
     }
 
@@ -136,6 +144,12 @@ impl Flow {
         // In violent flow the last pressure is a poor guide, and the loss is welcome.
         let trust = clamp(2.0 - self.peak * dt / TRUSTED_TRACE, 0.0, 1.0);
         let half = 0.49 * trust * (dt / self.last_dt).min(1.0);
+        // A viscous flow has a right answer, and is worth the second order.
+        if options.viscosity > 0.0 {
+            self.anticipate(0.5 * trust * (dt / self.last_dt).min(1.0));
+        } else {
+            self.last_drift.iter_mut().for_each(Vec::clear);
+        }
         self.apply_pressure(half);
         self.advect(0, dt);
         self.advect(1, dt);
@@ -158,6 +172,7 @@ impl Flow {
         }
         self.trace(dt);
         self.last_dt = dt;
+        self.pressures.outdate();
 
         let fades = options.velocity_fade > 0.0 || options.viscosity > 0.0;
         let resting = if fades && !self.is_warm && !self.boundary.edges.drive() { RESTING_SPEED } else { 0.0 };
@@ -169,6 +184,8 @@ impl Flow {
 
     pub fn stop(&mut self) {
         (self.peak, self.is_moving) = (0.0, false);
+        self.pressures.outdate();
+        self.last_drift.iter_mut().for_each(Vec::clear);
         self.velocity.iter_mut().chain(&mut self.drift).chain([&mut self.pressure]).for_each(|values| values.fill(0.0));
     }
 

@@ -2,11 +2,13 @@
 
 use super::Flow;
 use crate::grid::{CENTRES, Grid, OFFSETS};
-use crate::ink::options::View;
 use crate::scene::{Limits, Reader};
 use crate::value::Value;
+use crate::world::Mode;
+use std::cell::Ref;
 
 const SAVED: [&str; 6] = ["u", "v", "pressure", "heat", "driftX", "driftY"];
+const LAST_DRIFTS: [&str; 2] = ["lastDriftX", "lastDriftY"];
 
 /// Fills a lattice from the same one of another grid, times `scale`.
 pub(in crate::ink) fn resample(
@@ -36,31 +38,35 @@ impl Flow {
         self.grid.centred(&self.velocity[axis], axis)
     }
 
-    /// What a view shows at each node, in heights and seconds, laid out as the grid's arrays are.
-    pub fn measure(&self, view: View, nodes: &mut Vec<f32>) {
-        let (grid, [u, v]) = (self.grid, &self.velocity);
-        let (scale_x, scale_y) = (grid.scale(0), grid.scale(1));
-        nodes.resize(grid.padded().area(), 0.0);
-        for y in 0..=grid.cells.height {
-            for x in 0..=grid.cells.width {
-                // The cells around the node, or the nearest ones at an edge.
-                let (west, east) = (x.saturating_sub(1), x.min(grid.cells.width - 1));
-                let (north, south) = (y.saturating_sub(1), y.min(grid.cells.height - 1));
-                let (above, below) = (u[grid.index(x, north)], u[grid.index(x, south)]);
-                let (left, right) = (v[grid.index(west, y)], v[grid.index(east, y)]);
-                nodes[grid.index(x, y)] = match view {
-                    View::Pressure => {
-                        let row = |y: usize| self.pressure[grid.index(west, y)] + self.pressure[grid.index(east, y)];
-                        (row(north) + row(south)) / (4.0 * self.last_dt.max(1e-6) * scale_x * scale_y)
+    pub fn velocity(&self) -> &[Vec<f32>; 2] {
+        &self.velocity
+    }
+
+    pub fn heat(&self) -> &[f32] {
+        &self.heat
+    }
+
+    /// For each cell, in heights² per second², or NaN where there is no fluid. It is 0 at an open edge, or else on average.
+    #[inline(never)]
+    pub fn pressures(&self) -> Ref<'_, Vec<f32>> {
+        self.pressures.get(|cells| {
+            let (grid, [across, down]) = (self.grid, &self.boundary.open);
+            let unit = 1.0 / (self.last_dt.max(1e-6) * grid.scale(0) * grid.scale(1));
+            let (mut sum, mut count) = (0.0, 1e-9);
+            cells.resize(grid.padded().area(), f32::NAN);
+            for y in 0..grid.cells.height {
+                for cell in grid.index(0, y)..grid.index(grid.cells.width, y) {
+                    if across[cell] + across[cell + 1] + down[cell] + down[cell + grid.stride] > 0.0 {
+                        cells[cell] = self.pressure[cell] * unit;
+                        (sum, count) = (sum + f64::from(cells[cell]), count + 1.0);
                     }
-                    View::Vorticity => (right - left) - (below - above),
-                    _ => {
-                        let (across, down) = ((above + below) / scale_x, (left + right) / scale_y);
-                        (across * across + down * down).sqrt() / 2.0
-                    }
-                };
+                }
             }
-        }
+            if !self.boundary.edges.0.as_flattened().iter().any(|edge| edge.mode == Mode::Open) {
+                let mean = (sum / count) as f32;
+                cells.iter_mut().for_each(|pressure| *pressure -= mean);
+            }
+        })
     }
 
     /// Takes over the motion and the heat of a flow on another grid.
@@ -87,6 +93,7 @@ impl Flow {
             (0..rows).for_each(|y| packed.extend_from_slice(&values[self.grid.index(0, y)..][..columns]));
             state.set_array(key, &packed);
         }
+        LAST_DRIFTS.into_iter().zip(&self.last_drift).for_each(|(key, values)| state.set_array(key, values));
         state.set_number("undisturbed", self.undisturbed.into());
         state.set_number("peak", self.peak.into());
         state.set_number("lastStep", self.last_dt.into());
@@ -104,6 +111,7 @@ impl Flow {
 
     pub fn restore(&mut self, state: &mut Reader) {
         let mut packed = Vec::new();
+        self.pressures.outdate();
         for (array, key) in SAVED.into_iter().enumerate() {
             let (columns, rows) = self.saved_extent(array);
             packed.resize(columns * rows, 0.0);
@@ -112,6 +120,12 @@ impl Flow {
             let arrays = [u, v, &mut self.pressure, &mut self.heat, drift_x, drift_y];
             for (y, row) in packed.chunks_exact(columns).enumerate() {
                 arrays[array][self.grid.index(0, y)..][..columns].copy_from_slice(row);
+            }
+        }
+        for (key, values) in LAST_DRIFTS.into_iter().zip(&mut self.last_drift) {
+            if state.has_bytes(key) {
+                *values = self.grid.zeros();
+                state.floats_into(key, values, 1e12);
             }
         }
         self.undisturbed = state.required_number("undisturbed", Limits::COUNT);

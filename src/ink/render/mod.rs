@@ -2,19 +2,19 @@
 
 mod bloom;
 mod layers;
-mod overlay;
 mod planes;
 mod ramp;
 mod relief;
 #[cfg(test)]
 mod scalar_reference;
 mod shadow;
+mod walls;
 
 pub(super) use ramp::Ramp;
 
 use super::flow::Flow;
 use super::gradient::{Blend, Gradient};
-use super::options::{Options, View};
+use super::options::Options;
 use super::sparks::Sparks;
 use crate::color::Color;
 use crate::dye::upsample::{Nodes, Upsampler};
@@ -23,13 +23,15 @@ use crate::geometry::{Rect, Size};
 use crate::grid::Grid;
 use crate::legend::{Legend, Scale};
 use crate::math::lerp;
+use crate::view::{self, View};
 use crate::world::Walls;
 use bloom::Bloom;
 use planes::Group;
 use shadow::Shadow;
 
-const RISING: [u32; 6] = [0x070a1e, 0x2b1a78, 0x8c2790, 0xe5505a, 0xfca635, 0xfdf6c3];
-const SIGNED: [u32; 7] = [0xc8f4ff, 0x2fa8f5, 0x1c3f94, 0x0b0d16, 0x8f1f3d, 0xf5603a, 0xffe9b0];
+/// The ranges of the views of speed, pressure and vorticity, and the speed of the key to the arrows.
+const USUAL_RANGES: [f32; 3] = [1.0, 0.2, 20.0];
+const TYPICAL_SPEED: (f32, &str) = (0.25, "0.25 H/S");
 
 /// Everything that a picture shows.
 #[derive(Clone, Copy)]
@@ -110,25 +112,18 @@ impl Renderer {
 
     pub fn draw(&mut self, subject: Subject, options: &Options) -> &[u32] {
         let Subject { flow, walls, .. } = subject;
-        let (title, usual_range) = match options.view {
-            View::Color => ("", 1.0),
-            View::Speed => ("SPEED", 1.0),
-            View::Pressure => ("PRESSURE", 0.2),
-            View::Vorticity => ("VORTICITY", 20.0),
-        };
-        let range = options.view_range.unwrap_or(usual_range);
-        if options.view == View::Color {
+        let scale = options.views.scale(USUAL_RANGES);
+        if let Some(scale) = scale {
+            self.draw_view(flow, options.views.view, scale);
+        } else {
             self.draw_ink(subject, options);
             subject.sparks.draw(&mut self.frame, self.size, &options.common.colors);
-        } else {
-            self.draw_view(flow, options.view, range);
         }
-        overlay::draw_walls(&mut self.frame, self.size, walls, options.common.wall_color);
-        if options.arrows {
-            overlay::draw_arrows(&mut self.frame, self.size, flow, walls, 0.25);
+        walls::draw_walls(&mut self.frame, self.size, walls, options.common.wall_color);
+        if options.views.arrows {
+            view::draw_arrows(&mut self.frame, walls, &|point| flow.velocity_at(point), TYPICAL_SPEED);
         }
-        if options.view != View::Color {
-            let scale = Scale { title, range, is_signed: options.view != View::Speed };
+        if let Some(scale) = scale {
             let ramp = |share: f32| Color(self.ramp.at(share).map(|channel| (channel >> 7) as u8));
             self.legend.draw(&mut self.frame, self.size, scale, &ramp);
         }
@@ -254,12 +249,18 @@ impl Renderer {
         }
     }
 
-    fn draw_view(&mut self, flow: &Flow, view: View, range: f32) {
+    fn draw_view(&mut self, flow: &Flow, view: View, scale: Scale) {
         let (grid, width) = (flow.grid, self.size.width);
-        let (zero, scale) = if view == View::Speed { (0.0, 1.0 / range) } else { (0.5, 0.5 / range) };
-        let (rising, signed) = (RISING.map(Color::opaque), SIGNED.map(Color::opaque));
-        self.ramp.set(if view == View::Speed { &rising } else { &signed }, false);
-        flow.measure(view, &mut self.measured);
+        self.ramp.set(scale.colors(), false);
+        let pressures = (view == View::Pressure).then(|| flow.pressures());
+        view::measure(
+            view,
+            grid,
+            flow.velocity(),
+            pressures.as_deref().map_or(flow.heat(), |cells| cells),
+            &mut self.measured,
+        );
+        let (zero, scale) = scale.mapping();
         let nodes = Nodes { channels: [&self.measured[grid.index(0, 0)..]], scales: [scale], stride: grid.stride };
         self.upsampler.restart();
         for y in 0..self.size.height {

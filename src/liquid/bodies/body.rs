@@ -23,6 +23,15 @@ pub(in crate::liquid) struct Stated {
     density: f32,
     angle: f32,
     velocity: [f32; 2],
+    spin: f32,
+    surface: Surface,
+}
+
+/// How a body meets what it touches.
+#[derive(Clone, Copy)]
+pub(super) struct Surface {
+    pub friction: f32,
+    pub bounce: f32,
 }
 
 impl Stated {
@@ -31,6 +40,19 @@ impl Stated {
             density: reader.about("Water's is 1.").number("density", 0.5, Limits(0.001, 1000.0)),
             angle: reader.about("Degrees clockwise, about its centre of mass.").number("angle", 0.0, Limits(-1e4, 1e4)),
             velocity: reader.velocity().unwrap_or_default(),
+            spin: reader.about("Degrees clockwise per second.").number("spin", 0.0, Limits(-1e5, 1e5)),
+            surface: Surface {
+                friction: reader.about("The tangent of the slope that it slides from.").number(
+                    "friction",
+                    0.5,
+                    Limits(0.0, 10.0),
+                ),
+                bounce: reader.about("The share of its speed that a blow gives back.").number(
+                    "bounce",
+                    0.2,
+                    Limits::UNIT,
+                ),
+            },
         });
         let [low, high] = object.shape.span(Size { width: 1000, height: 1000 });
         if let Some((key, allowed)) = object.shape.emptiness().filter(|_| reader.is_sound()) {
@@ -62,9 +84,28 @@ pub(in crate::liquid) struct State {
     pub shove: Vec2,
 }
 
+/// What the last step found of the forces on it. This is saved too.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(in crate::liquid) struct Load {
+    /// The force and the torque of the fluids.
+    pub fluid: Vec3,
+    /// The inertia that it has beyond its own, to keep it steady between joints under a heavy load.
+    pub ballast: Vec3,
+}
+
 pub(in crate::liquid) struct Body {
     pub key: Key,
     pub state: State,
+    pub load: Load,
+    pub(super) surface: Surface,
+    /// Whether any joint holds it, and whether a hinge or a slider does.
+    pub is_tied: bool,
+    pub(super) is_pinned: bool,
+    /// The force of springs, damping, motors and mouse joints in this step.
+    pub(super) pulled: Vec3,
+    /// The area of its padding.
+    padded_area: f32,
     /// Where the scene has its centre of mass, in fractions of the picture.
     pub home: Vec2,
     /// The cosine and the sine of its angle.
@@ -75,7 +116,7 @@ pub(in crate::liquid) struct Body {
     core: Vec2,
     /// From the centre, as it is turned now: the corners of a box around it.
     pub(super) extent: [Vec2; 2],
-    pub(super) radius: f32,
+    pub radius: f32,
     /// How much thicker the liquid finds it on each side, if it is too thin to be watertight.
     pub padding: f32,
     pub(super) area: f32,
@@ -128,7 +169,9 @@ impl Body {
         let [area, padded] = [area, within(padding * PIXELS_PER_CELL)[0]]
             .map(|pixels| pixels as f32 / (PIXELS_PER_CELL * PIXELS_PER_CELL));
         // The padding weighs what makes it float as the shape itself would, or nothing under water.
-        let mass = AIR * padded + (1.0 - AIR) * (stated.density * area + stated.density.min(1.0) * (padded - area));
+        let heaviness = (1.0 - AIR) * (stated.density * area + stated.density.min(1.0) * (padded - area));
+        // The air is far too dense, so a body has the inertia of that only where it has little of its own.
+        let mass = Vec2::new(heaviness, AIR * padded).length();
 
         let points = distances.outline(&coverage, distances.size.rect(), SIDE).into_iter();
         let mut outline: Vec<_> =
@@ -138,10 +181,16 @@ impl Body {
                 .extend([Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|normal| OutlinePoint { at: normal / 8.0, normal }));
         }
         let (centre, scale) = ((corner + origin) / PIXELS_PER_CELL, lattice.height as f32 / PIXELS_PER_CELL);
-        let motion = (Vec2::from(stated.velocity) * scale).extend(0.0);
+        let motion = (Vec2::from(stated.velocity) * scale).extend(stated.spin.to_radians());
         let mut body = Self {
             key: object.key,
             state: State { centre, angle: stated.angle, motion, waterline: Vec3::Z * -1e4, ..State::default() },
+            load: Load::default(),
+            surface: stated.surface,
+            is_tied: false,
+            is_pinned: false,
+            pulled: Vec3::ZERO,
+            padded_area: padded - area,
             home: (corner + origin) / Vec2::from(lattice.to_pixels([1.0; 2])),
             turn: Vec2::X,
             radius: outline.iter().fold(0.1, |most, point| point.at.length().max(most)),
@@ -150,7 +199,7 @@ impl Body {
             extent: [Vec2::ZERO; 2],
             padding,
             area: padded,
-            density: mass / padded,
+            density: AIR + heaviness / padded,
             inertia: Vec3::new(1.0, 1.0, gyration + padding * padding + 0.05) * mass,
             before: Vec3::ZERO,
             withheld: Vec3::ZERO,
@@ -176,6 +225,49 @@ impl Body {
         });
     }
 
+    /// Moves and turns it.
+    pub(super) fn displace(&mut self, step: Vec3) {
+        self.state.centre += step.truncate();
+        self.state.angle += step.z.to_degrees();
+        self.orient();
+    }
+
+    /// Where it overlaps something, it now has to stay.
+    pub(super) fn pin(&mut self) {
+        (self.is_pinned, self.state.trapped, self.state.exit) = (true, 0.0, Vec2::ZERO);
+    }
+
+    /// For each body, and then the static colliders.
+    pub(super) fn list_motions(bodies: &[Self], motions: &mut Vec<Vec3>) {
+        motions.clear();
+        motions.extend(bodies.iter().map(|body| body.state.motion).chain([Vec3::ZERO]));
+    }
+
+    /// Beyond that of the air that it displaces.
+    pub(super) fn weight(&self, gravity: Vec2) -> Vec3 {
+        (gravity * (self.area * (self.density - AIR))).extend(0.0)
+    }
+
+    /// Notes what the fluids have done to it in a step of `dt`, which is all that nothing else has.
+    pub(super) fn weigh(&mut self, gravity: Vec2, dt: f32) {
+        let total = (self.state.motion + self.withheld - self.before) * self.mass() / dt;
+        let mut fluid = total - self.weight(gravity) - self.pulled;
+        if self.padded_area > 0.0 && self.ambient[0] <= self.ambient[1] {
+            let wet = |point: &OutlinePoint| {
+                clamp(self.depth(self.state.centre + self.turn.rotate(point.at)) + 0.5, 0.0, 1.0)
+            };
+            let share = self.outline.iter().map(wet).sum::<f32>() / self.outline.len() as f32;
+            fluid += (gravity * (share * self.padded_area * (self.ambient[1] - AIR))).extend(0.0);
+        }
+        self.load.fluid =
+            if fluid.abs().cmplt(Vec3::splat(1e18)).all() && !self.is_trapped() { fluid } else { Vec3::ZERO };
+    }
+
+    /// Its inertia with any ballast.
+    pub(super) fn mass(&self) -> Vec3 {
+        self.inertia + self.load.ballast
+    }
+
     pub(super) fn limit_speed(&mut self, scale: f32) {
         let (top, speed) = (TOP_SPEED * scale, self.speed());
         self.state.motion = if speed.is_finite() { self.state.motion * (top / speed).min(1.0) } else { Vec3::ZERO };
@@ -198,7 +290,7 @@ impl Body {
 
     /// The change of its motion for an impulse of 1. Nothing moves a trapped body but its way out.
     pub(super) fn mobility(&self) -> Vec3 {
-        if self.is_trapped() { Vec3::ZERO } else { self.inertia.recip() }
+        if self.is_trapped() { Vec3::ZERO } else { self.mass().recip() }
     }
 
     pub(super) fn velocity_at(&self, point: Vec2) -> Vec2 {
@@ -213,7 +305,7 @@ impl Body {
 
     /// From its outline, and negative inside.
     #[inline(always)]
-    pub(super) fn distance(&self, point: Vec2) -> f32 {
+    pub fn distance(&self, point: Vec2) -> f32 {
         self.distances.at(self.local(point) * PIXELS_PER_CELL + self.origin) / PIXELS_PER_CELL
     }
 

@@ -5,7 +5,7 @@
 //! preconditioner.
 
 use super::Bodies;
-use crate::grid::{Grid, sweep};
+use crate::grid::{Boundary, Grid, sweep};
 use crate::pressure::Poisson;
 use crate::simd::{load, sum};
 use glam::Vec3;
@@ -55,7 +55,7 @@ fn combine(grid: Grid, target: &mut [f32], kept: f32, other: &[f32], share: f32)
 impl Bodies {
     /// Works out J from the footprint.
     #[inline(never)]
-    pub fn find_pushes(&mut self, grid: Grid) {
+    pub fn find_pushes(&mut self, Boundary { grid, open: [across, down], .. }: &Boundary) {
         let Coupling { pushes, ends, totals, .. } = &mut self.coupling;
         totals.resize(grid.padded().area(), Vec3::ZERO);
         pushes.clear();
@@ -70,7 +70,9 @@ impl Bodies {
             for face in faces {
                 for cell in [face.index - grid.step(face.axis), face.index] {
                     let total = std::mem::take(&mut totals[cell]);
-                    if total.x != 0.0 || total.y != 0.0 {
+                    // Where a valve lies on its seat there is no fluid, whose pressure would weld it there.
+                    let is_shut = || across[cell] + across[cell + 1] + down[cell] + down[cell + grid.stride] == 0.0;
+                    if (total.x != 0.0 || total.y != 0.0) && !(self.list[body].is_pinned && is_shut()) {
                         pushes.push((cell, total));
                     }
                 }

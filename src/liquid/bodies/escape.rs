@@ -1,6 +1,6 @@
 //! Gets bodies out of what they overlap: a wall that has landed on one or moved into it, or another body.
 
-use super::Bodies;
+use super::{Bodies, Body};
 use crate::liquid::domain::Domain;
 use crate::liquid::particles::STEPS_BETWEEN_SORTS;
 use crate::math::sine_and_cosine;
@@ -13,14 +13,16 @@ const FREE: f32 = 0.2;
 const GLIDING_SPEED: f32 = 0.5;
 
 impl Bodies {
-    /// Whether a body, at `centre`, would overlap a static collider or a free one of the first `others` by `depth`.
+    /// Whether a body, at `centre`, would overlap a static collider or a free body by `depth`. Of those,
+    /// only the first `others` count, and any that cannot give way.
     #[inline(never)]
     fn overlaps(&mut self, index: usize, centre: Vec2, others: usize, depth: f32) -> bool {
         let actual = std::mem::replace(&mut self.list[index].state.centre, centre);
         let body = &self.list[index];
         let mut is_found = body.is_swallowed(&|point| self.statics.distance(point), depth);
+        let counts = |number: usize, other: &Body| (number < others || other.is_pinned) && !other.is_trapped();
         for (_, other) in
-            self.list[..others].iter().enumerate().filter(|&(number, other)| number != index && !other.is_trapped())
+            self.list.iter().enumerate().filter(|&(number, other)| number != index && counts(number, other))
         {
             if !is_found && body.is_near(other, 0.0) {
                 is_found = body.is_swallowed(&|point| other.distance(point), depth);
@@ -65,7 +67,7 @@ impl Bodies {
         for index in 0..self.list.len() {
             let (state, has_turn) = (self.list[index].state, index as u32 % STEPS_BETWEEN_SORTS == phase);
             let was_trapped = self.list[index].is_trapped();
-            if is_changed || has_turn || was_trapped && state.exit != Vec2::ZERO {
+            if !self.list[index].is_pinned && (is_changed || has_turn || was_trapped && state.exit != Vec2::ZERO) {
                 let (others, depth) = if was_trapped { (self.list.len(), FREE) } else { (index, TRAPPED) };
                 self.list[index].state.trapped = self.overlaps(index, state.centre, others, depth).into();
             }
@@ -88,7 +90,7 @@ impl Bodies {
         let steps = (shift.length() * 4.0).ceil();
         for index in 0..self.list.len() {
             let (centre, [own_low, own_high]) = (self.list[index].state.centre, self.list[index].bounds(0.0));
-            if own_low.cmplt(high).all() && low.cmplt(own_high).all() {
+            if own_low.cmplt(high).all() && low.cmplt(own_high).all() && !self.list[index].is_pinned {
                 self.statics.refresh(domain);
                 let mut ways = (0..=steps as usize).map(|step| shift * (step as f32 / steps));
                 if let Some(way) = ways.find(|&way| !self.overlaps(index, centre + way, 0, FREE)) {

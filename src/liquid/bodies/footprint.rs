@@ -1,13 +1,14 @@
 //! Bodies on the grid: the share of each face and cell that they take from the fluids, for the length of a step.
 //!
 //! A gap of under a cell holds too few particles to tell what is in it. So it is taken to be wet below the waterline,
-//! and fluid seeps along it against a drag. Without that, a box on the floor would stick like a sucker.
+//! and fluid seeps along it against a drag. Without that, a box on the floor would stick like a sucker. A body on a hinge or a
+//! slider is a part of a machine, such as a valve or a piston, and seals.
 
 use super::Bodies;
 use super::body::{Body, lever};
 use crate::geometry::Rect;
 use crate::grid::{Grid, OFFSETS};
-use crate::liquid::domain::Domain;
+use crate::liquid::domain::{Domain, SIDE};
 use crate::liquid::particles_to_grid::ParticlesToGrid;
 use crate::math::clamp;
 use bytemuck::cast_slice;
@@ -18,6 +19,8 @@ use wide::f32x4;
 const SEEPAGE: f32 = 0.35;
 /// The share of its speed that fluid in a narrow gap loses per second, and for each cell that it goes.
 const GAP_DRAG: [f32; 2] = [3.0, 0.3];
+/// In cells: a narrower gap between a wall and a body on a hinge or a slider is shut.
+const SEATED: f32 = 0.6;
 pub(super) const NOBODY: Neighbour = Neighbour { distance: 9.0, body: u32::MAX };
 
 /// For each axis and face.
@@ -58,6 +61,8 @@ pub(in crate::liquid) struct Footprint {
     /// For each axis: for each body in turn, the distances of the faces near it, in rows of whole vectors.
     distances: [Vec<f32x4>; 2],
     narrowness: Vec<f32>,
+    /// For each cell: whether two bodies that slide over each other are both there.
+    is_crossing: Vec<bool>,
 }
 
 fn cut_arrays(domain: &mut Domain) -> [&mut Vec<f32>; 5] {
@@ -78,12 +83,15 @@ impl Bodies {
     /// Cuts the bodies out of the domain, until `lift`.
     #[inline(never)]
     pub fn stamp(&mut self, domain: &mut Domain, dt: f32) {
-        let (grid, Self { list, footprint, statics, .. }) = (domain.grid, self);
+        let (grid, Self { list, footprint, statics, joints, .. }) = (domain.grid, self);
         cut_arrays(domain).into_iter().zip(&mut footprint.bare).for_each(|(values, bare)| bare.clone_from(values));
-        let Footprint { faces, nearest, cells, gaps, shortfalls, bare, distances, narrowness } = footprint;
+        let Footprint { faces, nearest, cells, gaps, shortfalls, bare, distances, narrowness, is_crossing } = footprint;
         nearest.resize(grid.padded().area(), [NOBODY; 2]);
         narrowness.resize(nearest.len(), 0.0);
-        cells.drain(..).for_each(|cell| (nearest[cell as usize], narrowness[cell as usize]) = ([NOBODY; 2], 0.0));
+        is_crossing.resize(nearest.len(), false);
+        for cell in cells.drain(..).map(|cell| cell as usize) {
+            (nearest[cell], narrowness[cell], is_crossing[cell]) = ([NOBODY; 2], 0.0, false);
+        }
         // A trapped body is a ghost, or it would push whatever it overlaps along.
         let near = |body: &Body| body.samples_near(grid.cells, 1.0, 1.0 + (body.speed() * dt).min(2.0));
         let bodies = || list.iter().enumerate().filter(|(_, body)| !body.is_trapped());
@@ -128,9 +136,11 @@ impl Bodies {
             let taken = bare[4][cell] * clamp(cover(first) + cover(second), 0.0, 1.0);
             domain.capacity[cell] -= taken;
             domain.regions.of(cell).taken += taken;
-            if first.distance > -1.1 {
+            // They lie side by side in depth, so fluid passes between them. Else its pressure would weld them together.
+            is_crossing[cell] = second.distance < 0.7 && joints.cross(first.body as usize, second.body as usize);
+            if first.distance > -1.1 || is_crossing[cell] {
                 let gap = first.distance + clamp(statics.distance(centre_of(grid, cell)), -1.0, second.distance);
-                narrowness[cell] = clamp(1.8 - 2.0 * gap, 0.0, 1.0);
+                narrowness[cell] = clamp(1.8 - 2.0 * gap, is_crossing[cell].into(), 1.0);
                 gaps.extend((narrowness[cell] > 0.0).then_some((cell, narrowness[cell])));
             }
         }
@@ -155,12 +165,31 @@ impl Bodies {
                             (&mut domain.boundary.open[axis][index], bare[axis][index] * bare[2 + axis][index]);
                         let narrowness = (narrowness[index] + narrowness[index - grid.step(axis)]) / 2.0;
                         // Along a wall, the fluid seeps through the padding too.
-                        let seeps = distance > -0.6
-                            || narrowness > 0.0 && body.padding > 0.0 && statics.distance(place(axis, x, y)) < 0.6;
-                        let kept = if seeps { SEEPAGE * narrowness * whole } else { 0.0 };
+                        let seeps =
+                            || distance > -0.6 || body.padding > 0.0 && statics.distance(place(axis, x, y)) < 0.6;
+                        let is_crossing = is_crossing[index] || is_crossing[index - grid.step(axis)];
+                        let kept = if narrowness > 0.0 && !body.is_pinned && seeps() || is_crossing {
+                            SEEPAGE * narrowness * whole
+                        } else {
+                            0.0
+                        };
                         let left = clamp(*open - whole * (0.5 - distance), kept, *open);
+                        let (pixel, last) = (SIDE * (y * grid.picture.width + x), grid.picture.area() - 1);
+                        let is_near_wall = x < 2
+                            || y < 2
+                            || x + 2 > grid.cells.width
+                            || y + 2 > grid.cells.height
+                            || domain
+                                .clearance
+                                .0
+                                .get(pixel.min(last))
+                                .is_some_and(|&pixels| usize::from(pixels) < 3 * SIDE);
+                        let is_seated = body.is_pinned
+                            && !is_crossing
+                            && is_near_wall
+                            && distance + statics.distance(place(axis, x, y)) < SEATED;
                         // A sliver of a face would only make the system stiff.
-                        let left = if left < 0.02 { 0.0 } else { left };
+                        let left = if left < 0.02 || is_seated { 0.0 } else { left };
                         let lever = lever(place(axis, x, y) - body.state.centre, Vec2::AXES[axis]);
                         let shortfall = (0.5 - distance).min(1.0) - if whole > 0.0 { *open - left } else { 0.0 };
                         if shortfall > 0.02 && (if axis == 0 { y < rect.bottom } else { x < rect.right }) {
@@ -262,11 +291,11 @@ impl Body {
 
     /// Its mass on a face, and its velocity across that.
     pub fn part(&self, face: &Face) -> (f32, f32) {
-        (face.share * self.density, face.lever.dot(self.state.motion))
+        (face.share * self.inertia.x / self.area, face.lever.dot(self.state.motion))
     }
 
     /// Takes the momentum of a change of velocity on a face.
     pub fn take_part(&mut self, face: &Face, change: f32) {
-        self.state.motion += face.lever * self.mobility() * (face.share * self.density * change);
+        self.state.motion += face.lever * self.mobility() * (face.share * self.inertia.x / self.area * change);
     }
 }

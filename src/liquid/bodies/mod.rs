@@ -9,14 +9,17 @@ mod distance;
 mod escape;
 mod expel;
 mod footprint;
+mod joints;
 mod mouse_joints;
 mod static_colliders;
+mod touch;
 mod waterline;
 
 pub(super) use body::{Body, Stated};
 pub(super) use coupling::System;
 pub(super) use distance::Distances;
 pub(super) use footprint::Face;
+pub(super) use joints::{Joint, JointKeys, Kind, TRAVEL};
 
 use super::domain::Domain;
 use super::forces::{AHEAD, Forces, TOP_SPEED};
@@ -29,14 +32,16 @@ use crate::scene::Reader;
 use crate::value::Value;
 use crate::world::{Change, Objects, Role};
 use active_set::{ActiveSet, Constraint};
-use body::State;
+use body::{Load, State};
 use contacts::{Contacts, WarmStart};
 use glam::{Vec2, Vec3};
+use joints::{JointState, Joints};
 
 #[derive(Default)]
 pub(super) struct Bodies {
     /// In the scene's order.
     pub list: Vec<Body>,
+    pub joints: Joints,
     pub footprint: footprint::Footprint,
     statics: static_colliders::StaticColliders,
     coupling: coupling::Coupling,
@@ -45,6 +50,8 @@ pub(super) struct Bodies {
     mouse_joints: Vec<mouse_joints::MouseJoint>,
     /// Whether a body or a wall has been edited since the last step.
     is_changed: bool,
+    /// Whether the last step had to pull a body back to its joint.
+    pub is_assembling: bool,
     /// Kept for its buffer: a change of motion for each body.
     changes: Vec<Vec3>,
 }
@@ -75,14 +82,18 @@ impl Bodies {
             }
             if let Some(object) = object {
                 let mut body = Body::new(object, domain.grid.picture);
-                body.state = kept.map_or(body.state, |old| old.state);
+                (body.state, body.load) = kept.map_or((body.state, body.load), |old| (old.state, old.load));
                 body.orient();
                 self.list.insert(place, body);
             }
             self.is_changed = true;
         }
+        if changes.iter().any(|change| [Role::Body, Role::Joint].iter().any(|&role| change.concerns(role, objects))) {
+            self.joints.apply_changes(objects, changes, &mut self.list, domain.extent());
+            self.is_changed = true;
+        }
         if self.list.is_empty() {
-            self.footprint = Default::default();
+            (self.footprint, self.active_set, self.is_assembling) = Default::default();
         }
     }
 
@@ -96,6 +107,7 @@ impl Bodies {
             body.orient();
             body.limit_speed(to.height as f32);
         }
+        self.joints.resample(&old.joints.list, &old.list, &mut self.list, scale);
         self.mouse_joints.extend(old.mouse_joints.iter().map(|joint| joint.stretched(scale)));
     }
 
@@ -117,18 +129,23 @@ impl Bodies {
         let is_changed = std::mem::take(&mut self.is_changed);
         self.escape(domain, phase, is_changed, dt);
         self.stamp(domain, dt);
-        self.find_pushes(domain.grid);
-        self.active_set.orthonormalize(&self.list);
+        self.find_pushes(&domain.boundary);
+        self.joints.lock(&self.list, &mut self.active_set);
+        self.active_set.hold_contacts();
         self.list.iter_mut().for_each(|body| (body.before, body.withheld) = (body.state.motion, Vec3::ZERO));
     }
 
-    /// Lets gravity and the mouse joints act for `kick` seconds.
-    pub fn accelerate(&mut self, gravity: Vec2, kick: f32, scale: f32) {
+    /// Lets gravity, the joints and the mouse joints act.
+    pub fn accelerate(&mut self, forces: &Forces, scale: f32) {
+        let (gravity, kick) = (Vec2::from(forces.gravity), forces.kick());
         for (body, [across, down]) in self.list.iter_mut().zip(&self.footprint.shortfalls) {
-            let weight = gravity * (body.inertia.x * (1.0 - AIR / body.density));
             // The pressure buoys only what the faces see of it, and so less of a body that touches something.
             let buoyancy = (across * gravity.x + down * gravity.y) * (body.ambient[1] - AIR);
-            body.state.motion += (weight.extend(0.0) - buoyancy) * body.mobility() * kick;
+            body.state.motion += (body.weight(gravity) - buoyancy) * body.mobility() * kick;
+            body.pulled = Vec3::ZERO;
+        }
+        if !self.joints.is_empty() {
+            self.joints.pull(&mut self.list, &self.active_set, [kick, forces.dt], scale);
         }
         self.pull(kick, scale);
         self.constrain();
@@ -166,13 +183,15 @@ impl Bodies {
         let (dt, size, gravity) = (forces.dt, extent_of(domain.grid.cells), Vec2::from(forces.gravity));
         self.lift(domain);
         for body in &mut self.list {
+            body.weigh(gravity, dt);
             if let Some([most, share]) = forces.drag.filter(|_| !body.is_trapped()) {
                 body.state.motion *= 1.0 - (most / (body.speed() + 1e-9)).min(share);
             }
             // One that has left by an open edge, and that gravity will not bring back, waits out of sight.
             let [low, high] = body.bounds(0.1 * size.y);
             let outward = (low - size).max(Vec2::ZERO) + high.min(Vec2::ZERO);
-            if outward != Vec2::ZERO && (outward * gravity).min_element() >= 0.0 && !body.is_trapped() {
+            if outward != Vec2::ZERO && (outward * gravity).min_element() >= 0.0 && !body.is_trapped() && !body.is_tied
+            {
                 body.state.motion = Vec3::ZERO;
             }
             body.limit_speed(size.y);
@@ -201,6 +220,8 @@ impl Bodies {
 
     pub fn save(&self, state: &mut Value) {
         state.set_array("bodies", &self.list.iter().map(|body| body.state).collect::<Vec<_>>());
+        state.set_array("loads", &self.list.iter().map(|body| body.load).collect::<Vec<_>>());
+        state.set_array("joints", &self.joints.list.iter().map(|joint| joint.state).collect::<Vec<_>>());
         state.set_array("contacts", &self.contacts.warm_starts);
         state.set_array("activeSet", &self.active_set.constraints);
         state.set("bodiesChanged", Value::Bool(self.is_changed));
@@ -216,6 +237,16 @@ impl Bodies {
             if lengths > 1e7 || body.speed() > 2.0 * TOP_SPEED * scale {
                 return state.reject(ErrorKind::Range, "bodies", "near the picture, at possible speeds");
             }
+        }
+        for (body, load) in self.list.iter_mut().zip(state.float_records::<Load>("loads", 1e19)) {
+            body.load = Load { ballast: load.ballast.max(Vec3::ZERO), ..load };
+        }
+        for (joint, saved) in self.joints.list.iter_mut().zip(state.float_records::<JointState>("joints", 1e19)) {
+            let JointState { anchors: [own, other], angles: [first, second], turned, length, .. } = saved;
+            if own.length() + other.length() + first.abs() + second.abs() + turned.abs() + length.abs() > 1e8 {
+                return state.reject(ErrorKind::Range, "joints", "near the picture");
+            }
+            joint.state = saved;
         }
         let saved = state.bytes("contacts").chunks_exact(size_of::<WarmStart>());
         self.contacts.warm_starts = saved.map(bytemuck::pod_read_unaligned).collect();

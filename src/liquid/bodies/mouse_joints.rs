@@ -59,7 +59,7 @@ impl Bodies {
     pub(super) fn pull(&mut self, seconds: f32, scale: f32) {
         for joint in &self.mouse_joints {
             let Some(body) = self.list.iter_mut().find(|body| body.key == joint.body) else { continue };
-            let arm = body.turn.rotate(joint.grip);
+            let (arm, before) = (body.turn.rotate(joint.grip), body.state.motion);
             let stretch = (joint.target - body.state.centre - arm).clamp_length_max(LONGEST_STRETCH * scale);
             let pull = (stretch * STIFFNESS - body.velocity_at(body.state.centre + arm) * 2.0) * (STIFFNESS * seconds);
             // The pressure will share the pull with the liquid that the body has to move.
@@ -73,6 +73,7 @@ impl Bodies {
                     lever * mobility * (burden * pull.dot(direction) / (lever.dot(lever * mobility) + 1e-12));
             }
             body.state.motion.z *= 1.0 - STEADYING * seconds;
+            body.pulled += (body.state.motion - before) * body.mass() / seconds;
         }
     }
 }

@@ -10,6 +10,7 @@ mod drink;
 mod ghost_particles;
 mod interior;
 mod jets;
+mod joints;
 mod lattice;
 mod layers;
 mod look;
@@ -18,6 +19,7 @@ mod shade;
 mod smoke;
 mod still;
 mod surface;
+mod view;
 mod whitewater;
 
 use super::bodies::Body;
@@ -25,13 +27,16 @@ use super::drink::{Bubble, Drink};
 use super::gauge::Gauge;
 use super::jet::Slug;
 use super::options::Options;
+use super::readings::Readings;
 use super::still_line::StillLine;
 use super::strata::FOAM;
 use super::tank::Tank;
 use crate::backdrop::Backdrop;
 use crate::geometry::{Rect, Size};
 use crate::grid::Grid;
+use crate::legend::Legend;
 use crate::paint::{Behind, draw_walls};
+use crate::view::{View, draw_arrows, measure};
 use crate::world::{Change, Objects, Role, Walls};
 use bodies::{Immersion, Sprite};
 use glam::Vec2;
@@ -41,7 +46,11 @@ use raster::Raster;
 use shade::Nodes;
 use still::Still;
 use surface::Surface;
+use view::ViewPainter;
 use wide::f32x4;
+
+/// The speed of the key to the arrows.
+const TYPICAL_SPEED: (f32, &str) = (0.5, "0.5 H/S");
 
 /// What there is to draw.
 #[derive(Clone, Copy)]
@@ -62,7 +71,7 @@ impl<'a> Subject<'a> {
     pub fn heave_of(&self, body: &Body) -> Vec2 {
         let (line, [low, high]) = (self.still_line, body.bounds(0.5));
         let is_afloat = line.at(low).0 * line.at(high).0 < 0.0;
-        if is_afloat { line.heave(body.state.centre) } else { Vec2::ZERO }
+        if is_afloat && !body.is_tied { line.heave(body.state.centre) } else { Vec2::ZERO }
     }
 }
 
@@ -162,6 +171,9 @@ pub(super) struct Picture {
     /// One for each body, in the same order.
     sprites: Vec<Sprite>,
     painter: Painter,
+    /// Made when a view is first drawn.
+    view: Option<ViewPainter>,
+    legend: Legend,
 }
 
 impl Picture {
@@ -172,6 +184,8 @@ impl Picture {
             backdrop: Backdrop::new(size),
             sprites: Vec::new(),
             painter: Painter::new(grid),
+            view: None,
+            legend: Legend::default(),
         }
     }
 
@@ -198,33 +212,62 @@ impl Picture {
         }
     }
 
-    pub fn draw(&mut self, subject @ Subject { tank, options, .. }: Subject) -> &[u32] {
-        let look = Look {
-            shading: options.shading,
-            foam: options.foam,
-            refraction: options.refraction,
-            glass: options.glass * options.shading,
-            materials: &tank.materials.rows,
-            mask: None,
-            still_line: *subject.still_line,
+    pub fn draw(&mut self, subject @ Subject { tank, options, .. }: Subject, readings: &Readings) -> &[u32] {
+        let (size, grid, views) = (self.size, tank.domain.grid, options.views);
+        // The pressure's range is that under three quarters of the picture's height of water.
+        let scale = views.scale([2.0, (0.75 * options.gravity).max(1.0), 40.0]);
+        let plain = Look { materials: &tank.materials.rows, still_line: *subject.still_line, ..Look::default() };
+        let (look, behind) = match scale {
+            Some(_) => (Look { mask: Some(u64::MAX), ..plain }, Behind::default()),
+            None => {
+                let Options { shading, foam, refraction, glass, .. } = *options;
+                let behind = Behind::new(options.common.background, &self.backdrop.pixels);
+                (Look { shading, foam, refraction, glass: glass * shading, ..plain }, behind)
+            }
         };
-        let behind = Behind::new(options.common.background, &self.backdrop.pixels);
-        self.painter.paint(subject, self.size, look, behind);
+        self.painter.paint(subject, size, look, behind);
         let Painter { lattice, nodes, frame, smoke_row, .. } = &mut self.painter;
-        let immersion = &Immersion { lattice, edge: &nodes.edge };
-        drink::draw_fizz(frame, self.size, subject, immersion);
-        tank.smoke.dye.as_ref().inspect(|dye| smoke::draw(frame, self.size, dye, immersion, smoke_row));
-        for (sprite, body) in self.sprites.iter().zip(&tank.bodies.list) {
-            sprite.draw(
-                frame,
-                (body, subject.heave_of(body)),
-                (self.size, tank.domain.grid.cells),
-                immersion,
-                look.shading,
+        let (immersion, down) = (&Immersion { lattice, edge: &nodes.edge }, tank.down(options));
+        if let Some(scale) = scale {
+            jets::draw(frame, size, subject, (immersion, &self.walls.coverage), look);
+            let painter = self.view.get_or_insert_with(|| ViewPainter::new(size, grid));
+            let cells = match views.view {
+                View::Pressure => Some(readings.pressures(tank, options)),
+                View::Temperature => Some(readings.temperatures(tank)),
+                View::Color | View::Speed | View::Vorticity => None,
+            };
+            measure(
+                views.view,
+                grid,
+                &tank.flow.velocity,
+                cells.as_deref().map_or(&[], |cells| cells),
+                &mut painter.values,
             );
+            painter.draw(frame, size, grid, scale);
+        } else {
+            drink::draw_fizz(frame, size, subject, immersion);
+            tank.smoke.dye.as_ref().inspect(|dye| smoke::draw(frame, size, dye, immersion, smoke_row));
+        }
+        joints::draw(frame, size, tank, down, false);
+        for (sprite, body) in self.sprites.iter().zip(&tank.bodies.list) {
+            sprite.draw(frame, (body, subject.heave_of(body)), (size, grid.cells), immersion, look.shading);
         }
         draw_walls(frame, &self.walls, behind, options.common.wall_color);
-        jets::draw(frame, self.size, subject, (immersion, &self.walls.coverage), look);
+        joints::draw(frame, size, tank, down, true);
+        if scale.is_none() {
+            jets::draw(frame, size, subject, (immersion, &self.walls.coverage), look);
+        }
+        if views.arrows {
+            let velocity_at = |point: [f32; 2]| {
+                let [x, y] = grid.cells.to_pixels(point);
+                let is_wet = immersion.at(f32x4::splat(2.0 * x), 2.0 * y).to_array()[0] > 0.0
+                    && !tank.bodies.cover(Vec2::new(x, y));
+                [0, 1]
+                    .map(|axis| grid.sample(&tank.flow.velocity[axis], axis, point) * f32::from(is_wet) / tank.scale())
+            };
+            draw_arrows(frame, &self.walls, &velocity_at, TYPICAL_SPEED);
+        }
+        scale.inspect(|&scale| self.legend.draw(frame, size, scale, &|share| view::color_at(scale, share)));
         frame
     }
 

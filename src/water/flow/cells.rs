@@ -119,7 +119,7 @@ impl Cells {
                 let cell = self.owner(place as usize);
                 self.is_obstructed[cell] = 1;
                 // Room that can never be filled makes the cell air, so the water's whole head drives it in.
-                self.add_capacity(cell, if drain.link.is_none() && self.capacity[cell] < 64 { 4 } else { 0 });
+                self.add_capacity(cell, if drain.links[0].is_none() && self.capacity[cell] < 64 { 4 } else { 0 });
             }
         }
         self.clearance.update(self.size, self.stale, FARTHEST, &self.is_obstructed);

@@ -10,6 +10,7 @@ import './effects.mjs';
 import './floats.mjs';
 import './gauge.mjs';
 import './guest.mjs';
+import './instruments.mjs';
 import './keeping.mjs';
 import './label.mjs';
 import './lifecycle.mjs';

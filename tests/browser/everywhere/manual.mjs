@@ -23,7 +23,7 @@ function hasFluid() {
 }
 
 function middleOfButton(text) {
-  const button = [...document.querySelectorAll('button')].find((each) => each.innerText.trim() === text);
+  const button = [...document.querySelectorAll('button')].find((each) => each.textContent.trim().endsWith(text));
   button.scrollIntoView({ block: 'center' });
   const { x, y, width, height } = button.getBoundingClientRect();
   return [Math.round(x + width / 2), Math.round(y + height / 2)];

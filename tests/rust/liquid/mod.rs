@@ -4,6 +4,7 @@ mod bodies;
 mod drinks;
 mod energy;
 mod gauges;
+mod joints;
 mod layers;
 mod materials;
 mod motion;

@@ -13,9 +13,10 @@ import { naming } from './naming/index.js';
 import { obstacles } from './obstacles/index.js';
 import { picture } from './picture/index.js';
 import { pointerIgnore } from './pointer-ignore/index.js';
+import { tool } from './tool/index.js';
 
 const OF_THE_PAGE = [obstacles, container, floats, motion, picture, backdrop, pointerIgnore] as const;
-const TABLE = [gauge, label, naming, ...OF_THE_PAGE, grain, effects, capture] as const;
+const TABLE = [gauge, label, naming, ...OF_THE_PAGE, tool, grain, effects, capture] as const;
 
 export const FEATURES: readonly Definition[] = TABLE;
 

@@ -7,6 +7,11 @@ import type { Point } from '../page/projection.js';
 import type { Settings } from '../settings.js';
 import type { HitTest } from './hit-test.js';
 
+export const BRUSH_MODES = ['auto', 'pour', 'stir', 'grab', 'wall', 'erase'] as const;
+export type BrushMode = (typeof BRUSH_MODES)[number];
+/** Takes the place of splats. It is given what a pressed pointer has passed through since the last frame. */
+export type Pen = (stroke: object, path: readonly Point[]) => void;
+
 interface Stroke {
   /** Where the last frame left it, then the points since. */
   path: Point[];
@@ -19,6 +24,8 @@ interface Stroke {
   /** Its whole part is an index into `colors`. */
   hue: number;
   held: boolean;
+  /** Whether it began with a press. */
+  isPressed: boolean;
   /** Whether the dab of the press itself is still to come. */
   fresh: boolean;
   ended: boolean;
@@ -44,7 +51,11 @@ const DRIP = 0.45;
 export class Brush {
   readonly #strokes = new Map<number, Stroke>();
   #nextHue = 0;
-  #nextHand = 0;
+  /** Far from any number that a page would give `grab`. */
+  #nextHand = 2 ** 31;
+  mode: BrushMode = 'auto';
+  material: string | undefined;
+  pen: Pen | undefined;
   /** Present in a liquid. */
   hitTest: HitTest | undefined;
   /** How much fluid it brings: 0 only stirs what is there. */
@@ -71,7 +82,8 @@ export class Brush {
     const hue = this.#nextHue++;
     const hand = this.#nextHand++;
     // A press that may not work a gate is the page's, and takes no body either.
-    const hit = gate && !this.lifted ? this.hitTest?.at(point, hand) : this.hitTest?.at(point);
+    const hitTest = this.mode === 'auto' || this.mode === 'grab' ? this.hitTest : undefined;
+    const hit = gate && !this.lifted ? hitTest?.at(point, hand) : hitTest?.at(point);
     const stroke: Stroke = {
       path: [point],
       dab: point,
@@ -80,6 +92,7 @@ export class Brush {
       dry: 0,
       hue,
       held,
+      isPressed: held,
       fresh: held && !this.lifted,
       lifted: this.lifted,
       ended: false,
@@ -127,14 +140,16 @@ export class Brush {
     for (const [id, stroke] of this.#strokes) {
       stroke.resting = Math.min(stroke.resting + dt, 0.1);
       if (stroke.doubtful) continue;
-      if (stroke.found === 'body') {
+      if (stroke.found === 'body' || this.mode === 'grab' || this.pen) {
+        if (stroke.isPressed && !stroke.lifted) this.pen?.(stroke, stroke.path);
         [stroke.path, stroke.fresh] = [stroke.path.slice(-1), false];
         if (stroke.ended) this.#strokes.delete(id);
         continue;
       }
       const { path } = stroke;
       // A gauge would only have to take away again whatever was poured.
-      const load = stroke.found === 'liquid' || settings.get('level') !== undefined ? 0 : this.load;
+      const load =
+        this.mode === 'stir' || stroke.found === 'liquid' || settings.get('level') !== undefined ? 0 : this.load;
       const color = (): string => colors[Math.floor(stroke.hue) % colors.length] as string;
       if (stroke.fresh) splats.push({ ...stroke.dab, radius, amount: load, color: color() });
       const lengths = path.map((point, index) => distance(path[index - 1] ?? point, point));
@@ -181,6 +196,8 @@ export class Brush {
       this.#nextHue = Math.max(this.#nextHue, Math.floor(stroke.hue) + 1);
       if (stroke.ended) this.#strokes.delete(id);
     }
-    return splats;
+    const { material } = this;
+    // Any but water has a colour of its own.
+    return material && material !== 'water' ? splats.map(({ color, ...splat }) => ({ ...splat, material })) : splats;
   }
 }
