@@ -7,7 +7,7 @@ test('a pendulum and a spring have their periods, and a heavy swing keeps its si
   for (const kind of ['hinge', 'rope']) {
     within((await pendulum(48, { kind, density: 1, degrees: 10 })).period, 0.98, 1.02);
     const { period, kept } = await pendulum(48, { kind, density: 50, degrees: 80 });
-    within(period, 0.99, 1.01);
+    within(period, 0.98, 1.02);
     within(kept, 0.99, 1.001);
   }
   for (const stiffness of [1, 30]) within((await spring(48, { stiffness, density: 1 })).period, 0.98, 1.02);

@@ -33,7 +33,16 @@ const POINTS = [
   [1, 1],
 ];
 /** A valid value for each key that some object requires. */
-const NEEDED = { x: 0.5, y: 0.5, points: POINTS, side: 'top', from: [0, 0, 0], to: [2, 2, 2], at: [1, 1, 1] };
+const NEEDED = {
+  x: 0.5,
+  y: 0.5,
+  points: POINTS,
+  side: 'top',
+  from: [0, 0, 0],
+  to: [2, 2, 2],
+  at: [1, 1, 1],
+  body: 'tied',
+};
 const SMALL = { textbook: { size: 2 }, water3d: { size: [4, 4, 4] } };
 
 /** Every map that a rule allows: the rule for it, and the least that it must state. */
@@ -52,6 +61,16 @@ function* variants(rule, stated = {}, pickers = {}) {
       { ...pickers, ...rule.properties },
     );
   }
+}
+
+/** A joint needs a body, and some of its keys need a kind that has them. */
+function withCompany(object) {
+  if (object.type !== 'joint') return [object];
+  const kind = 'angle' in object ? { kind: 'slider' } : 'stiffness' in object ? { kind: 'spring', toX: 0, toY: 0 } : {};
+  return [
+    { ...kind, ...object },
+    { type: 'body', id: 'tied', x: 0.5, y: 0.5 },
+  ];
 }
 
 /** `inScene` puts such a map in a scene. */
@@ -109,7 +128,8 @@ for (const top of variants(schema)) {
   });
 
   test(`${engine}: the schema and the core agree on every key of every object`, async () => {
-    for (const variant of variants(objects.items)) await compare(variant, (map) => ({ ...base, objects: [map] }));
+    for (const variant of variants(objects.items))
+      await compare(variant, (map) => ({ ...base, objects: withCompany(map) }));
     const [{ least }] = variants(objects.items);
     for (const count of [objects.maxItems, objects.maxItems + 1]) {
       const scene = { ...base, objects: Array(count).fill(least) };

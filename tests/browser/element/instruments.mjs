@@ -23,17 +23,18 @@ const box = (type, [left, top, right, bottom], more) => ({
 const POOL = box('pool', [0, 0.6, 1, 1]);
 const BALL = { type: 'body', id: 'ball', x: 0.5, y: 0.2, radius: 0.08, density: 3 };
 
-/** The events of one long step. */
-const eventsIn = (page, seconds) =>
-  page.evaluate(async (seconds) => {
+/** The events of one long step, and of any splat before it. */
+const eventsIn = (page, ...values) =>
+  page.evaluate(async ([seconds, splat]) => {
     const events = [];
     const note = ({ detail }) => events.push(detail);
     fluid.addEventListener('sensor', note);
+    if (splat) fluid.inject(splat);
     fluid.step(seconds);
     await fluid.toBlob();
     fluid.removeEventListener('sensor', note);
     return events;
-  }, seconds);
+  }, values);
 
 test('a sensor tells of each crossing within one long step, and readings and hands work as in the core', async (t) => {
   const gap = box('sensor', [0, 0.35, 1, 0.45], { id: 'gap' });
@@ -70,9 +71,8 @@ testInChromium('a wave about the threshold fires once, and so does the fall that
 testInChromium('an ink sensor fires as ink comes and as it fades', async (t) => {
   const ink = { engine: 'ink', width: 64, height: 36, objects: [{ type: 'sensor', x: 0.5, y: 0.5, radius: 0.05 }] };
   const page = await open(t, tag(ink, 'paused'));
-  await page.evaluate(() => fluid.inject({ x: 0.5, y: 0.5, radius: 0.4 }));
   assert.deepEqual(
-    (await eventsIn(page, 6)).map(({ share }) => share >= 0.5),
+    (await eventsIn(page, 6, { x: 0.5, y: 0.5, radius: 0.4 })).map(({ share }) => share >= 0.5),
     [true, false],
   );
 });
