@@ -6,7 +6,7 @@ use crate::value::Value;
 use crate::world::World;
 
 /// Whatever the features, so that every build words its errors alike.
-pub(crate) const NAMES: &[&str] = &["ink", "textbook", "water", "water3d", "liquid", "ripples"];
+pub(crate) const NAMES: &[&str] = &["ink", "textbook", "water", "water3d", "liquid", "ripples", "liquid3d"];
 
 pub(crate) const KINDS: &[&EngineKind] = &[
     #[cfg(feature = "ink")]
@@ -21,6 +21,8 @@ pub(crate) const KINDS: &[&EngineKind] = &[
     &crate::liquid::KIND,
     #[cfg(feature = "ripples")]
     &crate::ripples::KIND,
+    #[cfg(feature = "liquid3d")]
+    &crate::liquid3d::KIND,
 ];
 
 pub(crate) fn find(name: &str) -> Result<&'static EngineKind> {

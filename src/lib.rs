@@ -40,6 +40,8 @@ mod json;
 mod legend;
 #[cfg(feature = "liquid")]
 mod liquid;
+#[cfg(feature = "liquid3d")]
+mod liquid3d;
 mod math;
 mod paint;
 mod pressure;
@@ -57,6 +59,7 @@ mod textbook;
 mod transition;
 mod value;
 mod view;
+mod view3d;
 #[cfg(plash_exports)]
 mod wasm;
 #[cfg(feature = "water")]

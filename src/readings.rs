@@ -74,6 +74,10 @@ pub struct BodyState {
     pub vy: f32,
     /// In degrees clockwise per second.
     pub spin: f32,
+    /// In `liquid3d`, as a fraction of the tank's depth. There `x` and `y` are fractions of the tank too.
+    pub z: Option<f32>,
+    /// In `liquid3d`: away from the front, in heights per second.
+    pub vz: Option<f32>,
 }
 
 /// How a simulation is doing.

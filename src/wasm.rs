@@ -290,11 +290,15 @@ impl Core {
     }
 
     pub fn bodies(&mut self) -> Result<JsValue, JsValue> {
-        let describe = |BodyState { id, x, y, angle, vx, vy, spin }| {
+        let describe = |BodyState { id, x, y, angle, vx, vy, spin, z, vz }| {
             let entries = [("x", x), ("y", y), ("angle", angle), ("vx", vx), ("vy", vy), ("spin", spin)];
             let mut map = Value::EMPTY_MAP;
             map.set("id", id.map_or(Value::Null, Value::Text));
             entries.iter().for_each(|&(key, number)| map.set_number(key, number.into()));
+            if let Some((z, vz)) = z.zip(vz).filter(|_| cfg!(feature = "liquid3d")) {
+                map.set_number("z", z.into());
+                map.set_number("vz", vz.into());
+            }
             map
         };
         Ok(to_js(&Value::List(self.fluid()?.bodies().into_iter().map(describe).collect())))

@@ -27,8 +27,8 @@ static ALLOCATOR: Counting = Counting;
 fn a_steady_frame_allocates_nothing() {
     let others =
         ["ink", "fire", "smoke", "wind-tunnel", "cavity", "textbook", "cascade", "cascade-3d", "pool", "double-slit"];
-    // A tap, a level, bodies, several materials, heat, grains and joints.
-    let liquids = ["siphon", "gauge", "harbour", "oil", "lava-lamp", "beach", "waterwheel"];
+    // A tap, a level, bodies, several materials, heat, grains, joints and three dimensions.
+    let liquids = ["siphon", "gauge", "harbour", "oil", "lava-lamp", "beach", "waterwheel", "tank-3d"];
     let mut allocating = Vec::new();
     for name in others.into_iter().chain(liquids) {
         let text = std::fs::read_to_string(format!("{}/www/scenes/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();

@@ -114,6 +114,19 @@ const SECOND_RELEASE = {
     materials: { wax: { glow: 0.5 } },
     objects: [{ type: 'body', x: 0.3, y: 0.3, radius: 0.1, rounding: 0.03 }],
   },
+  liquid3d: {
+    engine: 'liquid3d',
+    ...SMALL,
+    options: { tank: [1, 0.5], resolution: 8, sway: 10, gravityHeading: 30, viscosity: 0.001, yaw: 10, floorColor: '#abc' },
+    objects: [
+      { type: 'pool', from: [0, 0.5, 0], to: [0.5, 1, 1] },
+      { type: 'wall', from: [0.6, 0.8, 0], to: [0.7, 1, 1], color: '#888' },
+      { type: 'source', id: 'tap', shape: 'sphere', at: [0.8, 0.2, 0.5], rate: 0.1, vy: 1, duration: 5 },
+      { type: 'drain', from: [0.9, 0.9, 0], to: [1, 1, 0.3] },
+      { type: 'body', id: 'ball', shape: 'sphere', at: [0.25, 0.3, 0.5], radius: 0.15, density: 0.4, vz: 0.1 },
+      { type: 'body', from: [0.75, 0.5, 0.2], to: [0.95, 0.7, 0.8], friction: 1, bounce: 0.5 },
+    ],
+  },
   machine: {
     engine: 'liquid',
     ...SMALL,

@@ -1,5 +1,5 @@
 // npm run validate: runs the comparisons of docs/validation.md in full, prints their figures and redraws their plots.
-// `npm run validate -- liquid` runs only those of `liquid`, and likewise for `ink`, `machines` and `ripples`.
+// `npm run validate -- liquid` runs only those of `liquid`, and likewise for `ink`, `liquid3d`, `machines` and `ripples`.
 import { buildAll } from './lib/build.mjs';
 import { main, progress } from './lib/run.mjs';
 import { BLUE, draw, drawDamBreak, RED } from './validation/plot.mjs';
@@ -11,9 +11,10 @@ await main(async () => {
   const { damBreak } = await import('./validation/dam-break.mjs');
   const { reportLiquid, reportMachines } = await import('./validation/liquid-report.mjs');
   const { reportRipples } = await import('./validation/ripples.mjs');
+  const { reportLiquid3d } = await import('./validation/liquid3d.mjs');
 
   const [only] = process.argv.slice(2);
-  const reports = Object.entries({ liquid: reportLiquid, machines: reportMachines, ripples: reportRipples });
+  const reports = Object.entries({ liquid: reportLiquid, liquid3d: reportLiquid3d, machines: reportMachines, ripples: reportRipples });
   for (const [name, report] of reports) if (!only || only === name) await report();
   if (reports.some(([name]) => name === only)) return;
 

@@ -82,6 +82,7 @@ pub(crate) const KIND: EngineKind = EngineKind {
             Capability::Color,
             Capability::Materials,
             Capability::Level,
+            Capability::Inertia,
             Capability::Backdrop,
         ],
         default_size: Size { width: 1024, height: 576 },

@@ -1,8 +1,8 @@
 //! The options of `liquid`.
 
 use crate::color::Color;
-use crate::math::{sine, sine_and_cosine};
-use crate::scene::{CommonOptions, Limits, POSITION, Reader};
+use crate::math::sine_and_cosine;
+use crate::scene::{CommonOptions, GravityOptions, Limits, POSITION, Reader};
 use crate::view::ViewOptions;
 use glam::Vec2;
 
@@ -11,10 +11,7 @@ pub(super) const MOST_LAYERS: usize = 8;
 pub(super) struct Options {
     pub common: CommonOptions,
     pub resolution: usize,
-    pub gravity: f32,
-    pub gravity_angle: f32,
-    pub sway: f32,
-    pub tempo: f32,
+    pub gravity: GravityOptions,
     pub viscosity: f32,
     pub surface_tension: f32,
     /// The option `level`, from the bottom up, and their sum.
@@ -44,14 +41,7 @@ impl Options {
                 90,
                 Limits(8.0, 512.0),
             ) as usize,
-            gravity: reader.about("In heights per second².").number("gravity", 8.0, Limits(0.0, 100.0)),
-            gravity_angle: reader.about("Degrees from straight down, toward the right.").number(
-                "gravityAngle",
-                0.0,
-                Limits(-360.0, 360.0),
-            ),
-            sway: reader.about("Degrees that gravity swings to either side.").number("sway", 0.0, Limits(0.0, 180.0)),
-            tempo: reader.about("Swings to and fro per second.").number("tempo", 0.4, Limits(0.0, 10.0)),
+            gravity: GravityOptions::read(reader),
             viscosity: reader.about("In heights² per second.").number("viscosity", 0.0, Limits(0.0, 1000.0)),
             surface_tension: reader.about("Over water's density, in heights³ per second².").number(
                 "surfaceTension",
@@ -89,18 +79,8 @@ impl Options {
         options
     }
 
-    pub fn is_swaying(&self) -> bool {
-        self.sway * self.tempo * self.gravity > 0.0
-    }
-
     /// The direction of gravity without its sway.
     pub fn upright(&self) -> Vec2 {
-        sine_and_cosine(self.gravity_angle).into()
-    }
-
-    /// The direction of gravity at a time, with a length of 1.
-    pub fn down(&self, time: f64) -> [f32; 2] {
-        let swing = sine((time * f64::from(self.tempo)).fract() as f32 * std::f32::consts::TAU);
-        sine_and_cosine(self.gravity_angle + self.sway * swing).into()
+        sine_and_cosine(self.gravity.angle).into()
     }
 }

@@ -10,11 +10,9 @@ use crate::scene::{Limits, Reader};
 use crate::value::Value;
 use glam::Vec2;
 
-/// Liquid with hardly any viscosity would slosh for minutes, and keep a page's processor busy. So once it has been left
-/// alone for this many times √(height / gravity), which is about five sloshes of a wide tank, a faint drag sets in.
-const LEFT_ALONE: f32 = 31.0;
-const LONGEST_WAIT: f32 = 30.0;
-/// That drag takes this share of a low speed per second, but never more than this share of gravity.
+/// In seconds: the most that is counted of the time since anything was done to it.
+const LONGEST_CALM: f32 = 30.0;
+/// The drag that calms it takes this share of a low speed per second, but never more than this share of gravity.
 const CALMING: [f32; 2] = [5.0, 0.025];
 /// With a `level` it is a gauge, which has to be read. So the drag comes after this many seconds, and is firm.
 const GAUGE_WAIT: f32 = 0.9;
@@ -60,7 +58,7 @@ pub(super) struct Sleep {
 impl Sleep {
     /// The seconds since the calming drag set in, which are negative until then.
     fn calming_time(&self, options: &Options) -> f32 {
-        self.undisturbed - options.level.map_or((LEFT_ALONE / options.gravity.sqrt()).min(LONGEST_WAIT), |_| GAUGE_WAIT)
+        self.undisturbed - options.level.map_or(options.gravity.sloshing_time(), |_| GAUGE_WAIT)
     }
 
     /// As `Forces` has it.
@@ -75,7 +73,7 @@ impl Sleep {
             (options.level.map_or(CALMING, |_| GAUGE_CALMING), clamp(self.calming_time(options), 0.0, 1.0));
         let firmness = (self.stalled - STALLING[0] + 1.0).max(1.0);
         (strength > 0.0).then_some([
-            firmness * firmness * strength * force * options.gravity.max(1.0) * scale * dt,
+            firmness * firmness * strength * force * options.gravity.strength.max(1.0) * scale * dt,
             (firmness * rate * dt).min(0.5),
         ])
     }
@@ -166,7 +164,7 @@ impl Sleep {
         self.watch_energy(tank, options, is_busy, if tank.bodies.is_empty() { dt } else { pace * dt });
         let has_stalled = self.stalled > STALLING[1] && is_calm;
         let is_skimmed = options.level.is_none() || self.undisturbed > SKIMMED_AFTER;
-        self.undisturbed = if is_driven { 0.0 } else { (self.undisturbed + dt).min(2.0 * LONGEST_WAIT) };
+        self.undisturbed = if is_driven { 0.0 } else { (self.undisturbed + dt).min(2.0 * LONGEST_CALM) };
         let is_resting = !is_busy && is_skimmed && (is_still || has_stalled);
         self.resting = if is_resting { (self.resting + pace * dt).min(RESTING_TIME) } else { 0.0 };
         if self.is_resting() {
@@ -200,7 +198,7 @@ fn unresolved_speed(tank: &Tank, options: &Options) -> f32 {
     let (scale, rows) = (tank.scale(), &tank.materials.rows);
     let thinnest =
         members(tank.to_grid.materials).fold(f32::MAX, |least, material| rows[material].viscosity.min(least));
-    let work = RESTING_HEAD * options.gravity * scale;
+    let work = RESTING_HEAD * options.gravity.strength * scale;
     let creeping = work * SHEARED_LENGTH / ((thinnest + options.viscosity) * scale * scale + 1e-9);
     (2.0 * work).sqrt().min(creeping).max(4.0 * RESTING_SPEED * scale)
 }

@@ -123,12 +123,12 @@ impl Tank {
 
     /// Whether gravity lies along `gravityAngle`.
     pub fn is_upright(&self, options: &Options) -> bool {
-        !options.is_swaying() && self.acceleration.length() <= 0.002 * options.gravity
+        !options.gravity.is_swaying() && self.acceleration.length() <= 0.002 * options.gravity.strength
     }
 
     /// As the liquid feels it, in heights per second².
     pub fn gravity(&self, options: &Options) -> Vec2 {
-        Vec2::from(options.down(self.time)) * options.gravity - self.acceleration
+        Vec2::from(options.gravity.down(self.time)) * options.gravity.strength - self.acceleration
     }
 
     /// The direction of that, with a length of 1.
@@ -240,7 +240,7 @@ impl Tank {
             gravity: (self.gravity(options) * scale).into(),
             top_speed: TOP_SPEED * scale,
             // Without gravity there is still a pace to judge speeds by.
-            foaming_speed: 0.2 * options.gravity.max(1.0).sqrt() * scale,
+            foaming_speed: 0.2 * options.gravity.strength.max(1.0).sqrt() * scale,
             foam_loss: dt / FOAM_LIFE * controls.foam_haste,
             drag: controls.drag,
         }
@@ -356,7 +356,7 @@ impl Tank {
     fn is_driven(&self, options: &Options) -> bool {
         let is_heated = self.heat.is_about && self.greatest(&|row| row.expansion) > 0.0;
         let is_motored = self.bodies.joints.is_driving(&self.bodies.list, self.scale());
-        is_heated || is_motored || options.is_swaying() || self.bodies.is_held() || self.bodies.is_escaping()
+        is_heated || is_motored || options.gravity.is_swaying() || self.bodies.is_held() || self.bodies.is_escaping()
     }
 
     pub fn halt(&mut self) {
@@ -400,7 +400,7 @@ impl Tank {
             let source = &mut objects[key];
             if source.detail::<Tap>().nozzle.is_none() {
                 source.detail_mut::<Tap>().nozzle =
-                    Some(Tap::lay_out(source, &self.domain, options.down(0.0), top_speed));
+                    Some(Tap::lay_out(source, &self.domain, options.gravity.down(0.0), top_speed));
             }
             let (color, tap) = (options.common.color_of(source, &self.uncolored), source.detail::<Tap>());
             let Self { domain, particles, random, to_grid, bodies, smoke, flow, .. } = self;

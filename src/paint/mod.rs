@@ -2,6 +2,7 @@
 
 mod behind;
 mod dab;
+pub(crate) mod photons;
 mod pixel;
 
 pub(crate) use behind::{Behind, draw_walls};

@@ -2,6 +2,7 @@
 
 mod common;
 mod mask;
+mod mechanics;
 mod reader;
 pub(crate) mod runs;
 mod shape;
@@ -9,6 +10,7 @@ mod smooth_mask;
 
 pub(crate) use common::{CommonOptions, RuleOptions};
 pub(crate) use mask::{Bitmap, as_text};
+pub(crate) use mechanics::{GravityOptions, Surface};
 pub(crate) use reader::{Limits, Reader};
 pub(crate) use shape::{Coverage, Shape};
 

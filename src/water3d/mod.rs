@@ -20,10 +20,11 @@ use crate::readings::Sample;
 use crate::scene::Reader;
 use crate::splat::Stroke;
 use crate::value::Value;
+use crate::view3d::camera::Camera;
 use crate::world::{Capability, Change, Format, Key, Role, World};
 use grid::{FALLS, is_water};
 use options::Options;
-use picture::{Camera, Picture};
+use picture::Picture;
 use std::ops::Range;
 use sweep::Sweep;
 use tank::Tank;
@@ -70,7 +71,7 @@ impl Water3d {
     }
 
     fn camera(&self) -> Camera {
-        Camera::new(&self.options, self.size)
+        self.options.camera(self.size)
     }
 }
 
@@ -131,7 +132,7 @@ impl Engine for Water3d {
                 sample = Sample {
                     density: 1.0,
                     vx: 0.0,
-                    vy: falls * self.options.rule.tick_rate / camera.voxels_per_height(),
+                    vy: falls * self.options.rule.tick_rate / camera.units_per_height(),
                     ..Sample::default()
                 };
             }

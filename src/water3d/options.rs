@@ -2,7 +2,9 @@
 
 use super::grid::Voxel;
 use crate::color::Color;
+use crate::geometry::Size;
 use crate::scene::{CommonOptions, Limits, Reader, RuleOptions};
+use crate::view3d::camera::{Camera, Orbit, corner};
 
 pub(super) struct Options {
     pub common: CommonOptions,
@@ -10,9 +12,7 @@ pub(super) struct Options {
     /// A particle's side, in voxels.
     pub cuboid: i32,
     pub rule: RuleOptions,
-    pub yaw: f32,
-    pub pitch: f32,
-    pub zoom: f32,
+    orbit: Orbit,
     pub floor_color: Color,
 }
 
@@ -23,11 +23,13 @@ impl Options {
             size: read_voxel(reader, "size", 96.0, Limits(1.0, 256.0)),
             cuboid: reader.integer("cuboid", 1, Limits(1.0, 32.0)) as i32,
             rule: RuleOptions::read(reader, 180.0, Color([0xd8, 0xf8, 0xff, 0x28]), Color([0xb8, 0xf0, 0xff, 0x78])),
-            yaw: reader.number("yaw", 30.0, Limits(-360.0, 360.0)),
-            pitch: reader.number("pitch", 25.0, Limits(5.0, 85.0)),
-            zoom: reader.number("zoom", 1.0, Limits(0.5, 4.0)),
+            orbit: Orbit::read(reader),
             floor_color: reader.color("floorColor", Color::TRANSPARENT),
         }
+    }
+
+    pub fn camera(&self, size: Size) -> Camera {
+        Camera::new(self.orbit, corner(self.size), 2.0, size)
     }
 }
 

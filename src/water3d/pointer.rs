@@ -2,10 +2,10 @@
 
 use super::grid::{FALLS, Region, TAKEN, Voxel, WATER, is_on_lattice, is_wall, is_water};
 use super::objects::Block;
-use super::picture::Camera;
 use super::tank::Tank;
 use crate::math::lerp;
 use crate::splat::Stroke;
+use crate::view3d::camera::Camera;
 use crate::world::{Key, Objects, Role};
 
 /// A stream starts this share of the grid's height above where it lands.
@@ -49,7 +49,7 @@ impl Tank {
     /// Pours a falling stream onto each place that the stroke passes over.
     pub fn pour(&mut self, camera: &Camera, stroke: &Stroke) {
         let side = self.water.grid.side;
-        let radius = (stroke.radius * camera.voxels_per_height()).min(512.0);
+        let radius = (stroke.radius * camera.units_per_height()).min(512.0);
         let length = (stroke.to[0] - stroke.from[0]).abs() + (stroke.to[1] - stroke.from[1]).abs();
         let streams = ((length / (2.0 * stroke.radius + 0.005)) as u32 + 1).min(MOST_STREAMS_IN_A_STROKE);
         for stream in 1..=streams {
@@ -79,7 +79,7 @@ impl Tank {
     /// The first gate that is seen at or beside a point. Glass and water do not hide one.
     pub fn gate_at(&self, objects: &Objects, camera: &Camera, point: [f32; 2]) -> Option<Key> {
         let mut found = None;
-        for slack in [0, 1 + (0.012 * camera.voxels_per_height()) as i32] {
+        for slack in [0, 1 + (0.012 * camera.units_per_height()) as i32] {
             camera.walk(point, &mut |voxel| {
                 found =
                     found.or(objects.of(Role::Gate).find(|gate| Block::of(gate).region.grown(slack).contains(voxel)));

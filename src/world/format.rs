@@ -122,8 +122,10 @@ pub(crate) enum Capability {
     Ticks,
     /// A scene has `materials`, and a splat may name one.
     Materials,
-    /// It has a `level`, and feels its container's acceleration.
+    /// It has a `level`.
     Level,
+    /// It feels its container's acceleration.
+    Inertia,
     /// It is a surface seen from above, on which a splat is a drop.
     Surface,
 }

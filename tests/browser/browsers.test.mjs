@@ -19,6 +19,15 @@ async function fingerprints({ createSimulation }) {
     { engine: 'water', objects, options: { pressure: false } },
     { engine: 'water', objects },
     { engine: 'water3d' },
+    {
+      engine: 'liquid3d',
+      options: { resolution: 12, sway: 30, viscosity: 0.001 },
+      objects: [
+        { type: 'pool', from: [0, 0.3, 0], to: [0.4, 1, 1] },
+        { type: 'wall', shape: 'sphere', at: [0.6, 1, 0.5], radius: 0.2 },
+        { type: 'body', from: [0.1, 0.1, 0.3], to: [0.25, 0.3, 0.6] },
+      ],
+    },
     { engine: 'liquid', objects, options: { resolution: 36 } },
     { engine: 'ripples', objects, options: { rain: 20, wind: 1, caustics: 1, tiles: 0.1, colors: ['#08c'] } },
     { engine: 'ripples', objects: [{ type: 'edge', side: 'all', mode: 'open' }] },

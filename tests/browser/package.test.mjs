@@ -120,6 +120,7 @@ const ENGINES = {
   water: 'u-tube',
   water3d: 'cuboids',
   ripples: 'rain',
+  liquid3d: 'fountain-3d',
 };
 const TAGS = Object.values(ENGINES).map(
   (scene) => `<plash-fluid scene="${scene}" paused style="width: 80px"></plash-fluid>`,

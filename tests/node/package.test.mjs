@@ -54,7 +54,7 @@ test("an engine's entry gives the same bytes as the whole, names the import that
       await assert.rejects(refused, { name: 'RangeError', message: /import 'plash\\/liquid'/ });
     }
     await assert.rejects(first.createSimulation({ engine: 'txtbook' }), /Did you mean "textbook"/);
-    for (const engine of ['ink', 'liquid', 'ripples', 'textbook', 'water', 'water3d']) {
+    for (const engine of ['ink', 'liquid', 'liquid3d', 'ripples', 'textbook', 'water', 'water3d']) {
       const { scenes } = await import('plash/' + engine);
       assert.deepEqual(Object.values(scenes), Object.values(whole.scenes).filter((scene) => scene.engine === engine));
       const scene = { ...Object.values(scenes).at(-1), width: 96, height: 64, seed: 1 };

@@ -39,11 +39,11 @@ const NEEDED = {
   points: POINTS,
   side: 'top',
   from: [0, 0, 0],
-  to: [2, 2, 2],
+  to: [1, 1, 1],
   at: [1, 1, 1],
   body: 'tied',
 };
-const SMALL = { textbook: { size: 2 }, water3d: { size: [4, 4, 4] } };
+const SMALL = { textbook: { size: 2 }, water3d: { size: [4, 4, 4] }, liquid3d: { resolution: 8 } };
 
 /** Every map that a rule allows: the rule for it, and the least that it must state. */
 function* variants(rule, stated = {}, pickers = {}) {

@@ -7,7 +7,7 @@ use plash::{Error, FieldData, Simulation, Splat, Value};
 use serde_json::{Value as Json, json};
 
 const MATERIALS: [&str; 6] = ["water", "oil", "honey", "wax", "sand", "smoke"];
-const FIELDS: [&str; 9] = ["walls", "height", "oil", "water", "density", "color", "u", "v", "backdrop"];
+const FIELDS: [&str; 10] = ["walls", "depth", "height", "oil", "water", "density", "color", "u", "v", "backdrop"];
 
 /// `PLASH_FUZZ_SECONDS` keeps a test going with further seeds for that long.
 fn for_each_seed(usual: u64, check: impl Fn(&mut Rand32)) {
@@ -45,6 +45,8 @@ fn small_scene(random: &mut Rand32) -> Json {
             ("liquid", json!({ "resolution": 14, "level": 0.4 })),
             ("liquid", json!({ "resolution": 11, "level": [0.2, 0.3], "wave": true, "fizz": 1, "pourTime": 1 })),
             ("liquid", json!({ "resolution": 10, "head": 0.2, "fizz": 0.5 })),
+            ("liquid3d", json!({ "resolution": 8, "tank": [1.2, 0.6] })),
+            ("liquid3d", json!({ "resolution": 9, "tank": [0.1, 1], "viscosity": 0.01, "sway": 30 })),
             ("ripples", json!({})),
             ("ripples", json!({ "rain": 60, "wind": 1, "swell": 1, "caustics": 1, "tiles": 0.2, "colors": ["#08c"] })),
             ("textbook", json!({ "size": 9 })),
@@ -81,6 +83,13 @@ fn object(random: &mut Rand32, engine: &str) -> Json {
             let from = [0; 3].map(|_| random.rand_range(0..12));
             json!({ "from": from, "to": from.map(|start| start + random.rand_range(1..9)) })
         }
+        (_, 0..3) if engine == "liquid3d" => {
+            json!({ "shape": "sphere", "at": [x, y, right], "radius": random.rand_float() / 2.0 })
+        }
+        _ if engine == "liquid3d" => {
+            let from = [x, y, right].map(|start| start * 0.8);
+            json!({ "from": from, "to": from.map(|start| (start + pick(random, &[1e-4, 0.2, 1.0])).min(1.0)) })
+        }
         ("edge", _) => {
             let (side, mode) = (
                 pick(random, &["left", "top", "bottom", "all"]),
@@ -102,6 +111,8 @@ fn object(random: &mut Rand32, engine: &str) -> Json {
         _ => json!({ "shape": "polygon", "points": [[x, y], [right, y], [x, bottom]] }),
     };
     let details = match sort {
+        "body" if engine == "liquid3d" => json!({ "density": pick(random, &[0.02, 0.5, 100.0]), "vz": 9.0 * x }),
+        "source" if engine == "liquid3d" => json!({ "rate": pick(random, &[0.1, 100.0]), "vy": -9.0 * y }),
         "body" => json!({ "density": pick(random, &[0.001, 0.5, 3.0, 1000.0]), "angle": 90.0 * x.min(9.0) }),
         "pool" | "source" if engine == "liquid" => json!({ "material": pick(random, &MATERIALS) }),
         _ => json!({}),
@@ -135,7 +146,7 @@ fn option(random: &mut Rand32, engine: &str) -> Value {
         (Some(&Value::Number(min)), Some(&Value::Number(max)), _) => {
             let between = min + (max - min) * f64::from(random.rand_float()).powi(4);
             // The finest grid is slow, and differs from a fine one in nothing else.
-            let max = if name == "resolution" { 40.0 } else { max };
+            let max = if name == "resolution" { if engine == "liquid3d" { 14.0 } else { 40.0 } } else { max };
             Value::Number(pick(random, &[min, max, between.min(max), between.round().min(max), min - 1.0, f64::NAN]))
         }
         (_, _, Some(Value::List(choices))) => pick(random, choices),
@@ -158,7 +169,13 @@ fn splat(random: &mut Rand32) -> Splat {
 
 fn call(simulation: &mut Simulation, engine: &str, random: &mut Rand32) -> Result<(), Error> {
     let id = pick(random, &["a", "b", "c"]);
-    match random.rand_range(0..if engine == "liquid" { 24 } else { 16 }) {
+    match random.rand_range(
+        0..match engine {
+            "liquid" => 24,
+            "liquid3d" => 20,
+            _ => 16,
+        },
+    ) {
         0..5 => simulation.step(pick(random, &[0.0, 1e-12, 0.004, 1.0 / 60.0, 1.0 / 60.0, 0.1, -1.0])),
         5..8 => simulation.inject(&splat(random)),
         8 => simulation.edit(id, &Value::Null),
@@ -350,7 +367,7 @@ fn a_damaged_scene_is_refused_or_runs() {
         let mut built_in: Json = serde_json::from_slice(&std::fs::read(pick(random, &paths)).unwrap()).unwrap();
         (built_in["width"], built_in["height"]) = (json!(side(random)), json!(side(random)));
         built_in["options"].as_object_mut().map(|options| options.remove("resolution"));
-        if built_in["engine"] == "liquid" {
+        if built_in["engine"] == "liquid" || built_in["engine"] == "liquid3d" {
             built_in["options"]["resolution"] = 12.into();
         }
         let sound = if built_in["engine"] == "water3d" || random.rand_float() < 0.5 {

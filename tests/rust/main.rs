@@ -5,6 +5,7 @@ mod gates;
 mod ink;
 mod instruments;
 mod liquid;
+mod liquid3d;
 mod objects;
 mod resize;
 mod ripples;

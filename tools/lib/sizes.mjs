@@ -11,6 +11,7 @@ const gauge = features.filter((file) => file.includes('gauge'));
 const ENGINE_LIMITS = {
   ink: [176, 165, 197],
   liquid: [280, 263, 295],
+  liquid3d: [170, 160, 190],
   ripples: [125, 120, 150],
   water: [140, 140, 162],
   water3d: [122, 120, 144],

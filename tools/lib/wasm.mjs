@@ -7,7 +7,7 @@ import { cargoTarget, output, progress, root, runBeside } from './run.mjs';
 import { WASM_TARGET } from './setup.mjs';
 
 /** The crate's features. */
-export const ENGINES = ['ink', 'textbook', 'water', 'water3d', 'liquid', 'ripples'];
+export const ENGINES = ['ink', 'textbook', 'water', 'water3d', 'liquid', 'ripples', 'liquid3d'];
 /** With PLASH_PROFILE=1 the wasm keeps its function names and skips wasm-opt, and each engine's file has them all. */
 const isProfiling = Boolean(process.env.PLASH_PROFILE);
 

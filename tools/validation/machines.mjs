@@ -1,4 +1,5 @@
 // The experiments that the joints and the instruments of `liquid` are checked by.
+import { oscillation } from './oscillation.mjs';
 import { block, FRAME, GRAVITY, inTank, run, settle } from './tank.mjs';
 
 /** @typedef {import('./tank.mjs').Simulation} Simulation */
@@ -10,32 +11,6 @@ export function bodyOf(simulation, id) {
   const body = simulation.bodies().find((each) => each.id === id);
   if (!body) throw new Error(`there is no body ${id}`);
   return body;
-}
-
-/** The mean time between the rises of a signal through 0, and the share of its swing that it keeps in a period.
- * @param {Simulation} simulation
- * @param {number} seconds
- * @param {() => number} signal */
-function oscillation(simulation, seconds, signal) {
-  /** @type {number[]} */
-  const rises = [];
-  /** @type {number[]} */
-  const peaks = [];
-  let [last, peak] = [signal(), 0];
-  run(simulation, seconds, (time) => {
-    const now = signal();
-    if (last < 0 && now >= 0) {
-      rises.push(time - (FRAME * now) / (now - last));
-      peaks.push(peak);
-      peak = 0;
-    }
-    [last, peak] = [now, Math.max(peak, -now)];
-  });
-  const periods = rises.length - 1;
-  return {
-    period: ((rises.at(-1) ?? 0) - (rises[0] ?? 0)) / periods,
-    kept: ((peaks.at(-1) ?? 0) / (peaks[1] ?? 0)) ** (1 / (periods - 1)),
-  };
 }
 
 /** A disc that swings in air. Gives its period over that of theory, which allows for the swing's size.

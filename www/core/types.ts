@@ -100,6 +100,9 @@ export interface BodyState {
   vy: number;
   /** Degrees clockwise per second. */
   spin: number;
+  /** liquid3d: away from the front. There all three are fractions of the tank, and `angle` is as seen from the front. */
+  z?: number;
+  vz?: number;
 }
 
 export interface Stats {
@@ -111,7 +114,7 @@ export interface Stats {
   asleep: boolean;
   /** Water and liquid: how many particles there are. */
   particles?: number;
-  /** Liquid: how much there is, in heights². */
+  /** Liquid: how much there is, in heights², or in heights³ in liquid3d. */
   volume?: number;
   /** Water and liquid: how many particles a resize or a wall left no room for. */
   lost?: number;
@@ -127,7 +130,7 @@ export interface Stats {
 
 export interface OptionDescription {
   /** `shares` is a number, or a list of numbers that add up to 1 or less. */
-  type: 'number' | 'integer' | 'integers' | 'shares' | 'boolean' | 'choice' | 'color' | 'colors';
+  type: 'number' | 'integer' | 'integers' | 'numbers' | 'shares' | 'boolean' | 'choice' | 'color' | 'colors';
   /** Absent where the default depends on the picture. */
   default?: OptionValue;
   min?: number;

@@ -86,7 +86,7 @@ export async function resume(
   for (const { id, type } of objects) if (id?.startsWith(OWN_PREFIX) && type !== 'picture') transport.edit(id, null);
   const descriptions = await set.describeOptions(engine);
   // It may have been saved while `motion` was shaking it.
-  if (engines[engine].level) transport.change('accelerate', 0, 0);
+  if (engines[engine].inertia) transport.change('accelerate', 0, 0);
   const settings = new Settings(palette, descriptions, options, declared);
   // A save cannot tell whether its scene stated a size. One that is like the picture it replaces goes on as that did.
   const alike = last?.engine === engines[engine] && Math.abs((width * lastHeight) / (height * lastWidth) - 1) < 0.02;

@@ -84,7 +84,7 @@ export class Viewport {
   get hasAdaptiveGrid(): boolean {
     const { engine, settings, paused } = this.#owner;
     const isFree = ['resolution', 'level'].every((key) => (settings.current[key] ?? null) === null);
-    return engine.level && isFree && !paused && this.#look?.quality === 'auto';
+    return engine.inertia && isFree && !paused && this.#look?.quality === 'auto';
   }
 
   /** The core has taken these options. */

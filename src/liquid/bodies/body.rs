@@ -7,7 +7,7 @@ use crate::liquid::domain::{PIXELS_PER_CELL, SIDE};
 use crate::liquid::forces::TOP_SPEED;
 use crate::liquid::mixture::AIR;
 use crate::math::{clamp, sine_and_cosine};
-use crate::scene::{Limits, Reader, Shape};
+use crate::scene::{Limits, Reader, Shape, Surface};
 use crate::simd::LANES;
 use crate::world::{Key, Object};
 use glam::{Vec2, Vec3};
@@ -27,13 +27,6 @@ pub(in crate::liquid) struct Stated {
     surface: Surface,
 }
 
-/// How a body meets what it touches.
-#[derive(Clone, Copy)]
-pub(super) struct Surface {
-    pub friction: f32,
-    pub bounce: f32,
-}
-
 impl Stated {
     pub fn read(reader: &mut Reader, object: &mut Object) {
         object.read_shape(reader).read_color(reader).set_detail(Self {
@@ -41,18 +34,7 @@ impl Stated {
             angle: reader.about("Degrees clockwise, about its centre of mass.").number("angle", 0.0, Limits(-1e4, 1e4)),
             velocity: reader.velocity().unwrap_or_default(),
             spin: reader.about("Degrees clockwise per second.").number("spin", 0.0, Limits(-1e5, 1e5)),
-            surface: Surface {
-                friction: reader.about("The tangent of the slope that it slides from.").number(
-                    "friction",
-                    0.5,
-                    Limits(0.0, 10.0),
-                ),
-                bounce: reader.about("The share of its speed that a blow gives back.").number(
-                    "bounce",
-                    0.2,
-                    Limits::UNIT,
-                ),
-            },
+            surface: Surface::read(reader),
         });
         let [low, high] = object.shape.span(Size { width: 1000, height: 1000 });
         if let Some((key, allowed)) = object.shape.emptiness().filter(|_| reader.is_sound()) {

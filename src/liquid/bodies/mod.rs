@@ -214,6 +214,8 @@ impl Bodies {
             vx: motion.x / size.y,
             vy: motion.y / size.y,
             spin: motion.z.to_degrees(),
+            z: None,
+            vz: None,
         };
         self.list.iter().map(report).collect()
     }

@@ -13,7 +13,7 @@ impl Gauge {
         let (scale, down, least) = (tank.scale(), self.survey.down, 0.35 * f32::from(self.has_new_level));
         let deepest = dt.map_or(f32::MAX, |_| self.present_line(last) + SEARCHED);
         let (Tank { domain, particles, random, .. }, vessels) = (tank, &mut self.survey.vessels);
-        let fall = options.gravity * scale * dt.unwrap_or(0.0);
+        let fall = options.gravity.strength * scale * dt.unwrap_or(0.0);
         for (index, particle) in particles.iter_mut().enumerate() {
             let point = Vec2::from(particle.position());
             let vessel = &vessels[domain.region_at(point)];

@@ -215,7 +215,7 @@ impl Picture {
     pub fn draw(&mut self, subject @ Subject { tank, options, .. }: Subject, readings: &Readings) -> &[u32] {
         let (size, grid, views) = (self.size, tank.domain.grid, options.views);
         // The pressure's range is that under three quarters of the picture's height of water.
-        let scale = views.scale([2.0, (0.75 * options.gravity).max(1.0), 40.0]);
+        let scale = views.scale([2.0, (0.75 * options.gravity.strength).max(1.0), 40.0]);
         let plain = Look { materials: &tank.materials.rows, still_line: *subject.still_line, ..Look::default() };
         let (look, behind) = match scale {
             Some(_) => (Look { mask: Some(u64::MAX), ..plain }, Behind::default()),

@@ -1,12 +1,13 @@
 //! The picture's kernels, one pixel and one ray at a time, in floats.
 
-use super::caustics::{BRIGHTEST, DIRECT, FARTHEST, THROW};
+use super::caustics::{FARTHEST, THROW};
 use super::relief::{KNEE, RIM, STEEPEST};
 use super::shade::{GLARE, GLINT, SKY, SUN};
 use super::spline::Map;
 use super::{BEND, Picture};
 use crate::geometry::Size;
 use crate::math::{clamp, lerp, sine};
+use crate::paint::photons::{BRIGHTEST, DIRECT};
 use crate::ripples::basin::Basin;
 use crate::ripples::layout::Layout;
 use crate::ripples::options::Options;

@@ -1,8 +1,9 @@
 //! Falling voxels, drawn as streaks that run together into a stream.
 
-use super::camera::corner;
-use super::canvas::Vertex;
-use super::{Painter, lanes, lit, mix};
+use super::{Painter, lit};
+use crate::view3d::camera::corner;
+use crate::view3d::canvas::Vertex;
+use crate::view3d::{lanes, mix};
 use crate::water3d::grid::{FALLS, FLASH, WALL, WATER, is_water};
 use wide::u8x16;
 

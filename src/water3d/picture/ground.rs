@@ -1,12 +1,13 @@
 //! The plate that the scene stands on, with soft shadows that tie each thing to its place.
 
-use super::camera::{Vector, corner, dot, vector};
-use super::canvas::Vertex;
-use super::pixels::Paint;
 use super::sheet::Sheet;
-use super::{Painter, lanes, lit, mix};
+use super::{Painter, lit};
 use crate::math::clamp;
 use crate::simd::rounded;
+use crate::view3d::camera::{Vector, corner, dot, vector};
+use crate::view3d::canvas::Vertex;
+use crate::view3d::pixels::Paint;
+use crate::view3d::{lanes, mix};
 use crate::water3d::grid::{Region, Voxel};
 use wide::f32x4;
 

@@ -1,10 +1,7 @@
 //! Draws the scene in software: opaque things, then water, then glass, then the ground under them all.
 
-mod camera;
-mod canvas;
 mod drops;
 mod ground;
-mod pixels;
 mod pools;
 #[cfg(test)]
 mod scalar_reference;
@@ -13,7 +10,6 @@ mod solids;
 mod surface;
 mod wall_mesh;
 
-pub(super) use camera::Camera;
 pub(super) use wall_mesh::WallMesh;
 
 use super::grid::{FALLS, FLASH, Grid, SLID};
@@ -21,11 +17,12 @@ use super::objects::Block;
 use super::options::Options;
 use super::water::Water;
 use crate::geometry::Size;
+use crate::view3d::camera::{Camera, Vector, dot, vector};
+use crate::view3d::canvas::Canvas;
+use crate::view3d::pixels::{Paint, paint_of};
+use crate::view3d::{lanes, mix};
 use crate::world::{Objects, Role};
-use camera::{Vector, dot, vector};
-use canvas::Canvas;
 use ground::Shadows;
-use pixels::{Paint, paint_of};
 use sheet::Sheet;
 use wide::f32x4;
 
@@ -63,7 +60,7 @@ impl Picture {
         size: Size,
         ripple_time: f64,
     ) -> &[u32] {
-        let (grid, camera) = (&water.grid, &Camera::new(options, size));
+        let (grid, camera) = (&water.grid, &options.camera(size));
         self.canvas.clear(size);
         self.shadows.clear(grid.size);
         let (up, unit) = (vector(0.0, -1.0, 0.0), |vector: Vector| vector / dot(vector, vector).sqrt());
@@ -149,16 +146,6 @@ impl Palette {
             _ => self.rest,
         }
     }
-}
-
-#[inline(always)]
-const fn lanes(first: f32, second: f32, third: f32, fourth: f32) -> f32x4 {
-    f32x4::new([first, second, third, fourth])
-}
-
-#[inline(always)]
-fn mix(from: f32x4, to: f32x4, share: f32) -> f32x4 {
-    from + (to - from) * share
 }
 
 /// Brightens or darkens a paint, and leaves its alpha alone.

@@ -1,12 +1,13 @@
 //! Standing water. Its voxels would look like noise, so each floor's depths are smoothed into a lit surface.
 
-use super::camera::{Vector, corner, dot, vector};
-use super::canvas::Vertex;
 use super::sheet::Sheet;
 use super::wall_mesh::Floor;
-use super::{Painter, lanes, lit, mix};
+use super::{Painter, lit};
 use crate::math::clamp;
 use crate::simd::rounded;
+use crate::view3d::camera::{Vector, corner, dot, vector};
+use crate::view3d::canvas::Vertex;
+use crate::view3d::{lanes, mix};
 use crate::water3d::grid::{FALLS, FLASH, Grid, SLID, WALL, WATER};
 use bytemuck::cast;
 use wide::{f32x4, i32x4, u8x16};

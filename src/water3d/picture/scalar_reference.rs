@@ -1,13 +1,14 @@
 //! The picture's vector kernels, each against a plain version that works on one pixel, column or vertex at a time.
 
-use super::canvas::{Canvas, SHINE, Vertex};
-use super::pixels::{faded, over_or_under, straight};
+use super::drops;
 use super::pools::{FAINTEST, climb};
 use super::surface::{RIPPLES, light_on, rippled};
-use super::{drops, lanes};
 use crate::color::Color;
 use crate::geometry::Size;
 use crate::math::{clamp, sine_and_cosine};
+use crate::view3d::canvas::{Canvas, SHINE, Vertex};
+use crate::view3d::lanes;
+use crate::view3d::pixels::{faded, over_or_under, straight};
 use crate::water3d::grid::{FALLS, FLASH, Grid, SLID, WALL, WATER, is_wall, is_water};
 use oorandom::Rand32;
 use wide::{f32x4, u32x4};

@@ -1,7 +1,7 @@
 //! A horizontal array of samples that can be blurred, and drawn as a surface.
 
-use super::canvas::Vertex;
-use super::lanes;
+use crate::view3d::canvas::Vertex;
+use crate::view3d::lanes;
 use wide::f32x4;
 
 #[derive(Default)]

@@ -1,10 +1,11 @@
 //! Things with flat faces: walls of glass or of colour, the outlines of gates and drains, and cuboids.
 
-use super::camera::{corner, dot};
-use super::canvas::Vertex;
-use super::pixels::{Paint, paint_of};
 use super::wall_mesh::{Piece, WallMesh};
-use super::{Painter, lanes, lit, mix};
+use super::{Painter, lit};
+use crate::view3d::camera::{corner, dot};
+use crate::view3d::canvas::Vertex;
+use crate::view3d::pixels::{Paint, paint_of};
+use crate::view3d::{lanes, mix};
 use crate::water3d::grid::{Move, Region, WALL, is_water};
 
 impl Painter<'_> {

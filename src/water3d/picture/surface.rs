@@ -1,11 +1,12 @@
 //! The light on a pool's surface, worked out for four vertices at a time.
 
-use super::camera::vector;
-use super::canvas::Vertex;
 use super::pools::FAINTEST;
 use super::sheet::Sheet;
 use super::wall_mesh::Floor;
-use super::{Painter, lanes, lit};
+use super::{Painter, lit};
+use crate::view3d::camera::vector;
+use crate::view3d::canvas::Vertex;
+use crate::view3d::lanes;
 use wide::f32x4;
 
 /// Trains of ripples: cycles for each voxel along `x` and along `z`, and cycles in a second.

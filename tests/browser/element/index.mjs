@@ -14,6 +14,7 @@ import './instruments.mjs';
 import './keeping.mjs';
 import './label.mjs';
 import './lifecycle.mjs';
+import './liquid3d.mjs';
 import './loading.mjs';
 import './media.mjs';
 import './motion.mjs';

@@ -58,7 +58,7 @@ test('each engine gives the bytes that the core gives in Node', async (t) => {
     target.step(1.35);
   };
   const page = await open(t, tag(SMALL, 'paused'));
-  for (const engine of ['ink', 'liquid', 'ripples', 'textbook', 'water', 'water3d']) {
+  for (const engine of ['ink', 'liquid', 'liquid3d', 'ripples', 'textbook', 'water', 'water3d']) {
     const scene = { engine, width: 48, height: 32, seed: 3, options: {} };
     const simulation = await createSimulation(scene);
     play(simulation);

@@ -84,7 +84,7 @@ class Patience {
 const [forPixels, forGrid, forFrames] = [new Patience(), new Patience(), new Patience()];
 
 /** Whether it draws a sharp edge at any size, from a grid that does not depend on that size. */
-export const hasOutline = ({ dye, crispPixels, camera }: Capabilities): boolean => !(dye || crispPixels || camera);
+export const hasOutline = ({ inertia, surface }: Capabilities): boolean => inertia || surface;
 
 /** Blur shows sooner in a photo or an outline than in ink, so those have so many times the pixels. */
 export const sharpnessOf = ({ isDetailed, isBare }: Demand, engine: Capabilities): number =>

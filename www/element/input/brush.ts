@@ -77,8 +77,9 @@ export class Brush {
     this.hitTest.hold(holding.map(({ hand, path }) => [hand, (path.at(-1) as Point).x, (path.at(-1) as Point).y]));
   }
 
-  /** The stroke waits for `gate`, and is dropped if that says that its press worked one. */
-  begin(id: number, point: Point, held: boolean, gate?: Promise<boolean>): void {
+  /** The stroke waits for `gate`, and is dropped if that says that its press worked one. One that `needsHit` is dropped
+   * too if it begins on nothing. Says whether it was kept. */
+  async begin(id: number, point: Point, held: boolean, gate?: Promise<boolean>, needsHit = false): Promise<boolean> {
     const hue = this.#nextHue++;
     const hand = this.#nextHand++;
     // A press that may not work a gate is the page's, and takes no body either.
@@ -100,10 +101,11 @@ export class Brush {
       hand,
     };
     this.#strokes.set(id, stroke);
-    void Promise.all([gate, hit]).then(([worked, found]) => {
-      Object.assign(stroke, { doubtful: false, found });
-      if (worked && this.#strokes.get(id) === stroke) this.#strokes.delete(id);
-    });
+    const [worked, found] = await Promise.all([gate, hit]);
+    Object.assign(stroke, { doubtful: false, found });
+    const isDropped = worked || (needsHit && found === 'air');
+    if (isDropped && this.#strokes.get(id) === stroke) this.#strokes.delete(id);
+    return !isDropped;
   }
 
   /** Continues a stroke, and says whether there was one. */

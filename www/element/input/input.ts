@@ -82,7 +82,7 @@ function follow({ host, view, brush, subscriptions, accepts, wake, press }: Cont
     if (!accepts()) brush.end(id);
     for (const point of accepts() ? path() : []) {
       if (brush.extend(id, point)) wake();
-      else brush.begin(id, point, false);
+      else void brush.begin(id, point, false);
       if (!isNear(point)) brush.end(id);
     }
   };
@@ -94,7 +94,7 @@ function follow({ host, view, brush, subscriptions, accepts, wake, press }: Cont
     if (!accepts() || !isPress(event, view)) return;
     const point = locate(view, event);
     if (!isNear(point)) return;
-    brush.begin(event.pointerId, point, true, wholePage ? undefined : press(point));
+    void brush.begin(event.pointerId, point, true, wholePage ? undefined : press(point));
     wake();
   });
   listen('pointermove', (event: PointerEvent) => move(event.pointerId, () => pathOf(view, event)));
@@ -123,15 +123,17 @@ interface Grip extends Position {
   timer?: number;
 }
 
-/** `drag`: a press pours. With a camera, a drag orbits, and a click, a hold or a shift-drag pours. */
+/** `drag`: a press pours. With a camera, a drag orbits unless it begins on a liquid or a body, and a click, a hold or a
+ * shift-drag pours. */
 function drag({ host, view, brush, subscriptions, wake, press, orbit }: Controls): void {
   const grips = new Map<number, Grip>();
-  /** The pointers that are down, each with where it was pressed, and whether that worked a gate. */
-  const presses = new Map<number, Position & { gate: Promise<boolean> }>();
+  /** The pointers that are down, each with where it was pressed, whether that worked a gate, and where it is. Its events
+   * are `held` until it is known what it began on. */
+  const presses = new Map<number, Position & { gate: Promise<boolean>; last: Position; held?: PointerEvent[] }>();
   const pour = (id: number, position: Position): void => {
     clearTimeout(grips.get(id)?.timer);
     grips.delete(id);
-    brush.begin(id, locate(view, position), true, presses.get(id)?.gate);
+    void brush.begin(id, locate(view, position), true, presses.get(id)?.gate);
     wake();
   };
   const decideOnCamera = (): void => {
@@ -148,6 +150,7 @@ function drag({ host, view, brush, subscriptions, wake, press, orbit }: Controls
   subscriptions.onEnd(() => whilePressed.end());
 
   const release = (event: PointerEvent): void => {
+    if (presses.get(event.pointerId)?.held?.push(event)) return;
     const timer = grips.get(event.pointerId)?.timer;
     if (timer && event.type === 'pointerup') pour(event.pointerId, event);
     clearTimeout(timer);
@@ -159,7 +162,8 @@ function drag({ host, view, brush, subscriptions, wake, press, orbit }: Controls
   const move = (event: PointerEvent) => {
     const { pointerId, clientX, clientY } = event;
     const [start, grip] = [presses.get(pointerId), grips.get(pointerId)];
-    if (!start) return;
+    if (!start || start.held?.push(event)) return;
+    start.last = event;
     if (!event.buttons && event.isTrusted) return release(event);
     dragged ||= gap(start, event) >= CLICK_SLOP;
     if (!grip) {
@@ -175,6 +179,29 @@ function drag({ host, view, brush, subscriptions, wake, press, orbit }: Controls
     grips.set(pointerId, { clientX, clientY });
   };
 
+  const takeCamera = (id: number, { clientX, clientY }: Position): void => {
+    grips.set(id, { clientX, clientY, timer: setTimeout(pour, 300, id, { clientX, clientY }) });
+    if (presses.size < 2) return;
+    // A second finger makes a pinch of whatever the first began.
+    decideOnCamera();
+    for (const [id, { last }] of presses) {
+      brush.end(id);
+      grips.set(id, { clientX: last.clientX, clientY: last.clientY });
+    }
+  };
+  const ask = async (id: number, event: PointerEvent): Promise<void> => {
+    const [own, held] = [presses.get(id), [] as PointerEvent[]];
+    if (!own) return;
+    own.held = held;
+    const isStroke = await brush.begin(id, locate(view, event), true, own.gate, true);
+    own.held = undefined;
+    if (presses.get(id) !== own) return;
+    if (!isStroke && !grips.has(id)) takeCamera(id, event);
+    for (const each of held) (each.type === 'pointermove' ? move : release)(each);
+    wake();
+  };
+  subscriptions.onEnd(() => presses.clear());
+
   subscriptions.listen(host, 'pointerdown', (event: PointerEvent) => {
     const { pointerId, clientX, clientY } = event;
     dragged = false;
@@ -189,10 +216,11 @@ function drag({ host, view, brush, subscriptions, wake, press, orbit }: Controls
       // The browser would drag a link or an image around the element, and cancel the pointer.
       whilePressed.listen(outermost, 'dragstart', (start) => start.preventDefault(), { capture: true, passive: false });
     }
-    presses.set(pointerId, { clientX, clientY, gate: press(locate(view, event)) });
-    if (!orbit || event.shiftKey) return pour(pointerId, event);
-    grips.set(pointerId, { clientX, clientY, timer: setTimeout(pour, 300, pointerId, event) });
-    if (grips.size > 1) decideOnCamera();
+    const own = { clientX, clientY, gate: press(locate(view, event)), last: event };
+    presses.set(pointerId, own);
+    if (!orbit || event.shiftKey || ['pour', 'stir'].includes(brush.mode)) return pour(pointerId, event);
+    if (brush.hitTest && presses.size === 1) return void ask(pointerId, event);
+    takeCamera(pointerId, event);
   });
   // The end of a stroke follows no link. A click by the keyboard has no `detail`.
   const spareLinks = (event: MouseEvent): void => {
@@ -223,7 +251,7 @@ function keys({ view, brush, subscriptions, wake, press, togglePause, orbit }: C
     if (event.key === ' ') {
       if (!event.repeat) togglePause();
     } else if (event.key === 'Enter') {
-      if (!event.repeat) brush.begin(KEYBOARD, point, true, press(point));
+      if (!event.repeat) void brush.begin(KEYBOARD, point, true, press(point));
     } else if (orbit && (zoom || (arrow && !event.shiftKey))) {
       orbit((arrow?.x ?? 0) * -5, (arrow?.y ?? 0) * 5, zoom ?? 1);
     } else if (arrow) {
@@ -236,7 +264,7 @@ function keys({ view, brush, subscriptions, wake, press, togglePause, orbit }: C
       // With Shift it only moves, to reach a gate.
       if (event.shiftKey) brush.end(KEYBOARD);
       else if (!brush.extend(KEYBOARD, point)) {
-        brush.begin(KEYBOARD, from, false);
+        void brush.begin(KEYBOARD, from, false);
         brush.extend(KEYBOARD, point);
       }
     } else return;

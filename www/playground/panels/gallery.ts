@@ -10,7 +10,7 @@ import { type Recent, recentWorks } from '../recent.js';
 import { builtInWork, emptyWork, engineOf, isPixelWater, objectsOf, type Work } from '../work.js';
 import { closeDialog, openDialog } from './dialogs.js';
 
-const FIRST = ['ink', 'liquid', 'harbour', 'fire'];
+const FIRST = ['ink', 'liquid', 'tank-3d', 'harbour', 'fire'];
 
 const has = (scene: Draft, test: (object: Record<string, unknown>) => unknown): boolean => objectsOf(scene).some(test);
 

@@ -93,7 +93,7 @@ export class Stamp {
   #show(): void {
     let image = this.#image;
     const engine = engineOf(this.#editor.scene);
-    const offered = { body: engine.objects.includes('body'), photo: Boolean(this.#picture) };
+    const offered = { body: engine.objects.includes('body') && !engine.camera, photo: Boolean(this.#picture) };
     for (const [kind, isOffered] of Object.entries(offered)) {
       find(`#stamp-${kind}`).hidden = !isOffered;
       if (!isOffered && this.#kind === kind) this.#field('kind').value = 'walls';

@@ -7,7 +7,7 @@ export const floats: Definition<{
   attributes: { floats: SELECTOR },
   scene: 'gauge',
   code: new Lazy(() => import('./floats.js')),
-  suits: ({ objects }) => objects.includes('body'),
+  suits: ({ objects, camera }) => objects.includes('body') && !camera,
   isDrawn: true,
   heedsReducedMotion: true,
 };

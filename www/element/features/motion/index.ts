@@ -11,6 +11,6 @@ export const motion: Definition<{
     },
   },
   code: new Lazy(() => import('./motion.js')),
-  suits: ({ level }) => level,
+  suits: ({ inertia }) => inertia,
   heedsReducedMotion: true,
 };

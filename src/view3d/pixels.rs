@@ -7,16 +7,16 @@ use bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8, u32x4};
 
 /// Red, green, blue and alpha from 0 to 255, premultiplied.
-pub(super) type Paint = f32x4;
+pub(crate) type Paint = f32x4;
 
 #[inline(never)]
-pub(super) fn paint_of(Color([red, green, blue, alpha]): Color) -> Paint {
+pub(crate) fn paint_of(Color([red, green, blue, alpha]): Color) -> Paint {
     lanes(red.into(), green.into(), blue.into(), 255.0) * (f32::from(alpha) / 255.0)
 }
 
 /// A paint in fixed point, for stepping across a face.
 #[derive(Clone, Copy)]
-pub(super) struct Ramp(i32x4);
+pub(crate) struct Ramp(i32x4);
 
 impl Ramp {
     const FRACTION: i32 = 12;
@@ -45,7 +45,7 @@ impl Ramp {
 
 /// Multiplies each pixel by its share, from 0 to 1.
 #[inline(always)]
-pub(super) fn faded(pixels: u32x4, shares: f32x4) -> u32x4 {
+pub(crate) fn faded(pixels: u32x4, shares: f32x4) -> u32x4 {
     scaled(pixels, cast(rounded(shares * 256.0)))
 }
 
@@ -58,27 +58,27 @@ fn scaled(pixels: u32x4, shares: u32x4) -> u32x4 {
 }
 
 #[inline(always)]
-pub(super) fn over(top: u32x4, bottom: u32x4) -> u32x4 {
+pub(crate) fn over(top: u32x4, bottom: u32x4) -> u32x4 {
     let showing = scaled(bottom, u32x4::splat(256) - (top >> 24));
     cast(cast::<_, u8x16>(top).saturating_add(cast(showing)))
 }
 
 /// Lays `new` over `old` in the lanes of the mask `is_nearer`, and under it in the others.
 #[inline(always)]
-pub(super) fn over_or_under(new: u32x4, old: u32x4, is_nearer: f32x4) -> u32x4 {
+pub(crate) fn over_or_under(new: u32x4, old: u32x4, is_nearer: f32x4) -> u32x4 {
     let swap = (new ^ old) & cast::<_, u32x4>(is_nearer);
     over(old ^ swap, new ^ swap)
 }
 
 /// A mask of the pixels whose alpha is 128 or more.
 #[inline(always)]
-pub(super) fn mostly_opaque(pixels: u32x4) -> f32x4 {
+pub(crate) fn mostly_opaque(pixels: u32x4) -> f32x4 {
     cast(cast::<_, i32x4>(pixels) >> 31)
 }
 
 /// From premultiplied alpha to straight.
 #[inline(always)]
-pub(super) fn straight(pixels: u32x4) -> u32x4 {
+pub(crate) fn straight(pixels: u32x4) -> u32x4 {
     let alphas: u32x4 = pixels >> 24;
     let byte = |shift: u32| f32x4::from_i32x4(cast((pixels >> shift) & u32x4::splat(255)));
     let gain = f32x4::splat(255.0) / byte(24).fast_max(f32x4::ONE);
