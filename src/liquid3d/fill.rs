@@ -3,7 +3,7 @@
 use super::boundary::Boundary;
 use super::flow::Flow;
 use super::layout::Layout;
-use super::particles::{PER_CELL, Particles};
+use super::particles::PER_CELL;
 use super::solid::Solid;
 use super::tank::Tank;
 use glam::Vec3;
@@ -119,8 +119,7 @@ impl Tank {
     /// be laid on it.
     pub fn regrid(&mut self, layout: Layout) {
         self.particles.sort(&self.flow.layout);
-        let (old, spread) =
-            (std::mem::replace(&mut self.particles, Particles::default()), 0.7 / self.flow.layout.scale);
+        let (old, spread) = (std::mem::take(&mut self.particles), 0.7 / self.flow.layout.scale);
         let ratio = f64::from(self.flow.layout.cell_volume() / layout.cell_volume());
         for number in 0..(old.count() as f64 * ratio + 0.5) as usize {
             let parent = old.get((((number as f64 + 0.5) / ratio) as usize).min(old.count() - 1));

@@ -174,8 +174,8 @@ impl Flow {
         for index in 0..run.count {
             let (mut push, mut drift) = (load(pushes[index]), load(drifts[index]));
             let is_outside = load(known[index]).simd_eq(f32x4::ZERO);
-            let neighbours = sum_sides!(side => load(known_around[side][index])) & is_outside;
-            if neighbours.simd_gt(f32x4::ZERO).any() {
+            let neighbours = sum_sides!(side => load(known_around[side][index]));
+            if (neighbours.simd_gt(f32x4::ZERO) & is_outside).any() {
                 let share = (f32x4::ONE / neighbours.fast_max(f32x4::ONE)) & is_outside;
                 push += sum_sides!(side => load(pushes_around[side][index])) * share;
                 drift += sum_sides!(side => load(drifts_around[side][index])) * share;

@@ -4,7 +4,6 @@ use super::fill::scattered;
 use super::objects::Stated;
 use super::particles::TOP_SPEED;
 use super::solid::Solid;
-use super::surface::HALF_FULL;
 use super::tank::Tank;
 use crate::world::{Object, Objects, Role};
 use glam::Vec3;
@@ -17,7 +16,7 @@ fn is_pouring(tap: &Object) -> bool {
     tap.progress.on && rate > 0.0 && duration.is_none_or(|duration| tap.progress.tally < duration.into())
 }
 
-/// The cells that a search for air has reached.
+/// The cells that a search for room has reached.
 #[derive(Default)]
 pub(super) struct Search {
     queue: Vec<u32>,
@@ -40,7 +39,7 @@ impl Tank {
                 let [first, last] =
                     [age, end].map(|age| (age * f64::from(stated.rate / self.particle_volume())) as u64);
                 let solid = self.within_reach(stated.thickened(&layout));
-                if self.vacancies() > 0 && self.reaches_air(&solid, search) {
+                if self.vacancies() > 0 && self.has_room(&solid, search) {
                     has_run |= self.pour(&solid, stated.velocity, first..last) || first == last;
                 }
                 tap.progress.grow_older(dt.into());
@@ -55,31 +54,30 @@ impl Tank {
         if solid.is_sphere { solid } else { Solid::between([low, high]) }
     }
 
-    /// Whether the liquid around a source has any air to push aside.
-    fn reaches_air(&self, solid: &Solid, Search { queue, is_reached }: &mut Search) -> bool {
-        let (layout, open, level) = (&self.flow.layout, &self.boundary.fixed_open, &self.flow.surface.level);
+    /// Whether the space that the walls leave around a source is less than full.
+    fn has_room(&self, solid: &Solid, Search { queue, is_reached }: &mut Search) -> bool {
+        let (layout, open, density) = (&self.flow.layout, &self.boundary.fixed_open, &self.flow.surface.density);
         if self.boundary.walls.is_empty() {
             return true;
         }
-        queue.clear();
         is_reached.clear();
         is_reached.resize(layout.length, false);
-        layout.each_cell(solid.bounds(-0.49 * layout.spacing()), &mut |cell, _| queue.push(cell as u32));
+        layout.each_cell(solid.bounds(-0.49 * layout.spacing()), &mut |cell, _| {
+            queue.push(cell as u32);
+            is_reached[cell] = true;
+        });
+        let mut room = 0.0;
         while let Some(cell) = queue.pop().map(|cell| cell as usize) {
-            if level[cell] <= HALF_FULL && self.boundary.room[cell] > 0.7 {
-                return true;
-            }
-            // Upward comes last, and so is tried first.
-            for axis in [0, 2, 1] {
-                let stride = layout.strides[axis];
+            room += self.boundary.room[cell] - density[cell];
+            for (open, stride) in open.iter().zip(layout.strides) {
                 for (face, next) in [(cell + stride, cell + stride), (cell, cell - stride)] {
-                    if open[axis][face] > 0.0 && !std::mem::replace(&mut is_reached[next], true) {
+                    if open[face] > 0.0 && !std::mem::replace(&mut is_reached[next], true) {
                         queue.push(next as u32);
                     }
                 }
             }
         }
-        false
+        room > 0.0
     }
 
     /// Adds the particles with these numbers, and says whether there was room for any. Like a nozzle, it gives its

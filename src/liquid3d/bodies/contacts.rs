@@ -94,7 +94,7 @@ impl Contacts {
         let approach = -rows[0].speed(bodies, pair);
         let mut least_speed =
             if gap > 0.0 { -gap / dt } else { ((-gap - SLOP).max(0.0) * RECOVERY[0] / dt).min(RECOVERY[1]) };
-        if approach > SOFTEST_BLOW && approach * dt > 2.0 * gap {
+        if approach > SOFTEST_BLOW && approach * dt > 2.0 * gap && !(first.is_held || second.is_held) {
             least_speed = least_speed.max(approach * first.surface.bounce.max(second.surface.bounce));
         }
         let friction = (first.surface.friction * second.surface.friction).sqrt();

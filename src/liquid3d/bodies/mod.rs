@@ -116,6 +116,7 @@ impl Bodies {
             // Shear acts from the velocity before it, which is stable only for a body that is as sluggish as this.
             let ballast = 2.0 * diffusion * body.touch_liquid(flow, &mut self.slots) * flow.layout.scale.y;
             let hand = self.hands.iter().find(|hand| hand.body == body.key);
+            body.is_held = hand.is_some();
             body.set_ballast(ballast + hand.map_or(0.0, |_| HAND_MASS * body.solid.volume()));
             if let Some(hand) = hand {
                 let way = hand.target.clamp(Vec3::ZERO, flow.layout.extent) - body.solid.centre;

@@ -105,7 +105,7 @@ impl Glass<'_> {
     }
 
     /// Calls `draw` with the top corners of each upright side of the glass, and whether the eye is outside it.
-    fn each_side(&mut self, draw: &mut dyn FnMut(&mut Self, [Vec3; 2], Vec3, bool)) {
+    fn each_side(&mut self, mut draw: impl FnMut(&mut Self, [Vec3; 2], Vec3, bool)) {
         let ([low, high], eye) = ([Vec3::splat(-THICKNESS), self.extent + THICKNESS], point_of(self.camera.eye));
         let corners =
             [(low.x, low.z), (high.x, low.z), (high.x, high.z), (low.x, high.z)].map(|(x, z)| Vec3::new(x, 0.0, z));
@@ -123,7 +123,7 @@ impl Glass<'_> {
     fn base(&mut self, floor: Color) {
         let (color, opacity) = channels(floor);
         let (color, opacity, right) = (TINT.lerp(color, opacity), opacity.max(0.3), point_of(self.camera.right));
-        self.each_side(&mut |glass, [from, to], outward, is_near| {
+        self.each_side(|glass, [from, to], outward, is_near| {
             let inward = [from, to].map(|corner| corner.clamp(Vec3::ZERO, glass.extent) + Vec3::Y - outward * 0.004);
             glass.face([from + Vec3::Y, to + Vec3::Y, inward[1], inward[0]], [paint(color * 0.93, opacity); 4]);
             if is_near {
@@ -138,7 +138,7 @@ impl Glass<'_> {
     /// Glass shows more where it is seen at a slant, and the near panes mirror a streak of light.
     #[inline(never)]
     fn panes(&mut self) {
-        self.each_side(&mut |glass, [from, to], outward, is_near| {
+        self.each_side(|glass, [from, to], outward, is_near| {
             let slant = 1.0 - point_of(glass.camera.forward).dot(outward).abs();
             let [upper, lower] = [0.035 + 0.07 * slant, 0.06 + 0.09 * slant].map(|opacity| paint(TINT, opacity));
             glass.face([from, to, to + Vec3::Y, from + Vec3::Y], [upper, upper, lower, lower]);
@@ -157,7 +157,7 @@ impl Glass<'_> {
     #[inline(never)]
     pub fn edges(&mut self, near: bool) {
         let width = line_width(self.camera);
-        self.each_side(&mut |glass, [from, to], _, is_near| {
+        self.each_side(|glass, [from, to], _, is_near| {
             if is_near != near {
                 return;
             }

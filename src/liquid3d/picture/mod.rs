@@ -25,6 +25,7 @@ use super::solid::Solid;
 use super::tank::Tank;
 use super::vector::point_of;
 use crate::geometry::Size;
+use crate::math::clamp;
 use crate::view3d::camera::Camera;
 use crate::view3d::canvas::Canvas;
 use crate::world::Objects;
@@ -73,7 +74,7 @@ pub(super) struct Picture {
 impl Picture {
     pub fn draw(&mut self, tank: &Tank, objects: &Objects, options: &Options, size: Size, moment: Moment) -> &[u32] {
         let (camera, extent, calm) =
-            (&options.camera(size), options.layout.extent, (1.0 - 1.5 * moment.agitation).max(0.0).min(1.0));
+            (&options.camera(size), options.layout.extent, clamp(1.0 - 1.5 * moment.agitation, 0.0, 1.0));
         let look = &Look::new(options, camera);
         props::list(&mut self.props, tank, objects, options);
         self.field.build(tank);

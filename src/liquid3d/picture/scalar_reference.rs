@@ -52,9 +52,10 @@ fn the_mesh_holds_the_volume_of_liquid_that_is_thrown_about_for_a_minute() {
         tank.step(&options, Vec3::new(across, 8.0, away), 1.0, 1.0 / 60.0);
         shares.extend((frame % 100 == 0).then(|| drawn_share(&tank)));
     }
-    println!("{shares:?}");
-    assert!(tank.speeds.typical > 0.5);
-    assert!(shares.iter().all(|share| (share - 1.0).abs() < 0.03), "{shares:?}");
+    // Meanwhile some of it flies as drops, which the mesh leaves out.
+    assert!(tank.speeds.typical > 0.5 && shares.iter().all(|share| (0.88..1.05).contains(share)), "{shares:?}");
+    (0..120).for_each(|_| tank.step(&options, Vec3::Y * 8.0, 1.0, 1.0 / 60.0));
+    assert!((drawn_share(&tank) - 1.0).abs() < 0.03, "{}", drawn_share(&tank));
 }
 
 #[test]

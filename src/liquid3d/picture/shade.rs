@@ -157,8 +157,8 @@ impl Shader<'_> {
                 (onward, reach + (longest - reach).fast_max(f32x4::ZERO) * mirrored)
             };
             let (across, away) = (pane(reach.x, way.x), pane(reach.z, way.z));
-            fragment.floor =
-                across.0 * away.0 * saturate((f32x4::splat(LONGEST_WAY) - reach.y) * 2.0) & way.y.simd_gt(f32x4::ZERO);
+            fragment.floor = (across.0 * away.0 * saturate((f32x4::splat(LONGEST_WAY) - reach.y) * 2.0))
+                & way.y.simd_gt(f32x4::ZERO);
             let beyond = (across.1.fast_min(away.1).fast_min(longest) - chord).fast_max(f32x4::ZERO);
             // The floor's light has come down through the liquid too.
             fragment.thickness = chord * wet_share + (beyond + fragment.floor * 0.1) * wet_end + THINNEST;

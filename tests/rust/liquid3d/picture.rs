@@ -63,9 +63,8 @@ fn liquid_that_has_settled_is_drawn_with_a_straight_and_smooth_outline() {
     let mut simulation = tank(options, json!([pool(0.4)]));
     settle(&mut simulation);
     let picture = pixels(&mut simulation);
-    let height = |x: usize| {
-        (80..170).map(|y| ((230.0 - f32::from(picture[y * 240 + x][0])) / 170.0).max(0.0).min(1.0)).sum::<f32>()
-    };
+    let height =
+        |x: usize| (80..170).map(|y| f32::from(230 - picture[y * 240 + x][0].clamp(60, 230)) / 170.0).sum::<f32>();
     let heights: Vec<f32> = (80..160).map(height).collect();
     let slope = (heights[79] - heights[0]) / 79.0;
     assert!(slope > 0.15, "{slope}");

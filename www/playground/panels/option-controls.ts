@@ -73,9 +73,9 @@ function sharesControl(binding: Binding): Control {
   };
 }
 
-function integersControl({ name, description, set }: Binding): Control {
-  const boxes = (description.default as number[]).map((_, axis) =>
-    numberBox(description, `${inWords(name)} ${'xyz'[axis] ?? axis + 1}`),
+function listControl({ name, description, set }: Binding): Control {
+  const boxes = (description.default as number[]).map((_, axis, { length }) =>
+    numberBox(description, `${inWords(name)} ${(length === 2 ? ['width', 'depth'] : 'xyz')[axis]}`),
   );
   for (const box of boxes)
     box.addEventListener('change', () =>
@@ -162,7 +162,8 @@ function colorsControl({ name, set }: Binding): Control {
 export const CONTROLS: Record<OptionDescription['type'], (binding: Binding) => Control> = {
   number: numberControl,
   integer: numberControl,
-  integers: integersControl,
+  integers: listControl,
+  numbers: listControl,
   shares: sharesControl,
   boolean: flagControl,
   choice: choiceControl,
