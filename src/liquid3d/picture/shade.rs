@@ -233,7 +233,7 @@ impl Shader<'_> {
             let window = (pane * pane * (up * 2.0 + 0.8) + halo * halo * halo * 0.3) & ahead.simd_gt(f32x4::ZERO);
             let glint = saturate(mirrored.dot(look.key) * 70.0 - 68.4);
             let white = (window * (fresnel * 8.0 + look.shading * 0.3) + glint * glint * look.shading)
-                .fast_min(f32x4::splat(0.92));
+                .fast_min(f32x4::splat(0.8));
             let white = white + (f32x4::ONE - white) * fragment.inside[2] * 0.8;
             fragment.color = color + (Vec3x4::splat(glam::Vec3::ONE) - color) * white;
             fragment.alpha = alpha + (f32x4::ONE - alpha) * white;
