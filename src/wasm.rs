@@ -301,7 +301,9 @@ impl Core {
             }
             map
         };
-        Ok(to_js(&Value::List(self.fluid()?.bodies().into_iter().map(describe).collect())))
+        // Said outright, so that an engine with no bodies links none of this.
+        let (bodies, is_linked) = (self.fluid()?.bodies(), cfg!(any(feature = "liquid", feature = "liquid3d")));
+        Ok(to_js(&Value::List(if is_linked { bodies.into_iter().map(describe).collect() } else { Vec::new() })))
     }
 
     pub fn sensors(&mut self) -> Result<JsValue, JsValue> {

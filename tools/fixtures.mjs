@@ -117,7 +117,15 @@ const SECOND_RELEASE = {
   liquid3d: {
     engine: 'liquid3d',
     ...SMALL,
-    options: { tank: [1, 0.5], resolution: 8, sway: 10, gravityHeading: 30, viscosity: 0.001, yaw: 10, floorColor: '#abc' },
+    options: {
+      tank: [1, 0.5],
+      resolution: 8,
+      sway: 10,
+      gravityHeading: 30,
+      viscosity: 0.001,
+      yaw: 10,
+      floorColor: '#abc',
+    },
     objects: [
       { type: 'pool', from: [0, 0.5, 0], to: [0.5, 1, 1] },
       { type: 'wall', from: [0.6, 0.8, 0], to: [0.7, 1, 1], color: '#888' },

@@ -14,7 +14,12 @@ await main(async () => {
   const { reportLiquid3d } = await import('./validation/liquid3d.mjs');
 
   const [only] = process.argv.slice(2);
-  const reports = Object.entries({ liquid: reportLiquid, liquid3d: reportLiquid3d, machines: reportMachines, ripples: reportRipples });
+  const reports = Object.entries({
+    liquid: reportLiquid,
+    liquid3d: reportLiquid3d,
+    machines: reportMachines,
+    ripples: reportRipples,
+  });
   for (const [name, report] of reports) if (!only || only === name) await report();
   if (reports.some(([name]) => name === only)) return;
 

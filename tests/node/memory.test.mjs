@@ -9,7 +9,11 @@ const SCENES = {
   'water with pressure': { engine: 'water', objects: pool },
   ink: { engine: 'ink', objects: [{ type: 'source', x: 0.5, y: 0.5 }] },
   water3d: { engine: 'water3d', options: { size: [32, 32, 32] } },
-  liquid3d: { engine: 'liquid3d', options: { resolution: 8 }, objects: [{ type: 'pool', from: [0, 0.5, 0], to: [1, 1, 1] }] },
+  liquid3d: {
+    engine: 'liquid3d',
+    options: { resolution: 8 },
+    objects: [{ type: 'pool', from: [0, 0.5, 0], to: [1, 1, 1] }],
+  },
   ripples: { engine: 'ripples', options: { rain: 100, caustics: 1 } },
   textbook: { engine: 'textbook' },
 };

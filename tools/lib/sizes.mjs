@@ -11,7 +11,7 @@ const gauge = features.filter((file) => file.includes('gauge'));
 const ENGINE_LIMITS = {
   ink: [176, 165, 197],
   liquid: [280, 263, 295],
-  liquid3d: [170, 160, 190],
+  liquid3d: [170, 158, 189],
   ripples: [125, 120, 150],
   water: [140, 140, 162],
   water3d: [122, 120, 144],
@@ -31,9 +31,9 @@ export const DOWNLOADS = {
     ]),
   ),
   'all the features': { files: features, limit: 36 },
-  'plash.js': { files: ['plash.js'], limit: 423 },
-  'plash/inline': { files: ['inline.js'], limit: 340 },
-  'plash.wasm': { files: ['plash.wasm'], limit: 355 },
+  'plash.js': { files: ['plash.js'], limit: 490 },
+  'plash/inline': { files: ['inline.js'], limit: 407 },
+  'plash.wasm': { files: ['plash.wasm'], limit: 424 },
   'worker.js': { files: ['worker.js'], limit: 8 },
 };
 

@@ -122,7 +122,9 @@ export async function drawnVolume(resolution, seconds) {
     simulation.configure({ foam: 0, shading: 0, refraction: 0 });
     return simulation.render().reduce((area, byte, index) => area + Number(index % 4 === 3 && byte > 190), 0);
   };
-  const [low = 0, high = 0] = await Promise.all([0.9, 1.1].map((share) => inTank(options, [pool(share * depth)], areaOf)));
+  const [low = 0, high = 0] = await Promise.all(
+    [0.9, 1.1].map((share) => inTank(options, [pool(share * depth)], areaOf)),
+  );
   return inTank(options, [pool(depth)], (simulation) => {
     stir(simulation, seconds);
     const asleepAfter = settle(simulation, 60);
@@ -177,7 +179,9 @@ export async function reportLiquid3d() {
     for (const isDiagonal of [false, true]) {
       const { period, kept } = await sloshing(24, { tank, depth, isDiagonal });
       const mode = isDiagonal ? 'across the diagonal' : 'along';
-      report(`sloshing ${mode} of ${tank.join(' × ')}, ${depth} deep: ${percent(period - 1)}, keeping ${percent(kept)}`);
+      report(
+        `sloshing ${mode} of ${tank.join(' × ')}, ${depth} deep: ${percent(period - 1)}, keeping ${percent(kept)}`,
+      );
     }
   }
   for (const resolution of [24, 40]) {

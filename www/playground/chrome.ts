@@ -14,7 +14,8 @@ const command = (name: string): HTMLButtonElement => find(`[data-command=${name}
 /** The one thing to try first in a scene. */
 function firstHint(work: Work): string {
   const { scene } = work;
-  if (engineOf(scene).camera && engineOf(scene).inertia) return 'Drag the water to stir it, or beside it to turn the tank';
+  if (engineOf(scene).camera && engineOf(scene).inertia)
+    return 'Drag the water to stir it, or beside it to turn the tank';
   if (engineOf(scene).camera) return 'Drag to turn it, scroll or pinch to zoom, and hold to pour';
   if (photoOf(work)) return work.photo ? 'Drag across your photo' : 'Drag across the photo, or drop one of your own';
   const loose = objectsOf(scene).find(isLoose);

@@ -31,7 +31,10 @@ test('in liquid3d a drag stirs the liquid, carries a body, and elsewhere turns t
   await until(page, async () => (await fluid.bodies())[0].x < 0.35);
   await send(page, ['up', 1, 300, 180], ['down', 1, 380, 330], ['move', 1, 480, 330], ['up', 1, 480, 330]);
   await until(page, async () => (await fluid.sample(0.56, 0.73)).vx > 0.01);
-  assert.deepEqual([(await camera(page)).yaw, await page.evaluate(async () => (await fluid.stats()).volume)], [0, volume]);
+  assert.deepEqual(
+    [(await camera(page)).yaw, await page.evaluate(async () => (await fluid.stats()).volume)],
+    [0, volume],
+  );
 
   await send(page, ['down', 1, 40, 200], ['move', 1, 90, 200], ['up', 1, 90, 200]);
   await until(page, async () => (await fluid.getScene()).options.yaw === -20);
