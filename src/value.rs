@@ -68,10 +68,12 @@ impl Value {
         self.set(key, Self::Bytes(bytemuck::cast_slice(array).to_vec()));
     }
 
-    /// This map with the entries of `patch` laid over it. A `Null` stays, so that its key is still checked.
+    /// This map with the entries of `patch` laid over it. A `Null` that takes nothing away stays, so that its key is
+    /// still checked.
     pub(crate) fn patched(&self, patch: &Value) -> Value {
         let kept = self.entries().iter().filter(|(key, value)| *value != Self::Null && patch.get(key).is_none());
-        Self::Map(kept.chain(patch.entries()).cloned().collect())
+        let laid = patch.entries().iter().filter(|(key, value)| *value != Self::Null || self.get(key).is_none());
+        Self::Map(kept.chain(laid).cloned().collect())
     }
 
     /// How many values it is made of, itself included.

@@ -1,7 +1,8 @@
 // npm start
-import { buildGaugeScript, buildSite } from './lib/build.mjs';
+import { buildEngineScript, buildSite } from './lib/build.mjs';
 import { main, progress, Refusal } from './lib/run.mjs';
 import { listen, serveSite } from './lib/server.mjs';
+import { ENGINES } from './lib/wasm.mjs';
 
 const USUAL_PORT = 8080;
 
@@ -12,11 +13,20 @@ await main(async () => {
     throw new Refusal(`PORT must be a whole number from 0 to 65535, but is "${stated}".`);
   }
   await buildSite();
-  // Nothing needs it until someone downloads it, so the site does not wait for it.
-  const gaugeScript = buildGaugeScript().catch((error) => progress(error.message));
+  /** Each takes a while, so it is built when it is first asked for, after any that is under way.
+   * @type {Map<string, Promise<void>>} */
+  const scripts = new Map();
   /** @type {typeof serveSite} */
   const serve = async (request, response) => {
-    if (request.url?.endsWith('plash-liquid.js')) await gaugeScript;
+    const engine = ENGINES.find((name) => request.url?.endsWith(`plash-${name}.js`));
+    if (engine && !scripts.has(engine)) {
+      const built = Promise.all(scripts.values()).then(() => buildEngineScript(engine));
+      scripts.set(
+        engine,
+        built.catch((error) => progress(error.message)),
+      );
+    }
+    await scripts.get(engine ?? '');
     return serveSite(request, response);
   };
   const { url } = await listen(serve, port, host || undefined).catch((error) => {

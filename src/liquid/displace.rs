@@ -61,6 +61,25 @@ impl Tank {
         });
     }
 
+    /// Moves all the particles that had a wall on both sides of them along with that wall, however far it has gone.
+    #[inline(never)]
+    pub fn carry_along(&mut self, shape: &Shape, shift: [f32; 2]) {
+        let (grid, lattice) = (self.domain.grid, self.domain.grid.picture);
+        let (coverage, way) = (shape.coverage(lattice, lattice.rect()), Vec2::from(lattice.to_pixels(shift)));
+        let span = |row: usize| {
+            let mut solid = coverage.rect.columns().filter(|&column| coverage.contains(column, row));
+            solid.next().map_or(0..0, |first| first..solid.next_back().unwrap_or(first))
+        };
+        let spans: Vec<_> = coverage.rect.rows().map(span).collect();
+        for particle in self.particles.iter_mut().chain(&mut self.swept) {
+            let pixel = Vec2::from(particle.position()) * PIXELS_PER_CELL + way;
+            let span = (pixel.y as usize).checked_sub(coverage.rect.top).and_then(|row| spans.get(row));
+            if pixel.min_element() >= 0.0 && span.is_some_and(|span| span.contains(&(pixel.x as usize))) {
+                particle.place((pixel / PIXELS_PER_CELL).into(), grid.cells);
+            }
+        }
+    }
+
     /// Takes up the walls within `dirty`. A particle under a new wall leaves it by the shortest way that crosses no old
     /// one, or is lost.
     #[inline(never)]

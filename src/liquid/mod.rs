@@ -161,7 +161,13 @@ impl Liquid {
             tank.domain.has_stale_drains |=
                 change.concerns(Role::Drain, objects) || change.concerns(Role::Edge, objects);
             tank.heat.has_stale_heaters |= change.concerns(Role::Heater, objects);
-            object.inspect(|wall| tank.sweep_along(&wall.shape, change.shift));
+            match objects.get_mut(change.key) {
+                Some(wall) if wall.role == Role::Wall && *wall.detail::<bool>() => {
+                    tank.carry_along(&wall.shape, change.shift);
+                    wall.moved = [0.0; 2];
+                }
+                other => _ = other.inspect(|wall| tank.sweep_along(&wall.shape, change.shift)),
+            }
         }
         tank.evict(dirty);
         tank.smoke.set_walls(&tank.domain, dirty);

@@ -9,7 +9,14 @@ use crate::instruments::Sensor;
 use crate::world::{Cost, Edge, Object, ObjectType, Role};
 
 pub(super) const TYPES: &[ObjectType] = &[
-    Object::WALL,
+    (Role::Wall, |reader, wall| {
+        Object::WALL.1(reader, wall);
+        wall.set_detail(
+            reader
+                .about("Whether a move takes along the liquid that it holds, and pushes none.")
+                .flag("carries", false),
+        );
+    }),
     Object::GATE,
     (Role::Source, Tap::read),
     (Role::Drain, |reader, drain| _ = drain.read_shape(reader).read_switch(reader)),

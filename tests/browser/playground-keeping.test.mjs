@@ -82,7 +82,7 @@ for (const [name, screen] of SCREENS) {
     };
     await visitor.press('Options');
     await type('-5');
-    await visitor.sees(/viscosity must/);
+    await visitor.sees(/^Viscosity must be a number from 0 to/);
     await type('0');
     assert.ok(await page.locator('#notice').isHidden());
     assert.ok(await covers('.dock'));

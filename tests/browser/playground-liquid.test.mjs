@@ -127,10 +127,11 @@ for (const [name, screen] of SCREENS) {
       await visitor.ready();
       near((await now(type)).radius, 0.035, 0.01);
       await page.keyboard.press('Delete');
+      await visitor.ready();
       assert.equal(await now(type), undefined, type);
     }
     for (let step = 0; step < 3 * objects.length; step++) await page.keyboard.press('Control+z');
-    await visitor.until(async () => (await fluid.getScene()).objects.length === 7);
+    await visitor.ready();
     const byId = (first, second) => first.id.localeCompare(second.id);
     assert.deepEqual((await visitor.scene()).objects.sort(byId), [...objects].sort(byId));
   });

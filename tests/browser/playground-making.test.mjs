@@ -1,14 +1,11 @@
-// What a visitor makes to take away: a gauge, a PNG, a clip, and a distorted photo.
+// What a visitor makes to take away: a PNG, a clip, and a distorted photo.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { useBrowser } from '../support/browser.mjs';
 import { until } from '../support/element.mjs';
-import { near, SCREENS, SMALL_LIQUID, STILL_INK, Visitor } from '../support/playground.mjs';
+import { DESK, near, SCREENS, SMALL_LIQUID, STILL_INK, svgOf, Visitor } from '../support/playground.mjs';
 
 const site = useBrowser();
-const svgOf = (content) => `<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100">${content}</svg>`;
-const TRIANGLE = svgOf('<script>top.injected = 1</script><path onload="top.injected = 1" d="M50 10 90 90H10z"/>');
 const HALVES = svgOf('<path d="M0 0h50v100H0z" fill="#f00"/><path d="M50 0h50v100H50z" fill="#00f"/>');
 
 /** The size of a picture file, and its colour at a point. */
@@ -24,55 +21,6 @@ const inspect = (page, { buffer }, point) =>
   );
 
 for (const [name, screen] of SCREENS) {
-  test(`${name}: a gauge of a dropped shape is copied, and works when pasted into an empty page`, async (t) => {
-    const visitor = await Visitor.open(site, t, screen, STILL_INK);
-    const { page } = visitor;
-    const code = page.locator('#gauge-text');
-    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-    await visitor.fromMenu('Make a gauge');
-    await visitor.choose('Heart');
-    assert.match(await code.inputValue(), /viewBox="0 0 200 180"/);
-    await visitor.drop({ svg: svgOf(''), name: 'blank.svg' });
-    await visitor.sees(/blank.svg .*no solid shape/);
-    await visitor.drop({ svg: TRIANGLE, type: screen.hasTouch ? 'image/png' : undefined });
-    await visitor.until(() => !document.querySelector('[name=figure]:checked'));
-    await page.getByRole('slider', { name: 'Level' }).fill('40');
-    await page.getByLabel('Liquid', { exact: true }).fill('#ff0000');
-    assert.doesNotMatch(await code.inputValue(), /injected/);
-    await visitor.press('Copy the code');
-    await page.getByRole('button', { name: 'Copied' }).waitFor();
-    const copied = await page.evaluate(() => navigator.clipboard.readText());
-    assert.equal(await page.evaluate(() => window.injected), undefined);
-
-    await visitor.press('Copy Plash itself too', 'checkbox');
-    const script = await visitor.download(() => visitor.press('Download plash-liquid.js'));
-    assert.ok((await code.inputValue()).startsWith(`<script src="${script.name}">`));
-    assert.ok(script.buffer.equals(readFileSync(new URL('../../dist/plash-liquid.js', import.meta.url))));
-
-    await visitor.press('Close');
-    await page.locator('#gauge plash-fluid').waitFor({ state: 'detached' });
-
-    const theirs = await page.context().newPage();
-    await theirs.setContent(`<!doctype html>${copied}`);
-    const wet = await until(theirs, async () => {
-      const gauge = document.querySelector('plash-fluid');
-      await gauge.ready;
-      const { width, height, data } = await gauge.field('liquid');
-      const at = ([x, y]) => Math.round(data[Math.floor(y * height) * width + Math.floor(x * width)]);
-      return [
-        [0.5, 0.9],
-        [0.5, 0.66],
-        [0.5, 0.54],
-        [0.05, 0.66],
-      ]
-        .map(at)
-        .join();
-    });
-    assert.equal(wet, '1,1,0,0');
-    const { color } = await inspect(theirs, { buffer: await theirs.locator('plash-fluid').screenshot() }, [0.5, 0.85]);
-    assert.ok(color[0] > 150 && color[2] < 80, `${color}`);
-  });
-
   test(`${name}: a PNG has the size that was asked for, and a clip plays`, async (t) => {
     const objects = [{ type: 'wall', x: 0.25, y: 0.5, radius: 0.1, color: '#00ff00' }];
     const visitor = await Visitor.open(site, t, screen, { ...SMALL_LIQUID, objects });
@@ -124,10 +72,71 @@ for (const [name, screen] of SCREENS) {
     await visitor.until(async () => (await fluid.sample(0.5, 0.5)).vx > 0);
     await visitor.step(0.25);
     assert.ok((await colorAt([0.52, 0.5]))[0] > 200, 'red has been dragged over blue');
+    await visitor.choose('Show all');
+    await visitor.reload();
+    const hasPhoto = async () => {
+      await visitor.until(async () => (await fluid.field('backdrop')).data.some(Boolean));
+      const [red, blue] = [await colorAt([0.4, 0.5]), await colorAt([0.6, 0.5])];
+      return red[0] > 240 && blue[2] > 240 && red[2] + blue[0] < 30;
+    };
+    assert.ok(await hasPhoto(), 'a reload keeps it');
+    assert.ok(await page.getByRole('radio', { name: 'Show all' }).isChecked());
     if (screen.hasTouch) return;
-    await visitor.openFile(await visitor.download(() => visitor.fromMenu('Save the running state')));
+
+    await visitor.press('Share');
+    const [link, block] = [await visitor.shared('Link'), await visitor.shared('One block')];
+    assert.match(await page.locator('#share-omissions').textContent(), /This holds your photo/);
+    await visitor.press('Include my photo', 'checkbox');
+    assert.doesNotMatch(await visitor.shared('Link'), /photo=/);
+    await visitor.press('Close');
+    const saved = (answer) =>
+      visitor.download(() => visitor.fromMenu('Save the running state').then(() => visitor.press(answer)));
+    const [whole, bare] = [await saved('Save with the photo'), await saved('Leave it out')];
+    await visitor.openFile(bare);
     await visitor.sees('Opened');
-    await page.$eval('#photo', (photo) => photo.decode());
-    assert.ok((await colorAt([0.95, 0.1]))[2] > 240, 'a save keeps its photo');
+    await visitor.until(() => document.querySelector('#photo').naturalWidth > 100);
+    await visitor.openFile(whole);
+    await visitor.until(async () => !(await fluid.field('backdrop')).data.slice(0, 3).some((byte) => byte > 30));
+    assert.ok(await hasPhoto(), 'a save keeps it');
+
+    const stranger = await site.open(t, null);
+    const isRed = () =>
+      until(stranger, async () => {
+        const { width, height, data } = (await document.querySelector('plash-fluid').field?.('backdrop')) ?? {};
+        return data?.[4 * (width * (height >> 1) + Math.floor(0.4 * width))] > 240;
+      });
+    await stranger.setContent(block).then(isRed);
+    await stranger.goto(link).then(isRed);
+    await stranger.goto(link.replace('#', 'embed.html#')).then(isRed);
   });
 }
+
+test('a clip keeps its size through a resize, another quality and another view, and leaving asks first', async (t) => {
+  const visitor = await Visitor.open(site, t, DESK, {
+    engine: 'ink',
+    objects: [{ type: 'source', x: 0.5, y: 0.8, vy: -1 }],
+  });
+  const { page } = visitor;
+  const isWarned = () => page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
+  await page.evaluate(() => Object.assign(fluid, { quality: 'low' }).ready);
+  await visitor.fromMenu('Record a clip');
+  await page.evaluate(() => {
+    window.sizes = new Set();
+    const canvas = fluid.shadowRoot.querySelector('canvas');
+    fluid.addEventListener('frame', () => sizes.add(`${canvas.width}×${canvas.height}`));
+  });
+  await page.setViewportSize({ width: 600, height: 700 });
+  await visitor.press('Options');
+  await page.getByRole('combobox', { name: /Quality/ }).selectOption('medium');
+  await visitor.choose('Pressure');
+  await visitor.press('Close');
+  await visitor.drag([0.3, 0.5], [0.6, 0.5]);
+  await visitor.press('Undo');
+  await page
+    .locator('#recording-time')
+    .filter({ hasText: /0:0[2-9]/ })
+    .waitFor();
+  assert.deepEqual([await page.evaluate(() => sizes.size), await isWarned()], [1, true]);
+  const clip = await visitor.download(() => visitor.press('Stop recording'));
+  assert.ok(clip.buffer.length > 10_000 && !(await isWarned()));
+});

@@ -64,8 +64,8 @@ for (const [name, screen] of SCREENS) {
     const block = await visitor.shared('One block');
     const tag = await visitor.shared('Tag');
     assert.equal(await warning.textContent(), '');
-    const library = await visitor.download(() => visitor.press('Download plash.js'));
-    assert.ok(library.buffer.equals(readFileSync(new URL('dist/plash.js', hosted))));
+    const library = await visitor.download(() => visitor.press('Download plash-ink.js'));
+    assert.ok(library.buffer.equals(readFileSync(new URL('dist/plash-ink.js', hosted))));
 
     const friend = await visitor.page.context().newPage();
     const requests = [];
@@ -75,11 +75,17 @@ for (const [name, screen] of SCREENS) {
     await assertSame(friend);
     // The worker's blob is no request to a server.
     const fetched = requests.filter((address) => !address.startsWith('blob:'));
-    assert.deepEqual(fetched.sort(), ['', 'dist/plash.js', 'dist/site/playground.css', 'dist/site/playground.js']);
+    assert.deepEqual(fetched.sort(), [
+      '',
+      'dist/plash.js',
+      'dist/site/playground.css',
+      'dist/site/playground.js',
+      'dist/site/theme.js',
+    ]);
 
-    delete theirs['/theirs/plash.js'];
+    delete theirs['/theirs/plash-ink.js'];
     await assertSame(await paste(visitor, block));
-    theirs['/theirs/plash.js'] = library.buffer;
+    theirs['/theirs/plash-ink.js'] = library.buffer;
     const tagged = await paste(visitor, tag);
     const { width, height } = await tagged.locator('plash-fluid').boundingBox();
     assert.ok(Math.abs(width / height - 4 / 3) < 0.01);
@@ -137,16 +143,20 @@ for (const [name, screen] of SCREENS) {
           (part) =>
             part.getBoundingClientRect().left < 0 ||
             part.getBoundingClientRect().right > innerWidth ||
-            part.scrollWidth > part.clientWidth + 1,
+            (part.id !== 'tools' && part.scrollWidth > part.clientWidth + 1),
         )
         .map((part) => part.outerHTML.slice(0, 60)),
     );
     assert.deepEqual(outside, []);
     await assertAccessible(page, 'the page');
-    for (const command of ['options', 'brush', 'more', 'scenes', 'embed', 'stamp', 'help', 'gauge', 'savePicture']) {
+    for (const command of 'options brush more scenes embed stamp help gauge background water savePicture'.split(' ')) {
       await page.$eval(`[data-command=${command}]`, (button) => button.click());
       await page.waitForSelector('dialog[open]');
-      await assertAccessible(page, command);
+      for (const colorScheme of ['dark', 'light']) {
+        await page.emulateMedia({ colorScheme });
+        await visitor.until((theme) => document.documentElement.dataset.theme === theme, colorScheme);
+        await assertAccessible(page, `${command}, ${colorScheme}`);
+      }
       await page.keyboard.press('Escape');
       await page.waitForSelector('dialog[open]', { state: 'detached' });
     }
@@ -161,6 +171,7 @@ test('a bad file or link is refused with its cause, and the running scene is unt
   const state = () => visitor.page.evaluate(async () => (await fluid.save()).join());
   const before = await state();
   const save = readFileSync(new URL('../fixtures/version-1/water.plash', import.meta.url));
+  const photo = readFileSync(new URL('www/examples/photo.jpg', hosted));
   for (const [file, cause] of [
     [
       { name: '<b>typo.json', buffer: '{\n"engine": "ink",\n"options": { "vorticty": 1 } }' },
@@ -168,6 +179,13 @@ test('a bad file or link is refused with its cause, and the running scene is unt
     ],
     [{ name: 'half.plash', buffer: save.subarray(0, 999) }, /truncated/],
     [{ name: 'broken.png', buffer: 'not a picture', mimeType: 'image/png' }, /not a picture that/],
+    [{ name: 'half.jpg', buffer: photo.subarray(0, 60_000), mimeType: 'image/jpeg' }, /half.jpg .*cut short/],
+    [{ name: 'half.svg', buffer: '<svg viewBox="0 0 9 9"><path d="M0 0h9v9z"/>' }, /half.svg .*cut short/],
+    [
+      { name: 'data.json', buffer: '\x01\x02\x03abc' },
+      /data.json could not be opened: it is not a scene, a saved state or a picture.$/,
+    ],
+    [{ name: 'nothing.json', buffer: '' }, /it is empty/],
   ]) {
     await visitor.openFile(file);
     await visitor.sees(cause);
@@ -212,7 +230,7 @@ test('a built-in scene embeds by its name, and a drawing in it fixes its shape',
   await visitor.press('Embed');
   const tag = await visitor.shared('Tag');
   assert.match(tag, /<plash-fluid scene="trail" options='{[^']*"brushRadius"/);
-  theirs['/theirs/plash.js'] = readFileSync(new URL('dist/plash.js', hosted));
+  theirs['/theirs/plash-ink.js'] = readFileSync(new URL('dist/plash-ink.js', hosted));
   const page = await paste(visitor, tag);
   assert.deepEqual(await page.evaluate(async () => (await fluid.getScene()).options), (await visitor.scene()).options);
   await page.close();

@@ -211,7 +211,10 @@ test('every option of every engine has a control that reaches the core', async (
       for (const row of document.querySelectorAll('[data-option]')) {
         const input = row.querySelector('input:not([type=radio]:checked)');
         if (input.matches('[type=checkbox], [type=radio]')) input.checked = !input.checked;
-        else input.value = { range: Math.round(input.max * 0.3), color: '#123456', number: 20 }[input.type];
+        else
+          input.value = { range: Math.round(input.max * 0.3), color: '#123456', number: Math.min(20, input.max) }[
+            input.type
+          ];
         input.dispatchEvent(new Event('change'));
       }
       return (await fluid.getScene()).options;
@@ -238,7 +241,7 @@ test('options are typed, refused, put back and undone, and the readout follows t
   await visitor.choose('Pressure');
   await type('33');
   await type('-4');
-  await visitor.sees(/vorticity must be .* but is -4/);
+  await visitor.sees(/^Vorticity must be a number from 0 to/);
   assert.equal(await box.inputValue(), '33');
   assert.deepEqual((await visitor.scene()).options, { view: 'pressure', vorticity: 33 });
   await visitor.press('Put back: Vorticity');
@@ -258,8 +261,10 @@ test('the keyboard alone draws, undoes, pauses, steps and lists its keys', async
   await keys('w', 'Enter', ...Array(8).fill('ArrowDown'), 'Enter');
   assert.equal(await visitor.at('walls', 0.5, 0.62), 1);
   await keys('Control+z');
+  await visitor.idle();
   assert.equal(await visitor.at('walls', 0.5, 0.62), 0);
   await keys('Control+Shift+z', 'Space');
+  await visitor.idle();
   assert.equal(await visitor.at('walls', 0.5, 0.62), 1);
   await page.getByRole('button', { name: 'Play', exact: true }).waitFor();
   await page.evaluate(() => fluid.inject({ x: 0.2, y: 0.2, vx: 1 }));

@@ -4,7 +4,17 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 import { createSimulation, loadSimulation, scenes } from '../../dist/core.js';
-import { isLocal, readLink, readSceneFile, traceFigure, writeLink, writeScene } from '../../dist/site/formats.js';
+import {
+  isCutShort,
+  isLocal,
+  readLink,
+  readLinkedPhoto,
+  readSceneFile,
+  traceFigure,
+  writeLink,
+  writePhoto,
+  writeScene,
+} from '../../dist/site/formats.js';
 
 const folder = new URL('../fixtures/', import.meta.url);
 const fixture = (name) => readFileSync(new URL(name, folder));
@@ -170,6 +180,43 @@ test('materials keep their names and their letter case through a file and a link
   assert.deepEqual(scene, { engine: 'liquid', materials, objects });
   assert.deepEqual(await read(writeScene(scene)), { version: 1, ...scene });
   assert.deepEqual(await readLink(await writeLink(scene)), scene);
+});
+
+test('in a file, a material in another letter case is that material', async () => {
+  const pool = (material) => ({ type: 'pool', x: 0.5, y: 0.5, material });
+  const file = {
+    engine: 'liquid',
+    materials: { Oil: { density: 0.5 }, Gold: {} },
+    objects: ['Oil', 'HONEY', 'gold'].map(pool),
+  };
+  assert.deepEqual(await read(JSON.stringify(file)), {
+    engine: 'liquid',
+    materials: { oil: { density: 0.5 }, Gold: {} },
+    objects: ['oil', 'honey', 'Gold'].map(pool),
+  });
+  assert.deepEqual(
+    await readLink(await writeLink({ ...file, objects: [] })),
+    { ...file, objects: [] },
+    'a link is as it was made',
+  );
+});
+
+test('a photo that is cut short is known, in a file and in a link', () => {
+  const photo = readFileSync(new URL('../../www/examples/photo.jpg', import.meta.url));
+  const address = `data:image/jpeg;base64,${photo.toString('base64')}`;
+  const isCut = (bytes) => isCutShort(bytes.toString('latin1'));
+  assert.deepEqual([photo, Buffer.concat([photo, Buffer.from('and a clip')])].map(isCut), [false, false]);
+  assert.deepEqual(
+    [30, 900, photo.length - 2].map((length) => isCut(photo.subarray(0, length))),
+    [true, true, true],
+  );
+  assert.deepEqual(readLinkedPhoto(`#scene=rain${writePhoto(address, 'fill')}`), {
+    address: address.replaceAll('=', ''),
+    fit: 'fill',
+  });
+  for (const bad of [writePhoto(address, 'cover').slice(0, 5000), '&photo=PHN2Zz4']) {
+    assert.throws(() => readLinkedPhoto(bad), /photo is cut off or damaged/);
+  }
 });
 
 test('a traced figure is cropped to its shape, keeps its hole and drops specks', () => {

@@ -17,6 +17,8 @@ export const STILL_INK = {
   options: { speed: 0, shading: 0, bloom: 0 },
 };
 
+export const svgOf = (content) => `<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100">${content}</svg>`;
+
 export const SMALL_LIQUID = { engine: 'liquid', width: 160, height: 120, seed: 1, options: { resolution: 32 } };
 
 export const near = (actual, expected, slack = 0.02) =>
@@ -55,7 +57,13 @@ export class Visitor {
 
   async ready() {
     await this.page.waitForSelector('#tools label');
+    await this.idle();
     await this.page.evaluate(() => fluid.ready);
+  }
+
+  /** Waits until no state is being loaded. */
+  idle() {
+    return this.until(() => !document.querySelector('#stage')?.ariaBusy);
   }
 
   until(condition, argument) {
@@ -77,6 +85,7 @@ export class Visitor {
   async press(name, role = 'button') {
     const control = this.page.getByRole(role, { name, exact: true }).last();
     await (this.touch ? control.tap() : control.click());
+    await this.idle();
   }
 
   choose(name) {
@@ -101,7 +110,7 @@ export class Visitor {
     for (const point of rest) await (touch ? finger('touchMove', point) : page.mouse.move(point.x, point.y));
     await hold?.();
     await (touch ? finger('touchEnd') : page.mouse.up());
-    await this.until(() => !document.body.classList.contains('busy'));
+    await this.until(() => !document.body.classList.contains('busy') && !document.querySelector('#stage').ariaBusy);
   }
 
   /** Advances the fluid by hand, so that nothing depends on the machine's speed. */
@@ -157,6 +166,7 @@ export class Visitor {
 
   /** Waits for a notice or a hint that matches. */
   sees(pattern) {
-    return this.page.locator('#notice:visible, #hint').filter({ hasText: pattern }).waitFor({ state: 'attached' });
+    const said = this.page.locator('#notice:visible, #hint').filter({ hasText: pattern });
+    return said.waitFor({ state: 'attached' }).then(() => this.idle());
   }
 }

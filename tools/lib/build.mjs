@@ -30,11 +30,12 @@ export async function buildSite() {
   await (await import('./pages/site.mjs')).buildPages();
 }
 
-/** The script that the playground's gauge maker hands out. Call it after `buildSite`. */
-export async function buildGaugeScript() {
-  const [folder = ''] = await buildWasm(['liquid']);
-  await (await import('./bundle.mjs')).bundleScript('liquid', folder);
-  (await import('./pages/playground.mjs')).writeTextOf('plash-liquid.js');
+/** An engine's one-file script, which the playground hands out. Call it after `buildSite`.
+ * @param {string} engine */
+export async function buildEngineScript(engine) {
+  const [folder = ''] = await buildWasm([engine]);
+  await (await import('./bundle.mjs')).bundleScript(engine, folder);
+  (await import('./pages/playground.mjs')).writeTextOf(`plash-${engine}.js`);
 }
 
 export async function buildAll() {
@@ -53,6 +54,6 @@ export async function buildAll() {
   await bundler.bundlePackage(folders);
   const { assembleSite, buildPages } = await import('./pages/site.mjs');
   await buildPages();
-  (await import('./pages/playground.mjs')).writeTextOf('plash-liquid.js');
+  for (const engine of ENGINES) (await import('./pages/playground.mjs')).writeTextOf(`plash-${engine}.js`);
   assembleSite();
 }

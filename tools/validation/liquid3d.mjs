@@ -78,7 +78,7 @@ export function damBreak(resolution, delay = 0) {
       simulation.step((time - delay) / Math.sqrt((2 * GRAVITY) / side) - simulation.stats().time);
       const { width, height, data } = simulation.field('depth');
       const cells = Array.from({ length: width }, (_, x) =>
-        data.reduce((sum, depth, at) => sum + (at % width === x ? (depth * resolution) / height : 0), 0),
+        [...data].reduce((sum, depth, at) => sum + (at % width === x ? (depth * resolution) / height : 0), 0),
       );
       const last = cells.findLastIndex((depth) => depth > 0.5);
       const [wet = 0, dry = 0] = cells.slice(last);

@@ -22,8 +22,7 @@ export function objectEdits(from: Draft, to: Draft): [id: string, patch: Patch |
   let relaying = false;
   for (const [id, object] of next) {
     const before = last.get(id);
-    // A patch cannot take away the keys of another shape.
-    if (!before || before.shape !== object.shape || (relaying && isLayer(object))) {
+    if (!before || (relaying && isLayer(object))) {
       if (before) {
         relaid.add(id);
         added.push([id, null]);

@@ -5,7 +5,7 @@ import type { Editor } from './editor.js';
 import type { Draft } from './formats/draft.js';
 import { hideHint, hideNotice, showHint } from './messages.js';
 import { splitColor } from './panels/option-controls.js';
-import { photoOf } from './photo.js';
+import { hasPhoto } from './photo.js';
 import { isLoose } from './tools/gestures.js';
 import { briefly, engineOf, isSized, isWater, objectsOf, originalOf, type Work } from './work.js';
 
@@ -17,7 +17,8 @@ function firstHint(work: Work): string {
   if (engineOf(scene).camera && engineOf(scene).inertia)
     return 'Drag the water to stir it, or beside it to turn the tank';
   if (engineOf(scene).camera) return 'Drag to turn it, scroll or pinch to zoom, and hold to pour';
-  if (photoOf(work)) return work.photo ? 'Drag across your photo' : 'Drag across the photo, or drop one of your own';
+  if (hasPhoto(work)) return work.photo ? 'Drag across your photo' : 'Drag across the photo, or drop one of your own';
+  if (engineOf(scene).surface) return 'Press for a drop, or drag for a wake';
   const loose = objectsOf(scene).find(isLoose);
   if (loose) return `Drag the ${loose.id?.slice(0, 24)}`;
   if (objectsOf(scene).some(({ type }) => type === 'body')) return 'Pick something up and throw it, or drag to pour';
@@ -28,8 +29,8 @@ function firstHint(work: Work): string {
 /** Keeps the controls off whatever a scene has at its edges. */
 export function frameFor(scene: Draft): void {
   const hasLegend = (scene.options?.view ?? 'color') !== 'color';
-  const { dye, materials } = engineOf(scene);
-  find('#stage').classList.toggle('framed', isSized(scene) || !dye || hasLegend);
+  const { dye, materials, surface } = engineOf(scene);
+  find('#stage').classList.toggle('framed', isSized(scene) || !(dye || surface) || hasLegend);
   find('#stage').classList.toggle('sized', isSized(scene) || hasLegend);
   document.body.classList.toggle('with-tray', materials);
   document.body.classList.toggle('with-legend', hasLegend);

@@ -2,8 +2,9 @@
 
 import { scenes } from '../core/index.js';
 import type { PlashFluidElement } from '../index.js';
-import { asDraft, asScene } from './formats/draft.js';
+import { asDraft, asScene, type Draft } from './formats/draft.js';
 import { readLink } from './formats/link.js';
+import { isForPhoto, readLinkedPhoto } from './formats/photo.js';
 import { pauseWhenStalled } from './stalls.js';
 
 const notice = document.querySelector('p') as HTMLElement;
@@ -23,6 +24,12 @@ async function show(): Promise<void> {
     const scene = (await readLink(location.hash)) ?? 'ink';
     // By its name alone, a gauge would have no value.
     fluid.scene = asScene(scene === 'gauge' ? asDraft(scenes.gauge) : scene);
+    const { address, fit = 'cover' } = readLinkedPhoto(location.hash);
+    const hasPhoto = address || isForPhoto(typeof scene === 'string' ? (scenes[scene] as Draft) : scene);
+    const photo = Object.assign(new Image(), hasPhoto && { src: address ?? 'www/examples/photo.jpg', alt: '' });
+    photo.style.cssText = `width: 100%; height: 100%; object-fit: ${fit}`;
+    fluid.replaceChildren(...(hasPhoto ? [photo] : []));
+    fluid.backdrop = hasPhoto ? 'img' : null;
     fluid.pointer = (parameters.get('pointer') ?? undefined) as PlashFluidElement['pointer'];
     fluid.controls = parameters.get('controls') !== 'false';
     if (!fluid.isConnected) notice.before(fluid);

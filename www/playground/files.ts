@@ -1,23 +1,20 @@
-// Saving and opening: scenes, running states and pictures.
+// Takes the files that are chosen, dropped or pasted, and saves a scene as one.
 
-import { MAX_SAVE_BYTES } from '../core/checks.js';
 import { hexColor } from '../core/color.js';
-import { loadSimulation } from '../core/index.js';
 import { readText } from '../core/text.js';
-import { frameFor } from './chrome.js';
-import { canvasOf, download, find, fluid, pixelsOf } from './dom.js';
+import { canvasOf, download, find, pixelsOf } from './dom.js';
 import type { Editor } from './editor.js';
-import { asDraft } from './formats/draft.js';
 import { checkFileSize, readSceneFile, writeScene } from './formats/scene-file.js';
-import { isSameShape, type Point } from './geometry.js';
+import type { Point } from './geometry.js';
+import type { Makers } from './makers/index.js';
 import { hideNotice, showHint, showNotice } from './messages.js';
-import { decodePicture } from './panels/bitmaps.js';
-import type { GaugeMaker } from './panels/gauge.js';
 import type { Stamp } from './panels/stamp.js';
-import { photoOf } from './photo.js';
-import { portable, steadySize } from './portable.js';
+import { hasPhoto } from './photo.js';
+import { decodePicture, isSvg } from './pictures.js';
+import { portable } from './portable.js';
+import { openState } from './states.js';
 import { locate } from './tools/stage.js';
-import { engineOf, fileName, isPixelWater, newWork } from './work.js';
+import { fileName, newWork } from './work.js';
 
 const SAVE_MAGIC = 'PLASH';
 
@@ -25,7 +22,7 @@ const SAVE_MAGIC = 'PLASH';
 interface Takers {
   editor: Editor;
   stamp: Stamp;
-  gauge: GaugeMaker;
+  makers: Makers;
 }
 
 /** How a file came: dropped on a point of the picture, or chosen as a photo. */
@@ -34,28 +31,9 @@ interface Arrival {
   isPhoto?: boolean;
 }
 
-export const saveScene = async ({ work }: Editor): Promise<void> =>
+export async function saveScene({ work }: Editor): Promise<void> {
   download(fileName(work, 'json'), writeScene((await portable(work)).scene), 'application/json');
-
-export async function saveState({ work }: Editor): Promise<void> {
-  const [save, shown, { width, height }] = await Promise.all([fluid.save(), fluid.stats(), steadySize(work.scene)]);
-  // The element leaves the photo out of its save, but here it is a part of the work.
-  const photo = photoOf(work) && engineOf(work.scene).backdrop ? await fluid.field('backdrop') : undefined;
-  let bytes = save;
-  if (photo || width !== shown.width || height !== shown.height) {
-    const copy = await loadSimulation(save);
-    try {
-      if (photo) {
-        copy.resize(photo.width, photo.height);
-        copy.setField('backdrop', photo.data);
-      }
-      copy.resize(width, height);
-      bytes = copy.save();
-    } finally {
-      copy.destroy();
-    }
-  }
-  download(fileName(work, 'plash'), bytes, 'application/octet-stream');
+  if (work.photo) showNotice('A scene file holds no photo. To keep yours, save the running state, or share a link');
 }
 
 /** The element takes any CSS colour, so a scene that was written for it may hold one. */
@@ -66,54 +44,41 @@ function readColor(css: string): string | undefined {
   return hexColor(pixelsOf(context).data);
 }
 
-/** The photo that a save holds, which the sample would otherwise replace. */
-async function photoIn(save: ArrayBuffer): Promise<string | undefined> {
-  const copy = await loadSimulation(save);
-  const { width, height, data } = copy.field('backdrop');
-  copy.destroy();
-  if (!data.some(Boolean)) return undefined;
-  const context = canvasOf(width, height);
-  context.putImageData(new ImageData(new Uint8ClampedArray(data), width), 0, 0);
-  const blob = await new Promise<Blob | null>((resolve) => context.canvas.toBlob(resolve));
-  return blob ? URL.createObjectURL(blob) : undefined;
+/** By what it holds, since a name may say anything. */
+async function kindOf(file: File): Promise<'state' | 'scene' | 'picture' | 'other'> {
+  const start = new Uint8Array(await file.slice(0, 512).arrayBuffer());
+  if (/\.plash$/i.test(file.name) || String.fromCharCode(...start).startsWith(SAVE_MAGIC)) return 'state';
+  if (file.type.startsWith('image/') || (await isSvg(file))) return 'picture';
+  // Text in UTF-16 has zeros, and no other control characters.
+  const isText = start.every((byte) => byte === 0 || byte > 31 || (byte > 8 && byte < 14));
+  return isText && !(start.length && start.every((byte) => !byte)) ? 'scene' : 'other';
 }
 
-async function openState(editor: Editor, title: string, file: File): Promise<void> {
-  checkFileSize(file.size, MAX_SAVE_BYTES);
-  const bytes = await file.arrayBuffer();
-  await fluid.load(bytes);
-  const running = asDraft(await fluid.getScene());
-  const { width = 1, height = 1, ...unsized } = running;
-  // A save cannot tell whether its scene stated a size. One that has the shape of the room here goes on filling it.
-  frameFor(unsized);
-  const room = find('#stage').getBoundingClientRect();
-  const fills = !isPixelWater(engineOf(running)) && isSameShape(width / height, room.width / room.height);
-  if (fills) {
-    // The element lets a save take its shape only after a scene that did.
-    fluid.scene = { engine: running.engine };
-    await fluid.ready;
-    await fluid.load(bytes);
-  }
-  const work = newWork(title, fills ? unsized : running);
-  editor.open({ ...work, ...(photoOf(work) && { photo: await photoIn(bytes) }) }, running);
+async function openPicture({ editor, stamp, makers }: Takers, file: File, { point, isPhoto }: Arrival): Promise<void> {
+  checkFileSize(file.size);
+  if (await makers.take(file)) return;
+  if (isPhoto || (hasPhoto(editor.work) && !find<HTMLDialogElement>('#stamp').open)) return stamp.distort(file);
+  stamp.open({ image: await decodePicture(file), file, point });
 }
 
-async function openFile({ editor, stamp, gauge }: Takers, file: File, { point, isPhoto }: Arrival): Promise<void> {
+async function openFile(takers: Takers, file: File, arrival: Arrival): Promise<void> {
   const title = file.name.replace(/\.[^.]*$/, '').slice(0, 60) || 'Scene';
   hideNotice();
   try {
-    if (gauge.isOpen || isPhoto || file.type.startsWith('image/')) {
-      checkFileSize(file.size);
-      const image = await decodePicture(file);
-      if (gauge.isOpen) return gauge.trace(image);
-      if (isPhoto || (photoOf(editor.work) && !find<HTMLDialogElement>('#stamp').open)) return stamp.distort(file);
-      return stamp.open({ image, file, point });
+    if (!file.size) throw new TypeError('it is empty');
+    const kind = await kindOf(file);
+    if (kind === 'picture' || arrival.isPhoto || takers.makers.wantsPicture) {
+      return await openPicture(takers, file, arrival);
     }
-    if (/\.plash$/i.test(file.name) || (await file.slice(0, SAVE_MAGIC.length).text()) === SAVE_MAGIC) {
-      await openState(editor, title, file);
-    } else {
+    if (kind === 'other') {
+      return await openPicture(takers, file, arrival).catch((cause) => {
+        throw new TypeError('it is not a scene, a saved state or a picture', { cause });
+      });
+    }
+    if (kind === 'state') await openState(takers.editor, title, file);
+    else {
       checkFileSize(file.size);
-      editor.open(newWork(title, await readSceneFile(await readText(file), readColor)));
+      takers.editor.open(newWork(title, await readSceneFile(await readText(file), readColor)));
     }
     for (const dialog of document.querySelectorAll<HTMLDialogElement>('.modal[open]')) dialog.close();
     showHint(`Opened ${file.name}`);
@@ -131,7 +96,6 @@ export function chooseFile(accept = '', isPhoto = false): void {
   Object.assign(find<HTMLInputElement>('#file'), { accept }).click();
 }
 
-/** Takes files that are chosen, dropped or pasted. */
 export function connectFiles(takers: Takers): void {
   const take = (files: FileList | null | undefined, arrival: Arrival = {}): void => {
     if (files?.[0]) void openFile(takers, files[0], arrival);
@@ -139,9 +103,9 @@ export function connectFiles(takers: Takers): void {
   const input = find<HTMLInputElement>('#file');
   input.addEventListener('change', () => {
     take(input.files, { isPhoto: wantsPhoto });
-    input.value = '';
+    [input.value, wantsPhoto] = ['', false];
   });
-  for (const id of ['#stamp-choose', '#gauge-choose']) find(id).addEventListener('click', () => chooseFile('image/*'));
+  addEventListener('click', ({ target }) => (target as Element).closest?.('[data-choose]') && chooseFile('image/*'));
   addEventListener('paste', (event) => take(event.clipboardData?.files));
   for (const type of ['dragover', 'dragleave', 'drop'] as const) {
     addEventListener(type, (event) => {

@@ -101,15 +101,16 @@ export function overlap(first: DraftObject, second: DraftObject, aspect: number)
   return lead < 0.005;
 }
 
+/** Where a point goes that is taken so many times as far from a centre, and then moved. */
+export const placedAbout = ([x, y]: Point, [centreX, centreY]: Point, factor: number, [across, down]: Point): Point => [
+  rounded(centreX + (x - centreX) * factor + across),
+  rounded(centreY + (y - centreY) * factor + down),
+];
+
 /** The keys that grow an object about a point, and then move it. */
-export function scaled(object: DraftObject, [centreX, centreY]: Point, factor: number, [across, down]: Point): object {
+export function scaled(object: DraftObject, centre: Point, factor: number, shift: Point): object {
   const { points = [], radius = 0 } = outlineOf(object) ?? {};
-  const moved = points.map(
-    ([x, y]): Point => [
-      rounded(centreX + (x - centreX) * factor + across),
-      rounded(centreY + (y - centreY) * factor + down),
-    ],
-  );
+  const moved = points.map((point) => placedAbout(point, centre, factor, shift));
   const grown = (key: string, length: unknown): object =>
     factor === 1 || !length || object.type === 'fill'
       ? {}

@@ -2,8 +2,10 @@
 // A link that is opened afresh has no history entry, and so shows what its sender sent.
 import type { Editor } from './editor.js';
 import { readLink, writeLink } from './formats/link.js';
+import { readLinkedPhoto } from './formats/photo.js';
 import { showNotice } from './messages.js';
 import { closeDialogs, onDialogOpen } from './panels/dialogs.js';
+import { keepPhoto } from './photo-store.js';
 import { portable } from './portable.js';
 import { revived } from './recent.js';
 import { briefly, builtInWork, newWork, type Work } from './work.js';
@@ -26,7 +28,9 @@ async function addressedWork(): Promise<Work | undefined> {
   if (kept) return kept;
   try {
     const linked = await readLink(location.hash);
-    return typeof linked === 'string' ? builtInWork(linked) : linked && newWork('Shared scene', linked);
+    const work = typeof linked === 'string' ? builtInWork(linked) : linked && newWork('Shared scene', linked);
+    const { address, fit } = readLinkedPhoto(location.hash);
+    return work && { ...work, ...(address && { photo: await keepPhoto(address) }), ...(fit && { fit }) };
   } catch (error) {
     showNotice('This link could not be opened', error);
     return undefined;

@@ -4,14 +4,14 @@ import { connectChrome } from './chrome.js';
 import { type Command, connectCommands } from './commands.js';
 import { fluid, inWords } from './dom.js';
 import { Editor } from './editor.js';
-import { chooseFile, connectFiles, saveScene, saveState } from './files.js';
+import { chooseFile, connectFiles, saveScene } from './files.js';
 import { prepareRuns } from './formats/runs.js';
 import { demonstrate, offerLiquid } from './invitation.js';
 import { firstWork, keepWork } from './keeping.js';
+import { Makers } from './makers/index.js';
 import { showNotice } from './messages.js';
 import { connectDialogs, openDialog, toggleDialog } from './panels/dialogs.js';
 import { openGallery } from './panels/gallery.js';
-import { GaugeMaker } from './panels/gauge.js';
 import { connectOptions } from './panels/options.js';
 import { connectReadout, showReadout } from './panels/readout.js';
 import { connectShare, openShare } from './panels/share.js';
@@ -20,7 +20,8 @@ import { Stamp } from './panels/stamp.js';
 import { keepRecent } from './recent.js';
 import { Recording } from './recording.js';
 import { pauseWhenStalled } from './stalls.js';
-import { followCamera } from './tools/camera.js';
+import { saveState } from './states.js';
+import { followWheel } from './tools/camera.js';
 import { connectDial } from './tools/dial.js';
 import { Selection } from './tools/selection.js';
 import { Stage } from './tools/stage.js';
@@ -46,10 +47,10 @@ interface Parts {
   toolbox: Toolbox;
   selection: Selection;
   stamp: Stamp;
-  gauge: GaugeMaker;
+  makers: Makers;
 }
 
-function commandsFor({ editor, toolbox, selection, stamp, gauge }: Parts, stage: Stage): Record<string, Command> {
+function commandsFor({ editor, toolbox, selection, stamp, makers }: Parts, stage: Stage): Record<string, Command> {
   const recording = new Recording(editor);
   const scale = (factor: number) => (): void =>
     selection.object ? selection.scale(factor) : toolbox.scaleBrush(factor);
@@ -80,7 +81,7 @@ function commandsFor({ editor, toolbox, selection, stamp, gauge }: Parts, stage:
     pause: { label: 'Pause or play', keys: ['Space'], run: () => (fluid.paused ? fluid.play() : fluid.pause()) },
     step: { label: 'Single step', keys: ['.'], repeats: true, run: stepOnce },
     reset: { label: 'Reset, keeping edits', keys: ['R'], run: () => editor.restart() },
-    scenes: { label: 'Scenes', keys: ['N'], run: () => openGallery(editor, () => gauge.open()) },
+    scenes: { label: 'Scenes', keys: ['N'], run: () => openGallery(editor, (name) => makers.open(name)) },
     options: { label: 'Options', keys: ['O'], run: toggleOptions },
     full: { label: 'Full screen', keys: ['F'], run: toggleFullScreen },
     share: { label: 'Share a link', keys: ['L'], run: () => openShare(editor, 'link') },
@@ -90,7 +91,9 @@ function commandsFor({ editor, toolbox, selection, stamp, gauge }: Parts, stage:
     saveState: { label: 'Save the running state', run: () => saveState(editor) },
     savePicture: { label: 'Save a PNG', run: () => openSnapshot(editor) },
     record: { label: 'Start or stop recording', keys: ['C'], run: () => recording.toggle() },
-    gauge: { label: 'Make a gauge', run: () => gauge.open() },
+    background: { label: 'Make a background', run: () => makers.open('background') },
+    gauge: { label: 'Make a gauge', run: () => makers.open('gauge') },
+    water: { label: 'Put water on a photo', run: () => makers.open('photo') },
     photo: { label: 'Distort a photo', run: () => chooseFile('image/*', true) },
     restore: { label: 'Discard my edits', run: () => editor.open(builtInWork(editor.work.base as string)) },
     more: { label: 'Menu', run: () => toggleDialog('menu') },
@@ -105,7 +108,7 @@ async function start(): Promise<void> {
   connectChrome(editor);
   const toolbox = new Toolbox(editor);
   const selection = new Selection(editor);
-  const parts = { editor, toolbox, selection, stamp: new Stamp(editor, toolbox), gauge: new GaugeMaker() };
+  const parts = { editor, toolbox, selection, stamp: new Stamp(editor, toolbox), makers: new Makers() };
   connectCommands(commandsFor(parts, new Stage(editor, toolbox, selection)));
   connectTray(editor, toolbox, selection);
   connectDial(editor);
@@ -115,7 +118,7 @@ async function start(): Promise<void> {
   connectReadout();
   connectShare(editor);
   connectFiles(parts);
-  followCamera(editor);
+  followWheel(editor);
   keepWork(editor);
   keepRecent(editor);
   demonstrate(editor);

@@ -1,109 +1,203 @@
-// Makes the element show a scene, and keeps as much of its fluid as is true to that scene.
+// Makes the element show a scene, and takes it back to an earlier moment.
 
+import { loadSimulation } from '../core/index.js';
 import { difference, objectEdits } from './changes.js';
-import { fluid } from './dom.js';
+import { find, fluid } from './dom.js';
 import { asScene, type Draft, type DraftObject } from './formats/draft.js';
-import { isSameShape, pictureAspect } from './geometry.js';
+import { boundsOf, isSameShape } from './geometry.js';
 import { showNotice } from './messages.js';
-import { isFilling, isSame, objectsOf, objectWithId } from './work.js';
+import { engineOf, isFilling, isSame, isSized, isSolid, isWater, objectsOf, objectWithId } from './work.js';
 
-/** Each takes a few megabytes. Going back further starts the scene again, which is as true but loses hand-poured fluid. */
-const MOST_MOMENTS = 12;
+/** In simulated seconds: the most that is caught up with in water, and in ink, which soon forgets. */
+const [LONGEST_CATCH_UP, INK_MEMORY] = [120, 3];
+/** Seconds that are stepped between two pictures meanwhile. */
+const STRIDE = 0.25;
 
-/** The whole state, just before something that brings fluid was added. Nothing else can tell that fluid from the rest. */
-interface Moment {
+/** What the element runs. */
+interface Running {
   scene: Draft;
-  aspect: number;
-  save: Promise<Uint8Array | undefined>;
+  /** The ids that the simulation does not know its objects by. */
+  unknown: ReadonlySet<string | undefined>;
 }
 
-/** `draft`: a gesture is still going on. `undo`: even what a new tap has poured is to go. */
-export type Change = 'draft' | 'final' | 'undo';
+/** The whole state at one time. */
+export interface Moment {
+  state: Promise<(Running & { save: Uint8Array; aspect: number }) | undefined>;
+  /** Known once the state has come. */
+  bytes: number;
+}
 
-const isTap = ({ type }: DraftObject): boolean => type === 'source';
+const isRunningTap = ({ type, on }: DraftObject): boolean => type === 'source' && on !== false;
+
+/** Whether a wall is being put elsewhere in water that stands still. */
+function isCarried(wall: DraftObject, scene: Draft): boolean {
+  const now = objectWithId(scene, wall.id);
+  if (!(now && fluid.paused && isWater(engineOf(scene)) && isSolid(wall) && wall.shape === now.shape)) return false;
+  const [from, to] = [boundsOf(wall, 1), boundsOf(now, 1)];
+  const [across, down] = [to.left - from.left, to.top - from.top];
+  return Math.hypot(to.right - from.right - across, to.bottom - from.bottom - down) < 1e-3 && Boolean(across || down);
+}
+
+async function refitted(save: Uint8Array, width: number, height: number): Promise<Uint8Array> {
+  const copy = await loadSimulation(save);
+  try {
+    copy.resize(width, height);
+    return copy.save();
+  } finally {
+    copy.destroy();
+  }
+}
 
 export class Mirror {
-  #shown!: Draft;
-  #moments: Moment[] = [];
-  /** The ids that the running simulation does not know its objects by. */
-  #unknown = new Set<string | undefined>();
-  /** While a moment loads: what to show after it. */
-  #next: { scene: Draft; change: Change } | undefined;
+  #running!: Running;
+  /** While a state loads, whatever else is asked waits for it, in order. */
+  #queue: Promise<void> | undefined;
+  /** The time that the clock is being run on to. */
+  #goal = 0;
 
-  /** Starts a scene afresh. */
-  restart(scene: Draft): void {
-    this.adopt(scene, scene);
+  /** Starts a scene afresh. If it `catchesUp`, its taps pour again what they had poured. */
+  restart(scene: Draft, catchesUp = false): void {
+    this.#inTurn(() => {
+      const present = catchesUp && this.#present();
+      if (!present) return this.#start(scene);
+      return present.then((time) => {
+        this.#start(scene);
+        return this.#catchUp(time);
+      });
+    });
+  }
+
+  /** Goes on from a save of `scene`, in which that is `running`, whose objects may lack ids. */
+  adopt(scene: Draft, running: Draft, save: Uint8Array): void {
+    const unknown = new Set(objectsOf(scene).flatMap(({ id }) => (objectWithId(running, id) ? [] : [id])));
+    this.#inTurn(() => this.#load({ scene, unknown }, save, Number(running.width) / Number(running.height)));
+  }
+
+  capture(): Moment {
+    const moment: Moment = { bytes: 0, state: Promise.resolve(undefined) };
+    moment.state = new Promise((resolve) => {
+      this.#inTurn(() => {
+        const running = this.#running;
+        const keep = ([save, { width, height }]: [Uint8Array, { width: number; height: number }]): void => {
+          moment.bytes = save.length;
+          resolve({ ...running, save, aspect: width / height });
+        };
+        Promise.all([fluid.save(), fluid.stats()]).then(keep, () => resolve(undefined));
+      });
+    });
+    return moment;
+  }
+
+  /** Goes back to a moment, and edits its scene into this one. */
+  rewind(moment: Moment, scene: Draft, catchesUp: boolean): void {
+    this.#inTurn(async () => {
+      // This also waits for any moment that is still being taken.
+      const [state, present] = await Promise.all([moment.state, this.#present()]);
+      if (!state) throw new Error('the earlier state was not kept');
+      await this.#load(state, state.save, state.aspect);
+      this.#send(scene);
+      if (catchesUp) await this.#catchUp(present);
+    }, scene);
+  }
+
+  /** Throws what the core refuses, and then shows what it did before. A `draft` is of a gesture that is still going on. */
+  show(scene: Draft, isDraft = false): void {
+    this.#inTurn(() => {
+      const { scene: shown, unknown } = this.#running;
+      if (scene === shown) return;
+      const altered = objectsOf(shown).filter((object) => !isSame(object, objectWithId(scene, object.id)));
+      const isUnknown = altered.some(({ id }) => unknown.has(id));
+      // A pool pours at each edit. While paused, a wall goes in one move, in which it can take its water along.
+      const waits = isUnknown || altered.some((object) => isFilling(object) || isCarried(object, scene));
+      if (waits && isDraft) return;
+      if (isUnknown) this.#start(scene);
+      else this.#send(scene);
+    }, scene);
+  }
+
+  /** `fallback` is what to start if a task that had to wait fails. */
+  #inTurn(task: () => Promise<void> | void, fallback?: Draft): void {
+    const pending = this.#queue ? this.#queue.then(task) : task();
+    if (!pending) return;
+    const queue = pending.catch((error: unknown) => {
+      showNotice('The fluid could not be put back, so the scene has started again', error);
+      this.#start(fallback ?? this.#running.scene);
+    });
+    this.#queue = queue;
+    find('#stage').ariaBusy = 'true';
+    void queue.then(() => {
+      if (this.#queue !== queue) return;
+      this.#queue = undefined;
+      find('#stage').ariaBusy = null;
+    });
+  }
+
+  /** Of the clock, or of where that is being run on to. */
+  async #present(): Promise<number> {
+    const goal = this.#goal;
+    return Math.max(goal, (await fluid.stats().catch(() => undefined))?.time ?? 0);
+  }
+
+  async #load({ scene, unknown }: Running, save: Uint8Array, aspect: number): Promise<void> {
+    const [last, { engine }, isFixed] = [this.#running.scene, scene, isSized(scene)];
+    // The element lets a save take its shape only if that follows a scene of its engine which did.
+    if (isSized(last) !== isFixed || (!isFixed && last.engine !== engine)) {
+      this.#start({ engine, ...(isFixed && { width: 16, height: 16 }) });
+    }
+    [this.#running, this.#goal] = [{ scene, unknown }, 0];
+    if (isFixed) return fluid.load(save);
+    // Asking for a picture makes the element take up its box.
+    const { width, height } = await fluid.toBlob('image/jpeg', 0).then(() => fluid.stats());
+    await fluid.load(isSameShape(aspect, width / height) ? save : await refitted(save, width, height));
+  }
+
+  #start(scene: Draft): void {
+    [this.#running, this.#goal] = [{ scene, unknown: new Set() }, 0];
     fluid.scene = asScene(scene);
     fluid.reset();
   }
 
-  /** Notes that the element runs `scene` already, as `running`, whose objects may lack ids. */
-  adopt(scene: Draft, running: Draft): void {
-    [this.#shown, this.#moments, this.#next] = [scene, [], undefined];
-    this.#unknown = new Set(objectsOf(scene).flatMap(({ id }) => (objectWithId(running, id) ? [] : [id])));
-  }
-
-  /** Throws what the core refuses, and then shows what it did before. */
-  show(scene: Draft, change: Change): void {
-    if (this.#next) {
-      Object.assign(this.#next, { scene, change });
-      return;
-    }
-    if (scene === this.#shown) return;
-    const now = new Map(objectsOf(scene).map((object) => [object.id, object]));
-    const altered = objectsOf(this.#shown).filter((object) => !isSame(object, now.get(object.id)));
-    const isBound = altered.some((object) => isFilling(object) || this.#unknown.has(object.id));
-    if (isBound && change === 'draft') return;
-    const spent = altered.filter(
-      (object) => isFilling(object) || (change === 'undo' && isTap(object) && !now.has(object.id)),
-    );
-    const index = this.#moments.findLastIndex((moment) => !spent.some(({ id }) => objectWithId(moment.scene, id)));
-    const moment = spent.length ? this.#moments[index] : undefined;
-    if (moment && isSameShape(moment.aspect, pictureAspect())) {
-      this.#moments.length = index;
-      void this.#rewind(moment, { scene, change });
-    } else if (isBound) this.restart(scene);
-    else this.#send(scene);
-  }
-
-  async #rewind(moment: Moment, next: { scene: Draft; change: Change }): Promise<void> {
-    this.#next = next;
-    try {
-      const save = await moment.save;
-      if (this.#next !== next) return;
-      if (!save) return this.restart(next.scene);
-      await fluid.load(save);
-      if (this.#next !== next) return;
-      [this.#shown, this.#next] = [moment.scene, undefined];
-      this.show(next.scene, next.change);
-    } catch (error) {
-      showNotice('The fluid could not be put back, so the scene has started again', error);
-      this.restart(next.scene);
-    }
+  /** Only a tap brings fluid as time goes by. The visitor watches it hurry, and may go on working meanwhile. */
+  async #catchUp(present: number): Promise<void> {
+    const { scene } = this.#running;
+    if (engineOf(scene).surface || !objectsOf(scene).some(isRunningTap)) return;
+    let { time } = await fluid.stats();
+    const goal = Math.min(present, time + (engineOf(scene).dye ? INK_MEMORY : LONGEST_CATCH_UP));
+    const speed = scene.options?.speed ?? 1;
+    this.#goal = goal;
+    const hurry = async (): Promise<void> => {
+      while (this.#goal === goal && goal - time > 1e-3 && speed > 0) {
+        fluid.step(Math.min(STRIDE, goal - time) / Math.max(speed, STRIDE / 10));
+        const before = time;
+        ({ time } = await fluid.stats());
+        if (time <= before) break;
+        await new Promise(requestAnimationFrame);
+      }
+      if (this.#goal === goal) this.#goal = 0;
+    };
+    hurry().catch(() => {});
   }
 
   #send(scene: Draft): void {
-    const shown = this.#shown;
-    const edits = objectEdits(shown, scene);
-    const brings = (object: DraftObject | undefined): boolean =>
-      Boolean(object && (isFilling(object) || isTap(object)));
-    if (edits.some(([id]) => !objectWithId(shown, id) && brings(objectWithId(scene, id)))) {
-      const moment = { scene: shown, aspect: pictureAspect(), save: fluid.save().catch(() => undefined) };
-      this.#moments = [...this.#moments, moment].slice(-MOST_MOMENTS);
-    }
+    const shown = this.#running.scene;
     const options = difference(shown.options ?? {}, scene.options ?? {});
-    let sent = 0;
+    const sent: string[] = [];
     try {
-      for (const [id, patch] of edits) {
-        fluid.edit(id, patch);
-        sent++;
+      for (const [id, patch] of objectEdits(shown, scene)) {
+        const wall = objectWithId(shown, id);
+        const carries = patch && wall && engineOf(scene).materials && !wall.carries && isCarried(wall, scene);
+        fluid.edit(id, carries ? { ...patch, carries } : patch);
+        if (carries) fluid.edit(id, { carries: null });
+        sent.push(id);
       }
       if (Object.keys(options).length) fluid.configure(options);
     } catch (error) {
       // Half an edit is a scene that nobody asked for.
-      if (sent) this.restart(shown);
+      const isSent = ({ id }: { id?: string }): boolean => sent.includes(`${id}`);
+      const objects = [...objectsOf(shown).filter((each) => !isSent(each)), ...objectsOf(scene).filter(isSent)];
+      for (const [id, patch] of objectEdits({ ...shown, objects }, shown)) fluid.edit(id, patch);
       throw error;
     }
-    this.#shown = scene;
+    this.#running = { ...this.#running, scene };
   }
 }

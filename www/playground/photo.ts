@@ -1,32 +1,36 @@
 // The photo behind the fluid: the visitor's own, or a sample in a scene that would be empty without one.
 import { find, fluid, siteText } from './dom.js';
+import { isForPhoto, type PhotoFit } from './formats/photo.js';
 import { showNotice } from './messages.js';
+import { readPhoto } from './photo-store.js';
 import { engineOf, type Work } from './work.js';
 
-const SAMPLE = 'www/examples/photo.jpg';
 const image = find<HTMLImageElement>('#photo');
 
-/** A gradient is dragged as a photo is, but needs none. Nor do ripples that have a floor or a view of their own. */
-export function isForPhoto(scene: Work['scene']): boolean {
-  const { gradient, distortion, reveal, colors, view } = scene.options ?? {};
-  return engineOf(scene).surface ? !colors && view !== 'height' : Boolean(!gradient && (distortion || reveal));
+export const hasPhoto = ({ scene, photo }: Work): boolean => (photo ? engineOf(scene).backdrop : isForPhoto(scene));
+export const fitOf = ({ fit }: Work): PhotoFit => fit ?? 'cover';
+
+/** As a data address, since a page that was opened from disk may show a file but not read its pixels. */
+export const samplePhoto = (): Promise<string> => siteText('plashPhoto', 'photo.js');
+
+/** The data address of the photo that a work shows, if it shows one. */
+export async function photoOf(work: Work): Promise<string | undefined> {
+  if (!hasPhoto(work)) return undefined;
+  const own = work.photo && (await readPhoto(work.photo));
+  if (work.photo && !own) showNotice('Your photo is no longer on this device, so a sample is shown. Drop it in again');
+  return own || samplePhoto();
 }
 
-export function photoOf({ scene, photo }: Work): string | undefined {
-  return photo ?? (isForPhoto(scene) ? SAMPLE : undefined);
-}
-
-let wanted: string | undefined;
+let wanted = 'false';
 
 export async function showPhoto(work: Work): Promise<void> {
-  const address = photoOf(work);
-  if (address === wanted) return;
-  wanted = address;
+  image.style.objectFit = fitOf(work);
+  const choice = `${hasPhoto(work) && work.photo}`;
+  if (choice === wanted) return;
+  wanted = choice;
   try {
-    // A page that was opened from disk may show a file, but not read its pixels.
-    const isBarred = address === SAMPLE && location.protocol === 'file:';
-    const source = isBarred ? await siteText('plashPhoto', 'photo.js') : address;
-    if (address !== wanted) return;
+    const source = await photoOf(work);
+    if (choice !== wanted) return;
     if (source) image.src = source;
     fluid.backdrop = source ? '#photo' : null;
   } catch (error) {
@@ -34,11 +38,18 @@ export async function showPhoto(work: Work): Promise<void> {
   }
 }
 
-/** Draws the photo so that it covers a canvas, as it does on screen. */
-export function drawPhoto(context: CanvasRenderingContext2D): void {
+/** The pixels that the photo has within a picture of some shape. */
+export function photoPixels(aspect: number): number {
+  const height = Math.min(image.naturalHeight, image.naturalWidth / aspect);
+  return height * height * aspect;
+}
+
+/** Draws the photo on a canvas as it lies on screen. */
+export function drawPhoto(context: CanvasRenderingContext2D, fit: PhotoFit): void {
   const { width, height } = context.canvas;
-  const scale = Math.max(width / image.naturalWidth, height / image.naturalHeight);
-  const [across, down] = [image.naturalWidth * scale, image.naturalHeight * scale];
+  const scales = [width / image.naturalWidth, height / image.naturalHeight];
+  const scale = (fit === 'cover' ? Math.max : Math.min)(...scales);
+  const [across, down] = fit === 'fill' ? [width, height] : [image.naturalWidth * scale, image.naturalHeight * scale];
   context.imageSmoothingQuality = 'high';
   context.drawImage(image, (width - across) / 2, (height - down) / 2, across, down);
 }

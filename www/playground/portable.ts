@@ -24,7 +24,7 @@ export async function steadySize(scene: Draft, aspect?: number): Promise<Size> {
 export const atSize = ({ engine, ...rest }: Draft, size: Size | undefined): Draft => ({ engine, ...size, ...rest });
 
 /** The size that keeps a drawing's proportions, if it needs one. */
-export async function drawnSize({ scene, aspect }: Work): Promise<Size | undefined> {
+async function drawnSize({ scene, aspect }: Work): Promise<Size | undefined> {
   return aspect && !isSized(scene) ? steadySize(scene, aspect) : undefined;
 }
 

@@ -18,6 +18,8 @@ export class Recording {
     this.#editor = editor;
     // Another scene has another size, which a clip cannot change to.
     editor.on('open', () => this.#recorder?.stop());
+    // The clip is only in memory until it is stopped.
+    addEventListener('beforeunload', (event) => this.#recorder && event.preventDefault());
   }
 
   toggle(): void {

@@ -4,6 +4,7 @@ import { describeOptions, type Engine, type Options, scenes } from '../core/inde
 import { type Capabilities, engines } from '../generated/engines.js';
 import { inWords } from './dom.js';
 import type { Draft, DraftObject } from './formats/draft.js';
+import type { PhotoFit } from './formats/photo.js';
 
 export interface Work {
   title: string;
@@ -12,14 +13,22 @@ export interface Work {
   /** Works with the same `run` are edits of one another, and the fluid lives on between them. */
   run: number;
   scene: Draft;
-  /** The shape of the picture when its objects were last edited, if they ever were. */
+  /** The shape of the picture when its objects were first edited, which it then keeps. */
   aspect?: number;
-  /** The address of the visitor's own photo, which lasts as long as the page. */
+  /** The key of the visitor's own photo, in the store of them. */
   photo?: string;
+  fit?: PhotoFit;
 }
 
 /** The page's own colour. Over an opaque background, ink's glow adds light. */
 const BACKGROUND = '#07080d';
+/** A watercolour needs paper, on which alone it is clear. */
+const PAPER = '#fbf9f4';
+/** In heights. A sensor that is this small is a probe, which shows the pressure. */
+export const PROBE_RADIUS = 0.012;
+/** The options that change how the fluid looks, and nothing that it does. */
+const LOOK =
+  /^(view|arrows|yaw|pitch|zoom|brush|background|colors|\w+Color|shading|bloom|refraction|caustics|opacity|paper)/;
 const EMPTY_WATER_PIXELS = 640 * 360;
 
 export const engineOf = (scene: Draft): Capabilities => engines[scene.engine];
@@ -45,6 +54,24 @@ export const isSolid = ({ type, erase }: DraftObject): boolean => type === 'wall
 export const isCut = ({ type, erase }: DraftObject): boolean => type === 'wall' && Boolean(erase);
 /** Whether it puts its fluid in all at once, and again whenever it is edited. */
 export const isFilling = ({ type }: DraftObject): boolean => ['pool', 'fill', 'picture'].includes(type);
+
+export const isProbe = ({ type, radius }: DraftObject): boolean => type === 'sensor' && radius === PROBE_RADIUS;
+
+/** What the page calls an object. */
+export function nameOf(object: DraftObject, scene: Draft): string {
+  if (isNamed(object)) return `${object.id}`;
+  if (object.type === 'joint') return inWords((object.kind ?? 'hinge').replace('hinge', 'pin'));
+  return isProbe(object)
+    ? 'Probe'
+    : object.type === 'source' && !engineOf(scene).surface
+      ? 'Tap'
+      : inWords(object.type);
+}
+
+export function differsOnlyInLook(first: Draft, second: Draft): boolean {
+  const rest = ({ options = {} }: Draft): unknown => Object.entries(options).filter(([name]) => !LOOK.test(name));
+  return first.objects === second.objects && isSame(rest(first), rest(second));
+}
 
 export async function paletteOf({ engine, options }: Draft): Promise<readonly string[]> {
   return options?.colors ?? ((await describeOptions(engine)).colors?.default as string[]);
@@ -72,7 +99,7 @@ export const withPatch = (scene: Draft, target: DraftObject, patch: object): Dra
   objects: objectsOf(scene).map((object) => (object.id === target.id ? { ...object, ...patch } : object)),
 });
 
-/** The scene without these objects, and without the other objects' links to them. */
+/** The scene without these objects, their joints, and the other objects' links to them. */
 export function without(scene: Draft, gone: readonly DraftObject[]): Draft {
   const ids = new Set<unknown>(gone.map((object) => object.id));
   const unlinked = (object: DraftObject): DraftObject => {
@@ -82,7 +109,7 @@ export function without(scene: Draft, gone: readonly DraftObject[]): Draft {
   return {
     ...scene,
     objects: objectsOf(scene)
-      .filter((object) => !ids.has(object.id))
+      .filter(({ type, id, body, to }) => !(type === 'joint' ? [id, body, to] : [id]).some((each) => ids.has(each)))
       .map(unlinked),
   };
 }
@@ -111,7 +138,8 @@ export const newWork = (title: string, scene: Draft): Work => ({ title, run: Mat
 
 export function builtInWork(name: string): Work {
   const scene = scenes[name] as Draft;
-  return { ...newWork(inWords(name), { ...scene, options: { background: BACKGROUND, ...scene.options } }), base: name };
+  const background = scene.options?.paper ? PAPER : BACKGROUND;
+  return { ...newWork(inWords(name), { ...scene, options: { background, ...scene.options } }), base: name };
 }
 
 /** Width and height for about that many pixels. */
@@ -122,7 +150,13 @@ export const sizeFor = (aspect: number, pixels: number): { width: number; height
 
 export function emptyWork(engine: Engine, aspect: number): Work {
   const size = isPixelWater(engines[engine]) ? sizeFor(aspect, EMPTY_WATER_PIXELS) : {};
-  return newWork(`Empty ${engine}`, { engine, ...size, options: { background: BACKGROUND } });
+  // Water from above shows only by its floor.
+  const floor = engines[engine].surface && { colors: ['#17a5cf'], tiles: 0.1, caustics: 1 };
+  return newWork(`Empty ${engine.replace('3d', ' in 3D')}`, {
+    engine,
+    ...size,
+    options: { background: BACKGROUND, ...floor },
+  });
 }
 
 /** The scene that a work began as, if that is a built-in one. */

@@ -122,3 +122,27 @@ fn a_new_wall_displaces_the_liquid_and_what_is_crushed_is_counted() {
     assert_near(figure(&simulation, "volume"), 0.08, 0.006);
     assert_eq!(figure(&simulation, "particles") + figure(&simulation, "lost"), particles);
 }
+
+#[test]
+fn a_vessel_that_carries_takes_its_liquid_along_and_may_change_its_shape() {
+    let sides = |left: f32| json!({ "left": left, "right": left + 0.2 });
+    let mut simulation = crate::support::start(json!({
+        "engine": "liquid", "width": 200, "height": 200, "options": { "resolution": 50 },
+        "objects": [
+            { "type": "wall", "id": "cup", "shape": "vessel", "left": 0.1, "right": 0.3, "top": 0.4, "bottom": 0.7, "carries": true },
+            { "type": "pool", "shape": "rectangle", "left": 0.1, "right": 0.3, "top": 0.5, "bottom": 0.7 },
+        ],
+    }));
+    for left in [0.2, 0.7] {
+        simulation.edit("cup", &sides(left).into()).unwrap();
+        for frames in [0, 20] {
+            crate::support::run(&mut simulation, frames);
+            let density = |x: f32, y: f32| simulation.sample(left + x, y).unwrap().density.round();
+            assert_eq!([density(0.02, 0.55), density(0.18, 0.55), density(0.1, 0.45)], [1.0, 1.0, 0.0]);
+        }
+    }
+    let disc =
+        json!({ "shape": "circle", "x": 0.2, "y": 0.2, "left": null, "right": null, "top": null, "bottom": null });
+    simulation.edit("cup", &disc.into()).unwrap();
+    assert!(simulation.edit("cup", &json!({ "left": null }).into()).is_err());
+}

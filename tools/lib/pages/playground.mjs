@@ -33,11 +33,14 @@ export function writeTextOf(script) {
 
 export async function buildPlayground() {
   const licence = readFileSync(join(root, 'node_modules/jsonc-parser/LICENSE.md'), 'utf8');
-  const footer = { js: `/*! Includes jsonc-parser.\n${licence.trim()}\n*/` };
+  const footer = {
+    js: `/*! Includes idb-keyval, by Jake Archibald under the Apache License 2.0, and jsonc-parser.\n${licence.trim()}\n*/`,
+  };
   const common = { ...SHARED, outdir: site, footer };
   const pages = { playground: 'www/playground/main.ts', embed: 'www/playground/embed.ts' };
   await Promise.all([
     build({ ...common, entryPoints: pages, format: 'iife', plugins: [globalPackage] }),
+    build({ ...SHARED, outdir: site, entryPoints: ['www/site/theme.ts'], format: 'iife' }),
     build({ ...common, entryPoints: { playground: 'www/playground/styles/index.css' }, target: 'safari16.4' }),
     build({
       ...common,
@@ -46,7 +49,6 @@ export async function buildPlayground() {
       plugins: [builtCore],
     }),
   ]);
-  writeTextOf('plash.js');
   const photo = readFileSync(join(root, 'www/examples/photo.jpg'), 'base64');
   writeFileSync(join(site, 'photo.js'), `globalThis.plashPhoto = 'data:image/jpeg;base64,${photo}';\n`);
 }

@@ -3,8 +3,9 @@ import type { Node } from 'jsonc-parser';
 import type { Refusal } from '../../core/index.js';
 import { ownEngines } from '../../core/internals.js';
 import { sceneSchema } from '../../generated/schema.js';
-import { asScene, type Draft } from './draft.js';
+import { asScene, type Draft, type DraftObject } from './draft.js';
 import { parseJson, placeOf } from './json.js';
+import { MATERIALS } from './materials.js';
 import type { Rule } from './rule.js';
 
 const MAX_FILE_BYTES = 32 * 2 ** 20;
@@ -79,15 +80,37 @@ class Tidier {
   }
 }
 
+/** A material's name in another letter case is that material, unless the scene has both spellings. */
+function withMaterialsRespelled(scene: Draft): Draft {
+  const isMap = (value: unknown): value is object =>
+    Boolean(value) && typeof value === 'object' && !Array.isArray(value);
+  const stated = isMap(scene.materials) ? Object.entries(scene.materials) : [];
+  const rows = stated.map(([name, row]) => {
+    const usual = respelled(name, Object.keys(MATERIALS));
+    return [stated.filter(([other]) => respelled(other, [usual]) === usual).length > 1 ? name : usual, row] as const;
+  });
+  const names = [...Object.keys(MATERIALS), ...rows.map(([name]) => name)];
+  const named = (object: DraftObject): DraftObject =>
+    typeof object?.material === 'string' && !names.includes(object.material)
+      ? { ...object, material: respelled(object.material, names) }
+      : object;
+  return {
+    ...scene,
+    ...(rows.length && { materials: Object.fromEntries(rows) }),
+    ...(Array.isArray(scene.objects) && { objects: scene.objects.map(named) }),
+  };
+}
+
 /** Reads a scene without starting it. `check` then has the core judge it. */
 export async function parseScene(
   text: string,
   readColor?: ColorReader,
+  respell = (scene: Draft): Draft => scene,
 ): Promise<{ scene: Draft; check(): Promise<void> }> {
   const tree = parseJson(text);
   if (tree.type !== 'object') throw new TypeError('a scene is a JSON object, such as { "engine": "ink" }');
   const tidier = new Tidier(text, readColor);
-  const scene = tidier.value(tree, sceneSchema) as Draft;
+  const scene = respell(tidier.value(tree, sceneSchema) as Draft);
   const check = async (): Promise<void> => {
     try {
       await ownEngines.check(asScene(scene));
@@ -113,7 +136,7 @@ export async function readSceneFile(content: string, readColor?: ColorReader): P
   checkFileSize(content.length);
   // A scene that was copied from a chat or a README brings its code fence along. The lines keep their numbers.
   const text = content.replace(/^\ufeff+/, '').replace(/^```\w*$/gm, '');
-  const { scene, check } = await parseScene(text, readColor);
+  const { scene, check } = await parseScene(text, readColor, withMaterialsRespelled);
   await check();
   return scene;
 }

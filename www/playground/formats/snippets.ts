@@ -1,7 +1,8 @@
 // HTML that puts a scene on another page. A scene's text is data in every one of them.
-import { type Options, scenes } from '../../core/index.js';
-import type { Figure } from './contours.js';
+import { type Engine, type Options, scenes } from '../../core/index.js';
 import type { Draft } from './draft.js';
+import { type Markup, quoted, spelled } from './markup.js';
+import type { PhotoFit } from './photo.js';
 import { writeScene } from './scene-file.js';
 
 export interface Embedding {
@@ -13,69 +14,45 @@ export interface Embedding {
   size: [width: number, height: number];
   pointer: string;
   controls: boolean;
+  photo?: { address: string; fit: PhotoFit };
 }
 
-const quoted = (value: string): string => `"${value.replace(/[&"<>]/g, (sign) => `&#${sign.charCodeAt(0)};`)}"`;
-/** JSON that can end neither a script nor an attribute in single quotes. These signs occur only inside its strings. */
+/** JSON that cannot end a script. These signs occur only inside its strings. */
 const inert = (json: string): string => json.replace(/[<>&']/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
 const shape = ([width, height]: Embedding['size']): string => `aspect-ratio: ${width} / ${height}`;
 
-function element({ scene, options = {}, size, pointer, controls }: Embedding): string {
-  const attributes = [
-    typeof scene === 'string' && `scene=${quoted(scene)}`,
+/** The smallest that runs an engine. */
+export const scriptFor = (engine: Engine): string => `plash-${engine}.js`;
+
+export const photoMarkup = ({ address, fit }: NonNullable<Embedding['photo']>): Markup => [
+  'img',
+  { alt: '', style: `width: 100%; height: 100%; object-fit: ${fit}`, src: address },
+];
+
+export function elementSnippet({ scene, options = {}, size, pointer, controls, photo }: Embedding): string {
+  const attributes = {
+    scene: typeof scene === 'string' && scene,
     // By its name alone, a gauge would have no value.
-    scene === 'gauge' && options.level === undefined && `level="${scenes.gauge.options?.level}"`,
-    Object.keys(options).length > 0 && `options='${inert(JSON.stringify(options))}'`,
-    pointer !== 'drag' && `pointer=${quoted(pointer)}`,
-    controls && 'controls',
-    `style="${shape(size)}"`,
-  ];
-  const child =
+    level: scene === 'gauge' && options.level === undefined && `${scenes.gauge.options?.level}`,
+    options: Object.keys(options).length > 0 && JSON.stringify(options),
+    backdrop: photo && 'img',
+    pointer: pointer !== 'drag' && pointer,
+    controls,
+    style: shape(size),
+  };
+  const json =
     typeof scene === 'string' ? '' : `\n<script type="application/json">\n${inert(writeScene(scene))}</script>\n`;
-  return `<plash-fluid ${attributes.filter(Boolean).join(' ')}>${child}</plash-fluid>`;
+  const children = `${json}${photo ? spelled(photoMarkup(photo)) : ''}`;
+  return spelled(['plash-fluid', attributes]).replace(/(?=<\/plash-fluid>$)/, () => children);
 }
 
-export const tagSnippet = (embedding: Embedding): string => `<script src="plash.js"></script>\n${element(embedding)}\n`;
+/** For a page that has the script beside it. */
+export const withScript = (html: string, engine: Engine): string =>
+  `<script src="${scriptFor(engine)}"></script>\n${html}\n`;
 
 /** `library` is the text of a one-file script. */
 export const withLibrary = (html: string, library: string): string =>
   `${html}\n<script>${library.trim().replace(/<(?=\/?script|!--)/gi, '\\x3c')}</script>\n`;
-
-export const blockSnippet = (embedding: Embedding, library: string): string => withLibrary(element(embedding), library);
-
-export interface Gauge extends Figure {
-  /** The shape's, which no other element of the page may have. */
-  id: string;
-  /** In hundredths. */
-  level: number;
-  liquid: string;
-  glass: string;
-  /** Whether scrolling the page shakes it. */
-  sways: boolean;
-}
-
-export type Markup = [tag: string, attributes: Record<string, string>, ...children: Markup[]];
-
-/** In CSS pixels. */
-const GAUGE_SIDE = 240;
-
-export function gaugeTree({ id, path, width, height, level, liquid, glass, sways }: Gauge): Markup {
-  const shown = Math.max(Math.round((GAUGE_SIDE * width) / Math.max(width, height)), 1);
-  const attributes = { scene: 'gauge', container: `#${id}`, level: `${level}%`, colors: liquid, alt: 'Level' };
-  return [
-    'plash-fluid',
-    { ...attributes, ...(sways && { motion: 'scroll' }), style: `width: ${shown}px; ${shape([width, height])}` },
-    ['svg', { id, viewBox: `0 0 ${width} ${height}` }, ['path', { fill: glass, d: path }]],
-  ];
-}
-
-function spelled([tag, attributes, ...children]: Markup): string {
-  const pairs = Object.entries(attributes).map(([name, value]) => ` ${name}=${quoted(value)}`);
-  const inner = children.map(spelled).join('');
-  return `<${tag}${pairs.join('')}>${tag === 'plash-fluid' ? `\n  ${inner}\n` : inner}</${tag}>`;
-}
-
-export const gaugeSnippet = (gauge: Gauge): string => spelled(gaugeTree(gauge));
 
 /** `address` is the embed page with a link's fragment. */
 export function iframeSnippet({ size, pointer, controls }: Embedding, address: string): string {

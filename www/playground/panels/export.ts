@@ -2,12 +2,10 @@
 import { download, siteText } from '../dom.js';
 import { showNotice } from '../messages.js';
 
-type Script = 'plash.js' | 'plash-liquid.js';
-
 /** The text of a one-file script. */
-export const library = (script: Script): Promise<string> => siteText(script, `text-of-${script}`);
+export const library = (script: string): Promise<string> => siteText(script, `text-of-${script}`);
 
-export const downloadLibrary = (script: Script): Promise<void> =>
+export const downloadLibrary = (script: string): Promise<void> =>
   library(script).then(
     (text) => download(script, text, 'text/javascript'),
     (error) => showNotice('The download failed', error),

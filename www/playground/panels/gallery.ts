@@ -1,30 +1,25 @@
-// Every built-in scene, by what one can do in it, with the visitor's recent work and a few ways to start afresh.
+// Every built-in scene, by what one may want it for, with the visitor's recent work and a few ways to start afresh.
 
 import { type Engine, scenes } from '../../core/index.js';
 import { engines } from '../../generated/engines.js';
 import { button, find, inWords, make } from '../dom.js';
 import type { Editor } from '../editor.js';
-import type { Draft } from '../formats/draft.js';
-import { isForPhoto } from '../photo.js';
+import type { MakerName } from '../makers/index.js';
 import { type Recent, recentWorks } from '../recent.js';
-import { builtInWork, emptyWork, engineOf, isPixelWater, objectsOf, type Work } from '../work.js';
+import { builtInWork, emptyWork, type Work } from '../work.js';
 import { closeDialog, openDialog } from './dialogs.js';
 
-const FIRST = ['ink', 'liquid', 'tank-3d', 'harbour', 'fire'];
-
-const has = (scene: Draft, test: (object: Record<string, unknown>) => unknown): boolean => objectsOf(scene).some(test);
-
-/** A scene goes on the first shelf that suits it, and the last takes whatever is left. */
-const SHELVES: [title: string, suits: (scene: Draft, name: string) => unknown][] = [
-  ['Start here', (_, name) => FIRST.includes(name)],
-  ['Mix oil, honey, wax and sand', (scene) => has(scene, ({ material }) => material)],
-  ['Splash, float and fill', (scene) => engineOf(scene).materials],
-  ['Make ripples', (scene) => engineOf(scene).surface],
-  ['Play with a photo', isForPhoto],
-  ['Paint with ink and smoke', (scene) => engineOf(scene).dye && !has(scene, ({ type, vx }) => type === 'edge' && vx)],
-  ['Open gates and build with pixel water', (scene) => isPixelWater(engineOf(scene))],
-  ['Turn it round in 3D', (scene) => engineOf(scene).camera],
-  ['Study the flow', () => true],
+/** Each with its best scenes first, and the maker that leads it. The last also takes any scene that none names. */
+const SHELVES: [title: string, names: string, maker?: [MakerName, string]][] = [
+  ['Start here', 'ink tank-3d liquid rain'],
+  ['Backgrounds', 'gradient wash ambient pool fire smoke trail', ['background', 'Make a background']],
+  ['Gauges and drinks', 'beer soda wine gauge bottle lava-lamp honey', ['gauge', 'Make a gauge']],
+  ['Photos', 'ripples distort reveal', ['photo', 'Put water on a photo']],
+  [
+    'Play',
+    'harbour waterwheel fountain-3d dam-break-3d tipping-bucket beach oil ice buoy water cascade fountain hourglass bubbles drops cascade-3d cuboids',
+  ],
+  ['Physics', 'wind-tunnel double-slit siphon'],
 ];
 
 /** The shape of the room that the bar and the dock leave. */
@@ -48,7 +43,7 @@ const shelf = (title: string, cards: HTMLElement[]): HTMLElement[] =>
       ]
     : [];
 
-export async function openGallery(editor: Editor, makeGauge: () => void): Promise<void> {
+export async function openGallery(editor: Editor, openMaker: (name: MakerName) => void): Promise<void> {
   const card = (image: HTMLElement, title: (string | Node)[], work: () => Work, isCurrent = false): HTMLElement => {
     const choose = (): void => {
       closeDialog('gallery');
@@ -64,19 +59,23 @@ export async function openGallery(editor: Editor, makeGauge: () => void): Promis
     return card(image, [`Your ${work.title}`, make('small', {}, when)], () => work);
   };
 
-  const names = [...new Set([...FIRST, ...Object.keys(scenes)])];
-  const homeOf = (name: string): number => SHELVES.findIndex(([, suits]) => suits(scenes[name] as Draft, name));
-  const [first = [], ...rest] = SHELVES.map(([title], index) =>
-    shelf(title, names.filter((name) => homeOf(name) === index).map(builtIn)),
-  );
+  const named = SHELVES.flatMap(([, names]) => names.split(' '));
+  const others = Object.keys(scenes).filter((name) => !named.includes(name));
+  const [first = [], ...rest] = SHELVES.map(([title, names, maker], index) => {
+    const own = [...names.split(' '), ...(index === SHELVES.length - 1 ? others : [])].map(builtIn);
+    return shelf(
+      title,
+      maker ? [button({ class: 'card maker' }, () => openMaker(maker[0]), sign('</>'), maker[1]), ...own] : own,
+    );
+  });
   const blank = (Object.keys(engines) as Engine[])
-    .filter((engine) => engines[engine].walls)
-    .map((engine) => card(sign('+'), [`Empty ${engine}`], () => emptyWork(engine, freeAspect())));
+    .filter((engine) => engines[engine].walls || engines[engine].inertia)
+    .map((engine) => card(sign('+'), [emptyWork(engine, 1).title], () => emptyWork(engine, freeAspect())));
   find('#gallery-list').replaceChildren(
     ...first,
     ...shelf('Your recent work', (await recentWorks()).map(recent)),
     ...rest.flat(),
-    ...shelf('Make your own', [button({ class: 'card' }, makeGauge, sign('%'), 'A gauge for your page'), ...blank]),
+    ...shelf('Start from nothing', blank),
   );
   openDialog('gallery');
   find('#gallery').scrollTop = 0;

@@ -4,8 +4,18 @@ import { difference } from '../changes.js';
 import { field, find, make } from '../dom.js';
 import type { Editor } from '../editor.js';
 import { writeLink } from '../formats/link.js';
-import { blockSnippet, type Embedding, iframeSnippet, isLocal, tagSnippet } from '../formats/snippets.js';
-import { photoOf } from '../photo.js';
+import { writePhoto } from '../formats/photo.js';
+import {
+  type Embedding,
+  elementSnippet,
+  iframeSnippet,
+  isLocal,
+  scriptFor,
+  withLibrary,
+  withScript,
+} from '../formats/snippets.js';
+import { fitOf, hasPhoto, photoOf } from '../photo.js';
+import { LINKED_PHOTO_SIDE, shrunkPhoto } from '../pictures.js';
 import { atSize, steadySize } from '../portable.js';
 import { isLoose } from '../tools/gestures.js';
 import { briefly, isSame, isSized, objectsOf, originalOf, type Work } from '../work.js';
@@ -16,7 +26,7 @@ type Kind = 'link' | 'tag' | 'iframe' | 'block';
 
 const ABOUT: Record<Kind, string> = {
   link: 'The link holds the scene as you built it, and starts it from the beginning. Nothing is uploaded.',
-  tag: 'Put plash.js beside your page, and paste this where the fluid should be.',
+  tag: 'Download the script and put it beside your page. Then paste this where the fluid should be.',
   iframe: 'Paste this into any page. It loads the scene from this site.',
   block: 'Everything in one piece, Plash included, for sites that take HTML but no uploads.',
 };
@@ -29,19 +39,19 @@ const form = find<HTMLFormElement>('#share-form');
 const output = find<HTMLTextAreaElement>('#share-text');
 const copyButton = find<HTMLButtonElement>('#share-copy');
 
-/** What is on screen, and will not be there for whoever opens it. */
+/** What is on screen and will not be there for whoever opens it, and what will be there that may be private. */
 function omissions(kind: Kind, { work, isPoured }: Editor): string[] {
   const loose = kind === 'link' ? undefined : objectsOf(work.scene).find(isLoose);
-  const photo = kind === 'link' ? work.photo : photoOf(work);
   return [
     isPoured && 'Any fluid that you poured by hand is left out. Save the running state to keep it, or build with taps.',
     objectsOf(work.scene).some(({ type }) => type === 'body') &&
       'Bodies start where they were placed, not where they have drifted.',
     loose && `The ${loose.id?.slice(0, 24)} stays where it is. Walls can be dragged only in the playground.`,
-    photo &&
-      (kind === 'link'
-        ? 'Your photo is left out.'
-        : 'The photo is left out. On a tag, backdrop="#id" names an image of yours.'),
+    work.photo &&
+      hasPhoto(work) &&
+      (field(form, 'photo').checked
+        ? 'This holds your photo, which anyone who gets it can see.'
+        : 'Your photo is left out, and a sample takes its place.'),
   ].flatMap((omission) => omission || []);
 }
 
@@ -58,21 +68,30 @@ async function compose(kind: Kind, edited: Work): Promise<string> {
   const scene = field(form, 'shape').checked && !isSized(edited.scene) ? atSize(edited.scene, size) : edited.scene;
   const work = { ...edited, scene };
   const page = location.href.replace(/[?#].*/, '');
-  if (kind === 'link') return `${page}#${await writeLink(briefly(work))}`;
+  const [own, fit] = [field(form, 'photo').checked ? work.photo : undefined, fitOf(work)];
+  const address = await photoOf({ ...work, photo: own });
+  const isLinked = kind === 'link' || kind === 'iframe';
+  const extra = isLinked && address ? writePhoto(own && (await shrunkPhoto(address, LINKED_PHOTO_SIDE)), fit) : '';
+  if (kind === 'link') return `${page}#${await writeLink(briefly(work))}${extra}`;
   const embedding: Embedding = {
     ...shortest(work),
     size: [size.width, size.height],
     pointer: field(form, 'pointer').value,
     controls: field(form, 'controls').checked,
+    photo: address ? { address, fit } : undefined,
   };
-  if (kind === 'iframe') return iframeSnippet(embedding, `${new URL('embed.html', page)}#${await writeLink(scene)}`);
-  return kind === 'tag' ? tagSnippet(embedding) : blockSnippet(embedding, await library('plash.js'));
+  if (kind === 'iframe')
+    return iframeSnippet(embedding, `${new URL('embed.html', page)}#${await writeLink(scene)}${extra}`);
+  const html = elementSnippet(embedding);
+  return kind === 'tag' ? withScript(html, scene.engine) : withLibrary(html, await library(scriptFor(scene.engine)));
 }
 
 function warningFor(kind: Kind, text: string): string {
   const kilobytes = `${Math.round(text.length / 1000)} KB`;
   if (kind === 'tag')
-    return text.length > LONG_TAG ? `It is ${kilobytes} long. A scene file, named in src, keeps the page small.` : '';
+    return text.length > LONG_TAG
+      ? `It is ${kilobytes} long. Files of their own for the scene or the photo keep the page small.`
+      : '';
   if (kind === 'block') return `It is ${kilobytes} long. If your site refuses that much, use the iframe.`;
   const where = location.protocol === 'file:' ? 'a file on this computer' : `${location.hostname}, a local address`;
   const way = kind === 'link' ? 'send a scene file' : 'use the tag or the block';
@@ -96,10 +115,14 @@ async function refresh(editor: Editor): Promise<void> {
   find('#share-omissions').replaceChildren(...omissions(kind, editor).map((text) => make('li', {}, text)));
   find('#share-state').hidden = !editor.isPoured;
   find('#share-shape').hidden = isSized(editor.scene);
-  find('#share-library').hidden = kind !== 'tag';
+  find('#share-photo').hidden = !(editor.work.photo && hasPhoto(editor.work));
+  Object.assign(find('#share-library'), {
+    hidden: kind !== 'tag',
+    textContent: `Download ${scriptFor(editor.scene.engine)}`,
+  });
   for (const label of form.querySelectorAll<HTMLElement>('[data-embed]')) label.hidden = kind === 'link';
-  // Wrapping all of plash.js would take the browser seconds.
-  [output.value, output.wrap] = ['', kind === 'block' ? 'off' : 'soft'];
+  // Wrapping all of a script or a photo would take the browser seconds.
+  [output.value, output.wrap] = ['', kind === 'block' || hasPhoto(editor.work) ? 'off' : 'soft'];
   output.rows = kind === 'link' ? 3 : 7;
   [copyButton.textContent, copyButton.disabled] = ['Copy', true];
   const [text, warning] = await compose(kind, editor.work).then(
@@ -125,5 +148,5 @@ export function connectShare(editor: Editor): void {
     event.preventDefault();
     void copy(output, copyButton);
   });
-  find('#share-library').addEventListener('click', () => downloadLibrary('plash.js'));
+  find('#share-library').addEventListener('click', () => downloadLibrary(scriptFor(editor.scene.engine)));
 }

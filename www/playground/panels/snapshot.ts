@@ -3,7 +3,7 @@ import { loadSimulation } from '../../core/index.js';
 import { canvasOf, download, field, find, fluid, pixelsOf } from '../dom.js';
 import type { Editor } from '../editor.js';
 import { showNotice } from '../messages.js';
-import { drawPhoto, photoOf } from '../photo.js';
+import { drawPhoto, fitOf, hasPhoto } from '../photo.js';
 import { type Size, steadySize } from '../portable.js';
 import { engineOf, fileName, isPixelWater, isSized, type Work } from '../work.js';
 import { closeDialog, openDialog } from './dialogs.js';
@@ -21,8 +21,8 @@ async function develop(work: Work, save: Uint8Array, { width, height }: Size): P
   try {
     // A resize would lose particles that are pixels, so those are enlarged as they are.
     if (!isPixelWater(engineOf(work.scene))) copy.resize(width, height);
-    if (photoOf(work)) {
-      drawPhoto(context);
+    if (hasPhoto(work)) {
+      drawPhoto(context, fitOf(work));
       copy.setField('backdrop', pixelsOf(context).data);
     }
     const drawn = canvasOf(copy.width, copy.height);

@@ -1,15 +1,21 @@
 // Adds typed text or a picture to the scene, as walls, as fluid or as a body, or opens a photo to distort.
 
+import { choices, dot } from '../choices.js';
 import { field, find, fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import type { DraftObject } from '../formats/draft.js';
 import { asRuns } from '../formats/runs.js';
+import { coverageOf } from '../formats/silhouette.js';
 import { type Point, pictureBox, rounded } from '../geometry.js';
-import { photoOf } from '../photo.js';
-import type { Toolbox } from '../tools/toolbox.js';
+import { showNotice } from '../messages.js';
+import { hasPhoto } from '../photo.js';
+import { keepPhoto } from '../photo-store.js';
+import { decodePhoto } from '../pictures.js';
+import { DENSITIES, materialChoices, USUAL_PRESETS } from '../tools/presets.js';
+import { SWATCHES, type Toolbox } from '../tools/toolbox.js';
 import { builtInWork, emptyWork, engineOf, isWater, withObject } from '../work.js';
-import { coverageOf, drawText } from './bitmaps.js';
 import { closeDialog, openDialog } from './dialogs.js';
+import { drawText } from './lettering.js';
 
 /** How fast stirred ink returns to its picture, per second. */
 const RESTORE = 1.2;
@@ -30,6 +36,8 @@ export class Stamp {
   readonly #toolbox: Toolbox;
   readonly #form = find<HTMLFormElement>('#stamp-form');
   #picture: Picture | undefined;
+  /** What the dialog's own rows of choices say. */
+  #chosen: { material: string; density: number; color?: string } = USUAL_PRESETS;
 
   constructor(editor: Editor, toolbox: Toolbox) {
     [this.#editor, this.#toolbox] = [editor, toolbox];
@@ -40,7 +48,7 @@ export class Stamp {
     });
     this.#form.addEventListener('submit', (event) => {
       event.preventDefault();
-      void this.#add();
+      this.#add().catch((error) => showNotice('That could not be added', error));
     });
   }
 
@@ -48,6 +56,7 @@ export class Stamp {
   open(picture?: Picture): void {
     this.#picture = picture;
     if (picture?.file.type === 'image/jpeg') this.#field('kind').value = 'photo';
+    this.#offerChoices();
     this.#field('words').value = '';
     this.#field('invert').checked = false;
     openDialog('stamp');
@@ -57,10 +66,35 @@ export class Stamp {
   }
 
   /** Opens a photo to distort. A scene that shows a photo already only changes it. */
-  distort(file: File): void {
-    const { work } = this.#editor;
-    const start = photoOf(work) ? { ...work, run: Math.random() } : builtInWork(PHOTO_SCENE);
-    this.#editor.open({ ...start, photo: URL.createObjectURL(file) });
+  async distort(file: File): Promise<void> {
+    const photo = await keepPhoto(await decodePhoto(file));
+    if (hasPhoto(this.#editor.work)) this.#editor.amend({ photo });
+    else this.#editor.open({ ...builtInWork(PHOTO_SCENE), photo });
+  }
+
+  #offerChoices(): void {
+    this.#chosen = USUAL_PRESETS;
+    const choose = (patch: object): void => {
+      this.#chosen = { ...this.#chosen, ...patch };
+      this.#show();
+    };
+    const swatches = Object.entries(SWATCHES).map(([name, color]): [string, string, Element] => [
+      color,
+      name,
+      dot(color),
+    ]);
+    const rows = {
+      material: choices(
+        'Material',
+        materialChoices(this.#editor.scene),
+        'water',
+        (material) => choose({ material }),
+        'segments',
+      ),
+      weight: choices('Weight', DENSITIES, USUAL_PRESETS.density, (density) => choose({ density }), 'segments'),
+      color: choices('Colour', [['', 'Usual'], ...swatches], '', (color) => choose({ color }), 'segments swatches'),
+    };
+    for (const [name, row] of Object.entries(rows)) find(`#stamp-${name}`).replaceChildren(row);
   }
 
   #field(name: string): HTMLInputElement {
@@ -81,7 +115,7 @@ export class Stamp {
   }
 
   get #image(): ImageData | undefined {
-    const { color, palette } = this.#toolbox;
+    const [{ color }, { palette }] = [this.#chosen, this.#toolbox];
     const words = this.#field('words').value.trim();
     return this.#picture?.image ?? (words ? drawText(words, color ? [color] : palette) : undefined);
   }
@@ -93,19 +127,26 @@ export class Stamp {
   #show(): void {
     let image = this.#image;
     const engine = engineOf(this.#editor.scene);
-    const offered = { body: engine.objects.includes('body') && !engine.camera, photo: Boolean(this.#picture) };
+    const offered = {
+      fluid: !engine.surface,
+      body: engine.objects.includes('body') && !engine.camera,
+      photo: Boolean(this.#picture),
+    };
     for (const [kind, isOffered] of Object.entries(offered)) {
       find(`#stamp-${kind}`).hidden = !isOffered;
       if (!isOffered && this.#kind === kind) this.#field('kind').value = 'walls';
     }
     const isPhoto = this.#kind === 'photo';
     find('#stamp-size').hidden = isPhoto;
+    find('#stamp-material').hidden = !(engine.materials && this.#kind === 'fluid');
+    find('#stamp-weight').hidden = this.#kind !== 'body';
+    find('#stamp-color').hidden = Boolean(this.#picture) && !this.#isMask;
     find('#stamp-note').textContent =
       engine.walls || isPhoto
         ? ''
         : 'This scene cannot hold text or pictures, so they go into a new one. Undo or Back returns to this one.';
     find('#stamp-add').textContent = isPhoto ? 'Distort it' : engine.walls ? 'Add' : 'Add to a new scene';
-    find('#stamp-fluid').textContent = this.#isWater ? (engine.materials ? 'As liquid' : 'As water') : 'As ink';
+    find('#stamp-fluid span').textContent = this.#isWater ? (engine.materials ? 'As liquid' : 'As water') : 'As ink';
     find('#stamp-invert').hidden = !this.#isMask;
     find('#stamp-restore').hidden = this.#isMask || isPhoto;
     find<HTMLButtonElement>('#stamp-add').disabled = !image;
@@ -136,13 +177,13 @@ export class Stamp {
         data: asRuns(image.data, 4),
       };
     }
-    const { color, presets } = this.#toolbox;
+    const { color, material, density } = this.#chosen;
     const type = this.#kind === 'walls' ? 'wall' : this.#kind === 'body' ? 'body' : 'pool';
-    const isOtherMaterial = type === 'pool' && engineOf(this.#editor.scene).materials && presets.material !== 'water';
+    const isOtherMaterial = type === 'pool' && engineOf(this.#editor.scene).materials && material !== 'water';
     return {
       type,
-      ...(type === 'body' && { density: presets.density }),
-      ...(isOtherMaterial && { material: presets.material }),
+      ...(type === 'body' && { density }),
+      ...(isOtherMaterial && { material }),
       shape: 'mask',
       ...place,
       ...(color && { color }),

@@ -1,11 +1,11 @@
 // What each tool does between a press and a release.
 
 import { fluid } from '../dom.js';
-import type { Editor } from '../editor.js';
 import type { DraftObject } from '../formats/draft.js';
 import { gap, type Point, rounded } from '../geometry.js';
 import {
   engineOf,
+  isCut,
   isDevice,
   isFilling,
   isNamed,
@@ -16,34 +16,18 @@ import {
   without,
   withPatch,
 } from '../work.js';
+import { joint, probe, sensor } from './machines.js';
 import { ARROW_SECONDS } from './markers.js';
 import { isWithin, pick } from './picking.js';
-import { newBody, type ToolPresets } from './presets.js';
+import { newBody } from './presets.js';
+import { aspectOf, drafting, following, type Gesture, isFar, type Press, SLACK } from './press.js';
 import { type Grip, grip } from './selection.js';
+import { dropIntoTank, eraseInTank, turn } from './tank.js';
 import type { Tool } from './toolbox.js';
 import { tidied } from './walls.js';
 
-export interface Gesture {
-  /** Called once a frame with the points since the last one, and `straight` while Shift is down. */
-  move(points: Point[], dt: number, straight: boolean): void;
-  end?(): void;
-  /** An object that is shown, and is not in the scene yet. */
-  draft?: DraftObject;
-}
-
-/** A press, and what it was made with. */
-export interface Press {
-  editor: Editor;
-  point: Point;
-  /** The picture on screen, in CSS pixels. */
-  box: DOMRect;
-  radius: number;
-  color: string | undefined;
-  presets: ToolPresets;
-}
-
-/** CSS pixels by which a press may miss an object, and between the points of a drawn line. */
-const [SLACK, SPACING] = [10, 3];
+/** CSS pixels between the points of a drawn line. */
+const SPACING = 3;
 /** A long line goes on as a new object, since every change draws the whole of its object again. */
 const POINTS_PER_PIECE = 400;
 /** The core's limit. */
@@ -52,30 +36,24 @@ const POINTS_PER_LINE = 4096;
 const MAX_SPEED = 8;
 const GATE_COLOR = '#f0a43a';
 
-const aspectOf = (box: DOMRect): number => box.width / box.height;
-const isFar = ({ point, box }: Press, to: Point, pixels: number): boolean =>
-  gap(point, to, aspectOf(box)) * box.height >= pixels;
-/** A gesture that only needs to know where the pointer is. */
-const following = (follow: (last: Point) => void): Gesture => ({
-  move: (points) => points.length && follow(points.at(-1) as Point),
-});
-
 function objectAt({ editor, point, box }: Press, suits?: (object: DraftObject) => boolean): DraftObject | undefined {
   return pick(editor.scene, point, SLACK / box.height, aspectOf(box), suits && [suits]);
 }
 
-export const isOn = (type: string, press: Press): boolean => Boolean(objectAt(press, (object) => object.type === type));
+export const isOn = (type: string, press: Press): boolean =>
+  !isInTank(press) && Boolean(objectAt(press, (object) => object.type === type));
 
 /** The walls that the scene's author named, which Pour and Stir can drag. */
 export const isLoose = (object: DraftObject): boolean => isSolid(object) && isNamed(object) && object.shape !== 'mask';
 
 /** What a press would pick up. */
 export function grabbed(tool: Tool, press: Press): DraftObject | undefined {
+  if (isInTank(press)) return undefined;
   if (tool === 'move') return objectAt(press);
   return tool === 'pour' || tool === 'stir' ? objectAt(press, isLoose) : undefined;
 }
 
-/** Takes hold of an object once the pointer has gone somewhere, since a mere press only selects it. */
+/** Takes hold of an object once the pointer has gone somewhere, since a press that slips only selects it. */
 function holding(
   press: Press,
   object: DraftObject,
@@ -85,7 +63,7 @@ function holding(
   return {
     move(points) {
       const last = points.at(-1);
-      if (!held && last && isFar(press, last, SPACING)) {
+      if (!held && last && isFar(press, last, SLACK)) {
         held = grip(press.editor.scene, object);
         // A wall that has taken in its holes is a new one, and must stand still once before it can carry water.
         press.editor.preview(held.placed(0, 0));
@@ -196,16 +174,18 @@ function erase(press: Press): Gesture {
       );
     });
     const { scene } = editor;
-    const uncut = { engine: scene.engine };
+    const uncut = without(scene, objectsOf(scene).filter(isCut));
     return objectsOf(scene).filter(
       (object) => suits(object) && dense.some((point) => isWithin(uncut, object, point, radius, aspect)),
     );
   };
+  const isOnJoint = touched(({ type }) => type === 'joint').length > 0;
   const remove = (): void => {
     // Lettering and pictures go, but a stroke through a tank's water should not empty the tank.
-    const gone = touched(
-      (object) => isDevice(object) || object.type === 'body' || (isFilling(object) && 'data' in object),
-    );
+    const isWhole = (object: DraftObject): boolean =>
+      isDevice(object) || ['body', 'sensor'].includes(object.type) || (isFilling(object) && 'data' in object);
+    // A stroke that begins on a joint takes only joints, or a pin could not be erased without its body.
+    const gone = touched((object) => object.type === 'joint' || (!isOnJoint && isWhole(object)));
     if (gone.length) editor.preview(without(editor.scene, gone));
   };
   remove();
@@ -262,7 +242,7 @@ function plumb(press: Press, type: DraftObject['type'], keys: object = {}): Gest
 
 function tap(press: Press): Gesture | undefined {
   const { dye, fixedGrid, surface } = engineOf(press.editor.scene);
-  if (surface) return plumb(press, 'source');
+  if (surface) return plumb(press, 'source', { frequency: press.presets.frequency, amplitude: 0.004 });
   return plumb(press, 'source', {
     rate: tapRate(press, 0),
     ...((dye || fixedGrid) && { vx: 0, vy: -0.8 }),
@@ -270,8 +250,13 @@ function tap(press: Press): Gesture | undefined {
   });
 }
 
+export function workGate({ editor, point }: Press): undefined {
+  editor.touch();
+  void fluid.press(...point);
+}
+
 function gate(press: Press): Gesture | undefined {
-  if (isOn('gate', press)) return void fluid.press(...press.point);
+  if (isOn('gate', press)) return workGate(press);
   return trace(press, { type: 'gate', color: press.color ?? GATE_COLOR }, true);
 }
 
@@ -279,15 +264,11 @@ function gate(press: Press): Gesture | undefined {
 function launch(press: Press): Gesture {
   const { editor, point, box, radius, color, presets } = press;
   const body = { ...newBody(presets, point, radius, aspectOf(box)), ...(color && { color }) };
-  const gesture: Gesture & { draft: DraftObject } = {
-    draft: body,
-    ...following((last) => {
-      gesture.draft = { ...body, ...aim(press, last) };
-    }),
-    end: () => editor.preview(withObject(editor.scene, gesture.draft)),
-  };
-  return gesture;
+  const thrown = (last: Point): DraftObject => ({ ...body, ...aim(press, last) });
+  return drafting(thrown, (last) => editor.preview(withObject(editor.scene, thrown(last))));
 }
+
+const isInTank = ({ editor }: Press): boolean => engineOf(editor.scene).camera;
 
 /** Starts a tool's gesture. A press that is over at once has none. */
 export const GESTURES: Record<Tool, (press: Press) => Gesture | undefined> = {
@@ -295,10 +276,14 @@ export const GESTURES: Record<Tool, (press: Press) => Gesture | undefined> = {
   stir: (press) => brush(press),
   move: () => undefined,
   wall: (press) => trace(press, { type: 'wall', ...(press.color && { color: press.color }) }),
-  erase,
+  erase: (press) => (isInTank(press) ? eraseInTank(press) : erase(press)),
   tap,
   drain: (press) => plumb(press, 'drain'),
   gate,
-  body: launch,
+  body: (press) => (isInTank(press) ? dropIntoTank(press) : launch(press)),
+  joint,
+  sensor,
+  probe,
+  turn,
   heater: (press) => plumb(press, 'heater', { temperature: press.presets.temperature }),
 };

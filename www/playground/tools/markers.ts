@@ -1,8 +1,9 @@
-// What the picture itself does not show: taps, drains, gates and heaters, and the selection with its handles.
+// What the picture itself does not show: taps, drains, gates, heaters and sensors, and the selection with its handles.
 
 import { draw, find } from '../dom.js';
 import type { DraftObject } from '../formats/draft.js';
 import { boundsOf, outlineOf, type Point, pictureBox } from '../geometry.js';
+import { isProbe } from '../work.js';
 import { poseOf } from './poses.js';
 
 /** In CSS pixels. */
@@ -84,8 +85,11 @@ function marker(object: DraftObject, sheet: Sheet): SVGElement[] {
   return [draw('g', { class: `${kind}${object.on === false ? ' off' : ''}` }, ...parts)];
 }
 
+const isResizable = (object: DraftObject): boolean => object.type !== 'joint' && !isProbe(object);
+
 /** The places of an object's handles, in fractions of the picture. */
 export function handlesOf(object: DraftObject): Point[] {
+  if (!isResizable(object)) return [];
   const sheet = new Sheet();
   const [x, y] = sheet.place([0, 0]);
   return sheet.corners(object).map(([across, down]) => [(across - x) / sheet.box.width, (down - y) / sheet.box.height]);
@@ -95,7 +99,9 @@ export function showMarkers(objects: readonly DraftObject[], selected?: DraftObj
   const sheet = new Sheet();
   const isPlaced = Number.isFinite(sheet.aspect);
   const corners = selected && isPlaced ? sheet.corners(selected) : [];
-  const handles = corners.map(([cx, cy]) => draw('circle', { cx, cy, r: HANDLE }));
+  const handles = (selected && isResizable(selected) ? corners : []).map(([cx, cy]) =>
+    draw('circle', { cx, cy, r: HANDLE }),
+  );
   const frame = draw('g', { class: 'selected' }, draw('polygon', { points: corners.join(' ') }), ...handles);
   const markers = isPlaced ? objects.flatMap((object) => marker(object, sheet)) : [];
   sheet.layer.replaceChildren(...markers, ...(corners.length ? [frame] : []));

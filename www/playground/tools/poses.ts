@@ -3,8 +3,8 @@ import type { BodyState } from '../../core/index.js';
 import { fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import type { DraftObject } from '../formats/draft.js';
-import { boundsOf, type Point, rounded, shifted } from '../geometry.js';
-import { objectsOf } from '../work.js';
+import { type Point, rounded, shifted } from '../geometry.js';
+import { engineOf, objectsOf } from '../work.js';
 import { centreOf } from './raster.js';
 
 let poses: BodyState[] = [];
@@ -12,7 +12,7 @@ const centres = new WeakMap<DraftObject, { aspect: number; centre: Point }>();
 
 function statedCentre(body: DraftObject, aspect: number): Point {
   let known = centres.get(body);
-  if (known?.aspect !== aspect) known = { aspect, centre: centreOf(body, boundsOf(body, aspect), aspect) };
+  if (known?.aspect !== aspect) known = { aspect, centre: centreOf(body, aspect) };
   centres.set(body, known);
   return known.centre;
 }
@@ -39,18 +39,27 @@ export function unposed(object: DraftObject, point: Point, aspect: number): Poin
   return [pose.from[0] + x / aspect, pose.from[1] + y];
 }
 
+/** Where a point of a body is now that the scene states at `point`. */
+export function posed(body: DraftObject, point: Point, aspect: number): Point {
+  const pose = poseOf(body, aspect);
+  if (!pose) return point;
+  const offset = new DOMPoint((point[0] - pose.from[0]) * aspect, point[1] - pose.from[1]);
+  const { x, y } = new DOMMatrix().rotate(pose.angle - (body.angle ?? 0)).transformPoint(offset);
+  return [pose.to[0] + x / aspect, pose.to[1] + y];
+}
+
 /** A body stated at rest where it is now. Any other object is there already. */
 export function asItLies(object: DraftObject, aspect: number): DraftObject {
   const pose = poseOf(object, aspect);
   if (!pose) return object;
-  const { vx: _vx, vy: _vy, ...still } = object;
+  const { vx: _vx, vy: _vy, spin: _spin, ...still } = object;
   const place = shifted(object, pose.to[0] - pose.from[0], pose.to[1] - pose.from[1]);
   return { ...still, ...place, angle: rounded(pose.angle) };
 }
 
 export function followBodies(editor: Editor, moved: () => void): void {
   const look = async (): Promise<void> => {
-    const hasBodies = objectsOf(editor.scene).some(({ type }) => type === 'body');
+    const hasBodies = !engineOf(editor.scene).camera && objectsOf(editor.scene).some(({ type }) => type === 'body');
     poses = hasBodies ? await fluid.bodies().catch(() => []) : [];
     if (hasBodies) moved();
   };

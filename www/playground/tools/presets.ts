@@ -1,18 +1,14 @@
 // What the liquid's tools can put into a scene.
+import { type Choice, dot } from '../choices.js';
+import { inWords } from '../dom.js';
 import type { Draft, DraftObject } from '../formats/draft.js';
+import { MATERIALS } from '../formats/materials.js';
 import { type Point, rounded } from '../geometry.js';
 
-/** The built-in materials, each with a colour to know it by. */
-const MATERIALS = {
-  water: '#2b8cff',
-  oil: '#f2c230',
-  honey: '#e08508',
-  wax: '#ff4a3d',
-  sand: '#dcb878',
-  smoke: '#c9d2e3',
-};
-
-export const isBuiltIn = (material: string): boolean => Object.hasOwn(MATERIALS, material);
+export const DENSITIES: Choice<number>[] = [
+  [0.45, 'Floats'],
+  [3, 'Sinks'],
+];
 
 /** Every material that a scene can pour, its own among them. */
 export function materialsOf(scene: Draft): Map<string, string> {
@@ -23,6 +19,14 @@ export function materialsOf(scene: Draft): Map<string, string> {
   }
   return all;
 }
+
+/** A scene's own names may differ only by their letter case, so they are shown as they are. */
+export const materialChoices = (scene: Draft): Choice<string>[] =>
+  [...materialsOf(scene)].map(([name, color]) => [
+    name,
+    Object.hasOwn(MATERIALS, name) ? inWords(name) : name,
+    dot(color),
+  ]);
 
 const star = Array.from({ length: 10 }, (_, corner): Point => {
   const [reach, angle] = [corner % 2 ? 0.62 : 1.3, (corner * Math.PI) / 5];
@@ -58,7 +62,20 @@ export interface ToolPresets {
   body: keyof typeof BODIES;
   density: number;
   temperature: number;
+  joint: 'hinge' | 'rope' | 'spring';
+  motor: number;
+  frequency: number;
 }
+
+export const USUAL_PRESETS: ToolPresets = {
+  material: 'water',
+  body: 'ball',
+  density: 0.45,
+  temperature: 1,
+  joint: 'hinge',
+  motor: 0,
+  frequency: 4,
+};
 
 export function newBody({ body, density }: ToolPresets, [x, y]: Point, radius: number, aspect: number): DraftObject {
   const place = ([across, down]: Point): Point => [rounded(x + (across * radius) / aspect), rounded(y + down * radius)];

@@ -3,7 +3,7 @@
 import { canvasOf } from '../dom.js';
 import type { DraftObject } from '../formats/draft.js';
 import { fromRuns } from '../formats/runs.js';
-import { type Box, boxOf, distanceTo, outlineOf, type Point } from '../geometry.js';
+import { boundsOf, boxOf, distanceTo, outlineOf, type Point } from '../geometry.js';
 
 /** Samples along each side of a shape whose centre is wanted. */
 const SAMPLES = 64;
@@ -83,15 +83,26 @@ export function paintShape(
   context.fill(path, 'evenodd');
 }
 
+/** Those of some points, spread evenly over an object's box, that lie in it. */
+function pointsIn(object: DraftObject, aspect: number): Point[] {
+  const { left, top, right, bottom } = boundsOf(object, aspect);
+  const spread = (_: unknown, sample: number): Point => [
+    left + ((right - left) * ((sample % SAMPLES) + 0.5)) / SAMPLES,
+    top + ((bottom - top) * (Math.floor(sample / SAMPLES) + 0.5)) / SAMPLES,
+  ];
+  return Array.from({ length: SAMPLES ** 2 }, spread).filter((point) => reaches(object, point, 0, aspect));
+}
+
+/** In heights². */
+export function areaOf(object: DraftObject, aspect: number): number {
+  const { left, top, right, bottom } = boundsOf(object, aspect);
+  return (Math.max(pointsIn(object, aspect).length, 1) / SAMPLES ** 2) * (right - left) * aspect * (bottom - top);
+}
+
 /** An object's centre of mass. */
-export function centreOf(object: DraftObject, { left, top, right, bottom }: Box, aspect: number): Point {
-  const middle: Point = [(left + right) / 2, (top + bottom) / 2];
-  if ([undefined, 'circle', 'rectangle'].includes(object.shape as string)) return middle;
-  let [count, sumX, sumY] = [0, 0, 0];
-  for (let sample = 0; sample < SAMPLES ** 2; sample++) {
-    const x = left + ((right - left) * ((sample % SAMPLES) + 0.5)) / SAMPLES;
-    const y = top + ((bottom - top) * (Math.floor(sample / SAMPLES) + 0.5)) / SAMPLES;
-    if (reaches(object, [x, y], 0, aspect)) [count, sumX, sumY] = [count + 1, sumX + x, sumY + y];
-  }
-  return count ? [sumX / count, sumY / count] : middle;
+export function centreOf(object: DraftObject, aspect: number): Point {
+  const { left, top, right, bottom } = boundsOf(object, aspect);
+  const points = [undefined, 'circle', 'rectangle'].includes(object.shape as string) ? [] : pointsIn(object, aspect);
+  const mean = (axis: 0 | 1): number => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
+  return points.length ? [mean(0), mean(1)] : [(left + right) / 2, (top + bottom) / 2];
 }

@@ -2,9 +2,10 @@
 
 import type { Editor } from '../editor.js';
 import type { Draft, DraftObject } from '../formats/draft.js';
-import { boundsOf, type Point, pictureAspect, scaled } from '../geometry.js';
-import { isCut, isSolid, objectsOf, objectWithId, without, withPatch } from '../work.js';
-import { asItLies } from './poses.js';
+import { boundsOf, type Point, pictureAspect, placedAbout, scaled } from '../geometry.js';
+import { isCut, isProbe, isSolid, objectsOf, objectWithId, without, withPatch } from '../work.js';
+import { asTheyLie, figureOf, following, jointsOn, movedJoint } from './joints.js';
+import { poseOf } from './poses.js';
 import { gatesIn, tidied, withOwnHoles } from './walls.js';
 
 /** In picture heights: the least and the most that resizing makes an object's longer side. */
@@ -24,16 +25,29 @@ export function grip(scene: Draft, object: DraftObject): Grip {
   const aspect = pictureAspect();
   const gates = gatesOf(scene, object, aspect);
   const start = isSolid(object) && objectsOf(scene).some(isCut) ? withOwnHoles(scene, aspect) : scene;
-  const held = asItLies(objectWithId(start, object.id) ?? object, aspect);
-  const { left, top, right, bottom } = boundsOf(held, aspect);
-  const centre: Point = [(left + right) / 2, (top + bottom) / 2];
+  const lying = asTheyLie(start, [object.id, ...(object.type === 'joint' ? [object.body] : [])], aspect);
+  const held = objectWithId(lying, object.id) ?? object;
+  const { left, top, right, bottom } = boundsOf(
+    figureOf(start, objectWithId(start, object.id) ?? object, aspect),
+    aspect,
+  );
+  const { to } = poseOf(object, aspect) ?? {};
+  const centre: Point = to ?? [(left + right) / 2, (top + bottom) / 2];
   const side = Math.max((right - left) * aspect, bottom - top);
   return {
     centre,
     placed(across, down, wanted = 1) {
       const factor = Math.min(Math.max(wanted, Math.min(SMALLEST / side, 1)), Math.max(LARGEST / side, 1));
-      const parts = [held, ...gates].map((part) => ({ ...part, ...scaled(part, centre, factor, [across, down]) }));
-      return { ...start, objects: objectsOf(start).map((each) => parts.find(({ id }) => id === each.id) ?? each) };
+      const place = (point: Point): Point => placedAbout(point, centre, factor, [across, down]);
+      const moved = (part: DraftObject): DraftObject =>
+        part.type === 'joint'
+          ? movedJoint(part, across, down, factor)
+          : { ...part, ...scaled(part, centre, isProbe(part) ? 1 : factor, [across, down]) };
+      const parts = [
+        ...[held, ...gates].map(moved),
+        ...jointsOn(lying, held).map((joint) => following(joint, held, place)),
+      ];
+      return { ...lying, objects: objectsOf(lying).map((each) => parts.find(({ id }) => id === each.id) ?? each) };
     },
   };
 }

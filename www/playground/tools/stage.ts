@@ -3,14 +3,18 @@
 import { find, fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import type { DraftObject } from '../formats/draft.js';
-import { gap, type Point, pictureBox, rounded } from '../geometry.js';
+import { gap, type Point, pictureAspect, pictureBox, rounded } from '../geometry.js';
 import { hideHint } from '../messages.js';
 import { engineOf, isDevice, isFilling, isSame, objectsOf, originalOf } from '../work.js';
-import { carry, chosenLoad, GESTURES, type Gesture, grabbed, isOn, type Press, resize } from './gestures.js';
+import { noteCamera } from './camera.js';
+import { carry, chosenLoad, GESTURES, grabbed, isOn, resize, workGate } from './gestures.js';
+import { figureOf } from './joints.js';
 import { handlesOf, showMarkers } from './markers.js';
 import { followBodies } from './poses.js';
+import type { Gesture, Press } from './press.js';
+import { Readings } from './readings.js';
 import type { Selection } from './selection.js';
-import type { Toolbox } from './toolbox.js';
+import { TOOLS, type Toolbox } from './toolbox.js';
 
 /** An id that no pointer has. */
 const KEYBOARD = -2;
@@ -42,18 +46,26 @@ export class Stage {
   readonly #element = find('#stage');
   readonly #ring = find('#ring');
   readonly #held = new Map<number, Held>();
+  /** The pointers whose strokes the element makes, and whether its keys have made one. */
+  readonly #strokes = new Set<number>();
+  readonly #readings: Readings;
   #cursor: Point = [0.5, 0.5];
   #request = 0;
   #lastFrame = 0;
 
   constructor(editor: Editor, toolbox: Toolbox, selection: Selection) {
     [this.#editor, this.#toolbox, this.#selection] = [editor, toolbox, selection];
+    this.#readings = new Readings(editor);
     const stage = this.#element;
     // Captured, to come before the element's own listeners.
     stage.addEventListener('pointerdown', (event) => this.#pointerDown(event), true);
     stage.addEventListener('keydown', (event) => this.#keyDown(event), true);
     stage.addEventListener('pointermove', (event) => this.#pointerMove(event));
-    stage.addEventListener('pointerleave', () => this.#ring.toggleAttribute('hidden', true));
+    stage.addEventListener('keyup', () => this.#endStroke(KEYBOARD));
+    stage.addEventListener('pointerleave', () => {
+      this.#ring.hidden = true;
+      this.#readings.pointer = undefined;
+    });
     // Chromium takes a quick stroke for a fling in spite of `touch-action`, and would swallow the next tap to stop it.
     stage.addEventListener('touchmove', (event) => event.preventDefault(), { passive: false });
     stage.addEventListener('focusout', () => this.#end(KEYBOARD));
@@ -66,12 +78,14 @@ export class Stage {
     const decorate = (): void => this.#decorate();
     toolbox.addEventListener('change', () => {
       if (toolbox.tool !== 'move') selection.select(undefined);
+      if (toolbox.tool !== 'probe') this.#readings.pointer = undefined;
       decorate();
     });
     selection.addEventListener('change', decorate);
     followBodies(editor, () => selection.object && decorate());
     fluid.addEventListener('ready', decorate);
-    new ResizeObserver(() => requestAnimationFrame(decorate)).observe(stage);
+    const resized = new ResizeObserver(() => requestAnimationFrame(() => [decorate(), this.#readings.refresh()]));
+    for (const part of [stage, fluid]) resized.observe(part);
     editor.on('open', () => {
       this.#held.clear();
       const original = originalOf(editor.work);
@@ -81,7 +95,7 @@ export class Stage {
 
   /** Ends every gesture, so that none goes on with an object that is about to be undone. */
   release(): void {
-    for (const id of this.#held.keys()) this.#end(id);
+    for (const id of [...this.#held.keys(), ...this.#strokes]) this.#end(id);
   }
 
   get #isBrush(): boolean {
@@ -110,27 +124,28 @@ export class Stage {
 
   /** Says whether the press was taken from the element. */
   #begin(id: number, point: Point): boolean {
-    if (engineOf(this.#editor.scene).camera) {
-      this.#editor.isPoured = true;
-      return false;
-    }
-    const { tool } = this.#toolbox;
-    const press = this.#press(point);
+    const [{ tool }, editor, press] = [this.#toolbox, this.#editor, this.#press(point)];
     if (this.#isBrush && isOn('gate', press)) {
-      void fluid.press(...point);
+      workGate(press);
+      editor.commit();
       return true;
     }
-    // The element picks a body up and throws it, as on any other page.
-    if (this.#isBrush && id !== KEYBOARD && isOn('body', press)) return false;
     const resized = this.#isOnHandle(press) ? this.#selection.object : undefined;
-    const object = resized ?? grabbed(tool, press);
-    this.#editor.isPoured ||= tool === 'pour' && !object;
-    if (!object && this.#isPlainPour) return false;
+    // The element picks a body up and throws it, as on any other page.
+    const isThrow = this.#isBrush && id !== KEYBOARD && isOn('body', press);
+    const object = isThrow ? undefined : (resized ?? grabbed(tool, press));
+    if (isThrow || (!object && this.#isPlainPour)) {
+      this.#beginStroke(id, !isThrow);
+      return false;
+    }
+    if (!object && this.#isBrush) editor.touch(tool === 'pour');
     const edits = Boolean(object) || !this.#isBrush;
     if (edits && [...this.#held.values()].some((held) => held.edits)) return true;
     if (tool === 'move') this.#selection.select(object);
     const gesture = object ? (resized ? resize : carry)(press, object) : GESTURES[tool](press);
-    if (gesture) this.#held.set(id, { gesture, points: [], straight: false, edits });
+    if (gesture) this.#held.set(id, { gesture, points: [point], straight: false, edits });
+    else editor.commit();
+    if (tool === 'probe') this.#readings.pointer = point;
     if (!this.#request) this.#frame(performance.now());
     return true;
   }
@@ -143,20 +158,37 @@ export class Stage {
     this.#request = this.#held.size && requestAnimationFrame((next) => this.#frame(next));
   }
 
+  /** With a camera, only the end of a stroke shows whether it was one, or a turn. */
+  #beginStroke(id: number, isPouring: boolean): void {
+    this.#strokes.add(id);
+    if (engineOf(this.#editor.scene).camera) this.#editor.mark();
+    else this.#editor.touch(isPouring);
+  }
+
+  async #endStroke(id: number): Promise<void> {
+    if (!this.#strokes.delete(id) || this.#strokes.size) return;
+    const editor = this.#editor;
+    if (engineOf(editor.scene).camera && !(await noteCamera(editor))) editor.touch(true);
+    if (!this.#held.size && !this.#strokes.size) editor.commit();
+  }
+
   #end(id: number): void {
+    void this.#endStroke(id);
     const held = this.#held.get(id);
     if (!held) return;
     this.#held.delete(id);
     held.gesture.move(held.points, 1 / 60, held.straight);
     held.gesture.end?.();
-    if (held.edits) this.#editor.commit();
+    if (held.edits || !(this.#held.size || this.#strokes.size)) this.#editor.commit();
+    this.#decorate();
   }
 
   #pointerDown(event: PointerEvent): void {
     if (event.button) return;
     hideHint();
     document.body.classList.add('busy');
-    if (!this.#begin(event.pointerId, locate(event))) return;
+    // While it is busy, the picture is about to be replaced.
+    if (!this.#element.ariaBusy && !this.#begin(event.pointerId, locate(event))) return;
     event.stopPropagation();
     if (event.isTrusted) this.#element.setPointerCapture(event.pointerId);
   }
@@ -169,19 +201,20 @@ export class Stage {
     if (event.buttons && !held) return;
     this.#cursor = locate(event);
     if (!held) {
-      const [isFlat, press] = [!engineOf(this.#editor.scene).camera, this.#press(this.#cursor)];
+      const press = this.#press(this.#cursor);
       const grabs = grabbed(this.#toolbox.tool, press) || (this.#isBrush && isOn('body', press));
-      this.#element.classList.toggle('grabs', isFlat && Boolean(grabs));
+      this.#element.classList.toggle('grabs', Boolean(grabs) || this.#toolbox.tool === 'turn');
       this.#element.classList.toggle('resizes', this.#isOnHandle(press));
     }
-    this.#ring.hidden = this.#isBrush || this.#toolbox.tool === 'move';
-    this.#placeRing();
+    this.#ring.hidden = !('radius' in TOOLS[this.#toolbox.tool]);
+    this.#aim();
   }
 
   /** Arrows move the tool, and Enter puts it down and lifts it. */
   #keyDown(event: KeyboardEvent): void {
     const arrow = ARROWS[event.key];
-    this.#editor.isPoured ||= this.#isPlainPour && Boolean(arrow || event.key === 'Enter');
+    const isCameraKey = engineOf(this.#editor.scene).camera && ['+', '=', '-'].includes(event.key);
+    if (this.#isPlainPour && (arrow || isCameraKey || event.key === 'Enter')) this.#beginStroke(KEYBOARD, true);
     if (this.#isPlainPour || event.ctrlKey || event.metaKey || event.altKey || !(arrow || event.key === 'Enter'))
       return;
     event.preventDefault();
@@ -198,6 +231,11 @@ export class Stage {
     else if (held) this.#end(KEYBOARD);
     else this.#begin(KEYBOARD, this.#cursor);
     this.#ring.hidden = false;
+    this.#aim();
+  }
+
+  #aim(): void {
+    if (this.#toolbox.tool === 'probe') this.#readings.pointer = this.#cursor;
     this.#placeRing();
   }
 
@@ -221,8 +259,11 @@ export class Stage {
     const isInReach = (object: DraftObject): boolean =>
       isFilling(object) && (this.#toolbox.tool === 'move' || (this.#toolbox.tool === 'erase' && 'data' in object));
     const objects = engineOf(scene).camera ? [] : objectsOf(scene);
-    const marked = objects.filter((object) => (isDevice(object) && !isScenery(object)) || isInReach(object));
-    showMarkers([...marked, ...this.#drafts], this.#selection.object);
+    const marked = objects.filter(
+      (object) => (isDevice(object) && !isScenery(object)) || object.type === 'sensor' || isInReach(object),
+    );
+    const { object } = this.#selection;
+    showMarkers([...marked, ...this.#drafts], object && figureOf(scene, object, pictureAspect()));
     this.#element.classList.toggle('playing', this.#isBrush);
     this.#placeRing();
   }
