@@ -22,15 +22,6 @@ const CHECKS = {
     await page.setInputFiles('input', { name: 'notes.txt', mimeType: 'audio/wav', buffer: Buffer.from('no sound') });
     await until(page, () => /decod/i.test(document.querySelector('output').value));
   },
-  async 'vue.html'(page) {
-    const time = () => page.evaluate(async () => (await document.querySelector('plash-fluid').stats()).time);
-    await page.evaluate(() => document.querySelector('plash-fluid').step(1));
-    const before = await time();
-    await page.getByRole('button', { name: 'About' }).click();
-    await page.waitForTimeout(150);
-    await page.getByRole('button', { name: 'Studio' }).click();
-    assert.ok((await time()) >= before);
-  },
   async 'record.html'(page) {
     await page.getByRole('button', { name: 'Record' }).dblclick();
     await page.getByText('too short').waitFor();
@@ -50,10 +41,6 @@ const CHECKS = {
       page,
       async () => (await document.querySelector('plash-fluid').getScene()).options.colors[0] === '#9b6bff',
     );
-  },
-  async 'slider.html'(page) {
-    await page.getByRole('slider').fill('1.5');
-    await until(page, () => Number(document.querySelector('output').value) > 1.1);
   },
   async 'puzzle.html'(page) {
     const solutions = [

@@ -1,5 +1,5 @@
 // What the examples need beyond the package, in forms that a page can load from disk.
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { SHARED } from '../bundle.mjs';
@@ -13,7 +13,6 @@ export async function buildExamples() {
   const photo = `data:image/jpeg;base64,${readFileSync(join(root, 'www/examples/photo.jpg'), 'base64')}`;
   const swap = `for (const image of document.querySelectorAll('[src="photo.jpg"]')) image.src = '${photo}';`;
   writeFileSync(join(root, 'dist/site/photo-from-disk.js'), `if (location.protocol === 'file:') ${swap}\n`);
-  copyFileSync(join(root, 'node_modules/vue/dist/vue.global.prod.js'), join(root, 'dist/site/vue.js'));
   await build({
     ...SHARED,
     stdin: { contents: `export { ${THREE_PARTS} } from 'three';`, resolveDir: root },
