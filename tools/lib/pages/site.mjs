@@ -1,6 +1,8 @@
 // Builds the pages, and gathers the site in one folder.
 import { cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
+import { build } from 'esbuild';
+import { SHARED } from '../bundle.mjs';
 import { root } from '../run.mjs';
 import { buildExamples } from './examples.mjs';
 import { buildLearn } from './learn.mjs';
@@ -20,7 +22,11 @@ export function assembleSite() {
   }
 }
 
+/** The header and the styles that the pages share. */
+const buildShared = () =>
+  build({ ...SHARED, entryPoints: ['www/site/site.ts', 'www/site/site.css'], outdir: 'dist/site', format: 'iife' });
+
 export async function buildPages() {
   mkdirSync(join(root, 'dist/site'), { recursive: true });
-  await Promise.all([buildLearn(), buildPlayground(), buildExamples()]);
+  await Promise.all([buildShared(), buildLearn(), buildPlayground(), buildExamples()]);
 }
