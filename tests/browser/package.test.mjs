@@ -1,11 +1,13 @@
 // The packed package in a page: by script tag, under each bundler, and in React.
 import assert from 'node:assert/strict';
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import vue from '@vitejs/plugin-vue';
+import Ajv from 'ajv';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
 import webpack from 'webpack';
@@ -67,6 +69,60 @@ test('in a worker, as a module and as a classic script', async (t) => {
   for (const type of ['module', 'classic']) {
     assert.equal(await page.evaluate(widthFrom, type), 24, type);
   }
+});
+
+test('custom-elements.json is valid, and says just what the element has', async (t) => {
+  const require = createRequire(join(project, 'package.json'));
+  const manifest = require('plash/custom-elements.json');
+  assert.equal(require(`./node_modules/plash/${require('plash/package.json').customElements}`), manifest);
+  const ajv = new Ajv({ strict: false });
+  assert.ok(
+    ajv.validate(require(join(root, 'node_modules/custom-elements-manifest/schema.json')), manifest),
+    ajv.errorsText(),
+  );
+
+  const [{ attributes, members, events, slots, cssParts, cssProperties }] = manifest.modules[0].declarations;
+  const namesOf = (items) => items.map(({ name }) => name).sort();
+  const page = await site.open(t, 'script-tag.html');
+  const real = await page.evaluate(() => {
+    const fluid = document.createElement('plash-fluid');
+    const own = Object.getPrototypeOf(fluid);
+    const all = {
+      ...Object.getOwnPropertyDescriptors(Object.getPrototypeOf(own)),
+      ...Object.getOwnPropertyDescriptors(own),
+    };
+    const members = Object.entries(all)
+      .filter(([name]) => !/^(constructor|\w+Callback)$/.test(name))
+      .map(([name, { get, set }]) => [name, set ? String(fluid[name]) : get ? 'readonly' : 'method']);
+    const valuesOf = (selector, key) =>
+      [...fluid.shadowRoot.querySelectorAll(selector)].map((each) => String(each[key])).sort();
+    return {
+      attributes: [...fluid.constructor.observedAttributes].sort(),
+      members: Object.fromEntries(members),
+      slots: valuesOf('slot', 'name'),
+      parts: valuesOf('[part]', 'part'),
+    };
+  });
+  // A property that mirrors free text reads `null` while its attribute is absent, whatever that then stands for.
+  const readingOf = ({ kind, readonly, type, default: initial }) =>
+    kind === 'method'
+      ? kind
+      : readonly
+        ? 'readonly'
+        : type.text.endsWith('null')
+          ? 'null'
+          : initial.replaceAll("'", '');
+  assert.deepEqual(real, {
+    attributes: namesOf(attributes),
+    members: Object.fromEntries(members.map((member) => [member.name, readingOf(member)])),
+    slots: namesOf(slots),
+    parts: namesOf(cssParts),
+  });
+
+  const script = readFileSync(require.resolve('plash/plash.js'), 'utf8');
+  const found = (pattern) => [...new Set(script.match(pattern))].sort();
+  assert.deepEqual(found(/(?<=new (Custom|Error)?Event\(")\w+/g), namesOf(events));
+  assert.deepEqual(found(/--plash-[\w-]+/g), namesOf(cssProperties));
 });
 
 test('built by Vite, with no configuration', async (t) => {

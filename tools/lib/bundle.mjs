@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { writeBindings } from './bindings.mjs';
+import { writeManifest } from './manifest.mjs';
 import { progress, root, runPackage } from './run.mjs';
 import { ENGINES } from './wasm.mjs';
 
@@ -77,6 +78,7 @@ export const stamp: string = '${stamp}';\n`,
   })) {
     writeFileSync(join(root, `www/generated/${name}.ts`), text);
   }
+  writeManifest();
 }
 
 /** Makes an entry hold one engine.

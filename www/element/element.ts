@@ -29,9 +29,15 @@ export interface FrameDetail {
 }
 
 export interface PlashFluidEventMap extends HTMLElementEventMap {
+  /** The first picture of a start has been drawn. Each restart sends it again. */
   ready: Event;
+  /** A picture has been drawn. `detail` has `dt`, the seconds that were stepped, and `frameTime`, the milliseconds
+   * that it took. */
   frame: CustomEvent<FrameDetail>;
+  /** A sensor's share has crossed its threshold, or a body has entered or left it. `detail` is that sensor's reading. */
   sensor: CustomEvent<SensorReading>;
+  /** Plash cannot run, or it was given something bad, and `message` says what. It is also logged, unless you call
+   * `preventDefault()`. */
   error: ErrorEvent;
 }
 
@@ -56,7 +62,25 @@ function asJson(value: unknown): unknown {
 const copyOf = <Value>(value: Value): Value =>
   typeof value === 'object' && value && !Array.isArray(value) ? { ...value } : value;
 
-/** `<plash-fluid>`: live fluid that fills its box. */
+/**
+ * `<plash-fluid>`: live fluid that fills its box.
+ *
+ * @attr aria-label - The accessible name, as `alt` is.
+ * @attr aria-labelledby - The ids of the elements whose text is the accessible name.
+ * @attr aria-describedby - The ids of the elements whose text is the accessible description.
+ * @attr aria-valuetext - What assistive technology says of a gauge's `level`, in place of the number.
+ * @slot - Children that show until the first picture is drawn, and stay where Plash cannot run. `picture`, `backdrop`,
+ * `container` and `floats` may name them.
+ * @slot label - Real text that stays in sight, centred. It changes colour where liquid covers it.
+ * @slot pause - Replaces the icon and the name of the button of `controls` while the fluid runs.
+ * @slot play - Replaces the icon and the name of that button while the fluid is paused.
+ * @csspart canvas - The picture, to which you can give a `filter` or an `opacity`.
+ * @csspart button - The button that pauses and plays.
+ * @cssprop {<color>} --plash-wet-color - The colour of the `label` where liquid covers it. By default that is white or
+ * black, whichever has the contrast on that liquid.
+ * @cssprop {<number>} [--plash-density=0.5] - The density of an element of `floats`, from 0.001 to 1000. Water's is 1,
+ * so anything above that sinks.
+ */
 export class PlashFluidElement extends Mirrored {
   /** @internal */
   static readonly observedAttributes = [
@@ -118,7 +142,8 @@ export class PlashFluidElement extends Mirrored {
     this.#take(name, value);
   }
 
-  /** A built-in scene's name, or a scene. Changing it restarts. */
+  /** What runs: a built-in scene's name, such as `ink`, `gradient` or `water`, or as a property also a scene object. A
+   * change restarts it, and an equal scene does not. */
   get scene(): Scene | string | null {
     return this.#objects.scene ?? this.getAttribute('scene');
   }
@@ -126,7 +151,7 @@ export class PlashFluidElement extends Mirrored {
     this.#set('scene', value);
   }
 
-  /** Options to lay over the scene's own, as an object or as JSON. */
+  /** Options to lay over the scene's own, as JSON, or as a property also an object. */
   get options(): Options | string | null {
     return this.#objects.options ?? this.getAttribute('options');
   }
@@ -134,7 +159,7 @@ export class PlashFluidElement extends Mirrored {
     this.#set('options', value);
   }
 
-  /** Also true while the visitor's wish for reduced motion holds it still. */
+  /** Stops time. The property is also true while the visitor's wish for reduced motion holds the picture still. */
   get paused(): boolean {
     return this.#lifecycle.paused;
   }
@@ -147,20 +172,22 @@ export class PlashFluidElement extends Mirrored {
     return this.#lifecycle.ready;
   }
 
+  /** Lets time run, even for a visitor who prefers reduced motion. */
   play(): void {
     this.#lifecycle.setPaused(false, true);
   }
 
+  /** Stops time, and keeps the picture. */
   pause(): void {
     this.#lifecycle.setPaused(true);
   }
 
-  /** Starts afresh from the scene and the attributes, even after an error. */
+  /** Starts afresh from the scene and the attributes, even after an error. It forgets `configure`, `edit` and `load`. */
   reset(): void {
     this.#lifecycle.restart();
   }
 
-  /** Advances `dt` seconds, paused or not. */
+  /** Advances by `dt` seconds, whether it is paused or not. */
   step(dt: number): void {
     const step = (session: Session): void => {
       session.isStepped = true;
@@ -170,14 +197,14 @@ export class PlashFluidElement extends Mirrored {
     this.#lifecycle.change(step, true);
   }
 
-  /** Adds fluid and motion in a disc. */
+  /** Adds fluid and motion in a disc, at `x` and `y` in fractions of the picture from its top left. */
   inject(splat: Splat): void {
     const copy = copyOf(splat);
     this.#lifecycle.change(({ transport }) => transport.change('inject', this.#lifecycle.view.palette.resolveIn(copy)));
     this.#effects.poured();
   }
 
-  /** Changes options until the next restart. */
+  /** Changes options while it runs, until the next restart. */
   configure(options: Options): void {
     const copy = copyOf(options);
     this.#lifecycle.change(({ settings, send }) => settings.configure(copy, send));
@@ -192,7 +219,7 @@ export class PlashFluidElement extends Mirrored {
     });
   }
 
-  /** Replaces a field from an array of the same length. */
+  /** Replaces one of the engine's arrays, by its name, from an array of the same length. */
   setField(name: string, data: ArrayLike<number>): void {
     this.#lifecycle.change(({ transport }) => transport.change('setField', name, data));
   }
@@ -232,12 +259,12 @@ export class PlashFluidElement extends Mirrored {
     }));
   }
 
-  /** The fluid at a point. */
+  /** Reads the fluid at a point, in fractions of the picture from its top left. */
   sample(x: number, y: number): Promise<Sample> {
     return this.#lifecycle.ask(({ transport }) => transport.ask('sample', x, y));
   }
 
-  /** The scene's bodies, and after them those of `floats`. */
+  /** Where the bodies are and how they move: the scene's own, and after them those of `floats`. */
   bodies(): Promise<BodyState[]> {
     return this.#lifecycle.ask(({ transport }) => transport.ask('bodies'), true);
   }
@@ -252,7 +279,7 @@ export class PlashFluidElement extends Mirrored {
     return this.#lifecycle.ask(({ transport }) => transport.ask('force', id), true);
   }
 
-  /** A copy of one of the engine's arrays. */
+  /** A copy of one of the engine's arrays, by its name. */
   field(name: string): Promise<Field> {
     return this.#lifecycle.ask(({ transport }) => transport.ask('field', name), true);
   }
@@ -269,7 +296,8 @@ export class PlashFluidElement extends Mirrored {
     });
   }
 
-  /** The whole state, for `load`, but for what it has read from the page. */
+  /** The whole state as bytes, for `load`. It leaves out the backdrop, picture, walls and floats that were read from
+   * the page. */
   save(): Promise<Uint8Array<ArrayBuffer>> {
     return this.#lifecycle.ask(({ transport, features, viewport }) => {
       const fields = features.list().flatMap(({ fields = [] }) => fields);
@@ -297,22 +325,23 @@ export class PlashFluidElement extends Mirrored {
     return this.#capture.stream();
   }
 
-  /** Covers the whole picture with ink in `colors`, which stays until `clear`. */
+  /** Covers the whole picture with ink in `colors`, which stays until `clear`. It resolves when the picture is
+   * covered. */
   flood(options?: FloodOptions): Promise<void> {
     return this.#effects.play('flood', options);
   }
 
-  /** Sweeps all the ink away. */
+  /** Sweeps all the ink away, the way that the last flood came. It resolves when the ink is gone. */
   clear(options?: EffectOptions): Promise<void> {
     return this.#effects.play('clear', options);
   }
 
-  /** Swirls the `picture` away, until `reform`. */
+  /** Swirls the `picture` away, with any other ink, until `reform`. It resolves when the picture is gone. */
   dissolve(options?: EffectOptions): Promise<void> {
     return this.#effects.play('dissolve', options);
   }
 
-  /** Swirls the `picture` back. */
+  /** Swirls the `picture` back, in the place of any other ink. It resolves when the picture is whole. */
   reform(options?: EffectOptions): Promise<void> {
     return this.#effects.play('reform', options);
   }

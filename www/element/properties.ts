@@ -11,27 +11,35 @@ const REDUCED_MOTIONS = ['still', 'hide'] as const;
 
 /** Setting one to `null` or `undefined` removes the attribute. */
 export interface MirroredProperties extends FeatureProperties {
-  /** The address of a scene file. */
+  /** The address of a scene file, which counts when there is no `scene`. With neither, a `<script
+   * type="application/json">` child is the scene. */
   src: string | null | undefined;
-  /** CSS colours, with commas between them. It may be set to a list. */
+  /** The fluid's CSS colours, with commas between them, or as a property also a list. `var()` and `currentColor`
+   * follow the page's theme. */
   colors: string | readonly string[] | null | undefined;
-  /** A CSS colour. */
+  /** The CSS colour behind the fluid. It is laid over the scene's own and over `options`. */
   background: string | null | undefined;
-  /** The accessible name. Empty means decoration. */
+  /** The accessible name. An empty one makes the element decoration, which takes no keyboard focus. */
   alt: string | null | undefined;
+  /** What the fluid follows: a pointer that is pressed (`drag`), one over the element (`hover`), or one anywhere on
+   * the `page`. With `page` the element takes no event, so it may lie over or under links. */
   pointer: PointerMode | undefined;
+  /** Caps the pixels of a scene that states no size: `low` at 480 × 270, `medium` at 1024 × 576 and `high` at 1920 ×
+   * 1080. With `auto`, it is as sharp as the machine can afford. */
   quality: Quality | undefined;
-  /** The most pictures a second, or `auto` for as many as the motion needs. */
+  /** The most pictures a second, from 1 up, or `auto` for as many as the motion needs. The motion is as fast at any
+   * rate. @default 'auto' */
   fps: number | string | null | undefined;
+  /** How a scene that states its `width` or `height` is scaled to the element, as with `object-fit`. */
   fit: Fit | undefined;
   /** Where it steps and draws. With `auto`, that is in a worker if the page allows one. */
   thread: Thread | undefined;
   /** What a visitor who wants reduced motion sees: a still picture, or the children and no fluid. */
   reducedMotion: (typeof REDUCED_MOTIONS)[number] | undefined;
-  /** Whether the pause button shows. */
+  /** Shows a button that pauses and plays. */
   get controls(): boolean;
   set controls(value: boolean | string | null | undefined);
-  /** Whether it keeps its fluid while it is out of the page. */
+  /** Keeps the fluid while the element is out of the page. Without it, the fluid is freed after 100 ms. */
   get keepAlive(): boolean;
   set keepAlive(value: boolean | string | null | undefined);
 }
