@@ -9,7 +9,7 @@ const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), '
 const captures = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 const ANYWHERE = Object.keys(pages).filter((page) => page !== 'CHANGELOG.md');
 const CORE = ['docs/api.md'];
-const ELEMENT = ['docs/embedding.md'];
+const ELEMENT = ['docs/element.md', 'docs/install.md', 'docs/threads.md'];
 /** What the browser calls, and users do not. */
 const CALLBACKS = /^(constructor|\w+Callback)$/;
 

@@ -5,7 +5,7 @@ import { assertAccessible } from '../../support/browser.mjs';
 import { moves, PLAIN_INK, tag, until } from '../../support/element.mjs';
 import { open, test, testInChromium } from '../../support/suite.mjs';
 
-const guide = readFileSync(new URL('../../../docs/embedding.md', import.meta.url), 'utf8');
+const guide = readFileSync(new URL('../../../docs/layout.md', import.meta.url), 'utf8');
 const ruleBeforeUpgrade = guide.match(/^:where\(plash-fluid[^}]*}/m)[0];
 
 testInChromium(

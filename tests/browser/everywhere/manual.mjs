@@ -1,4 +1,4 @@
-// The pages of the README and of the guide to embedding, and every example, as a new user would open them.
+// The snippets that a new user meets first, and every example, as a new user would open them.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { blocks } from '../../support/docs.mjs';
@@ -13,6 +13,7 @@ const files = {
   '/photo.jpg': [200, 'image/jpeg', readFileSync(new URL('photo.jpg', examplesFolder))],
   '/logo.png': [200, 'image/svg+xml', LOGO],
 };
+const FIRST_PAGES = ['README.md', ...['start', 'backgrounds', 'layout', 'obstacles'].map((name) => `docs/${name}.md`)];
 const viewport = { width: 600, height: 400 };
 
 function hasFluid() {
@@ -53,11 +54,10 @@ async function assertFluidComes(page) {
 }
 
 export function manual(open) {
-  const isPage = ({ page, language }) => language === 'html' && ['README.md', 'docs/embedding.md'].includes(page);
+  const isPage = ({ page, language }) => language === 'html' && FIRST_PAGES.includes(page);
   for (const { page: name, line, code } of blocks.filter(isPage)) {
     test(`${name}:${line} runs`, async (t) => {
-      const script = /<script[^>]* src=/.test(code) ? '' : '<script src="plash.js"></script>';
-      const page = await open(t, code, { script, files, viewport });
+      const page = await open(t, code, { script: '', files, viewport });
       await start(page);
       await assertFluidComes(page);
       assert.deepEqual(await page.evaluate(() => errors), []);
@@ -76,7 +76,7 @@ export function manual(open) {
   test("the guide's overlay lets clicks through, which the element does not by default", async (t) => {
     const { code } = blocks.find((block) => isPage(block) && block.code.includes('pointer-events: none'));
     const link = '<a href="#followed" style="display:block;height:300px">Link</a>';
-    const page = await open(t, link + code, { viewport });
+    const page = await open(t, link + code, { script: '', files, viewport });
     await page.mouse.click(100, 100);
     await until(page, () => location.hash === '#followed');
     const reached = await page.evaluate(() => {
