@@ -30,6 +30,13 @@ struct Refusal {
 /// A path holds only keys and indices, and so no NaN.
 impl Eq for Refusal {}
 
+/// With commas between them. `join` would add 700 bytes to each download.
+pub(crate) fn listed(names: &[&str]) -> String {
+    names
+        .iter()
+        .fold(String::new(), |list, name| [list.as_str(), if list.is_empty() { "" } else { ", " }, name].concat())
+}
+
 impl Error {
     /// Takes the message in pieces, which costs far less wasm at each call than `format!` does.
     #[inline(never)]
@@ -56,7 +63,7 @@ impl Error {
     pub(crate) fn unknown(kind: ErrorKind, what: &str, name: &str, known: &[&str]) -> Self {
         let hint = nearest(name, known).map_or(String::new(), |near| [" Did you mean \"", near, "\"?"].concat());
         let name = Value::from(name).summary();
-        Self::new(kind, &["unknown ", what, " ", &name, ".", &hint, " Allowed: ", &known.join(", ")])
+        Self::new(kind, &["unknown ", what, " ", &name, ".", &hint, " Allowed: ", &listed(known)])
     }
 
     /// Notes that the fault lies under a key.

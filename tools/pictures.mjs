@@ -10,12 +10,16 @@ import { main, progress, root } from './lib/run.mjs';
 import { listen, serveSite } from './lib/server.mjs';
 
 const [WIDTH, HEIGHT, FRAME_MS] = [768, 432, 50];
+/** @typedef {{ name: string, from: number, frames: number, background?: string, hasPhoto?: boolean }} Clip */
+/** @type {Clip[]} */
 const CLIPS = [
-  { name: 'liquid', from: 0.2, frames: 56 },
-  { name: 'harbour', from: 0.1, frames: 36 },
-  { name: 'ink', from: 0.6, frames: 44 },
-  { name: 'fire', from: 3, frames: 20 },
+  { name: 'tank-3d', from: 0.1, frames: 56 },
+  { name: 'rain', from: 2, frames: 32, hasPhoto: true },
+  { name: 'ink', from: 0.6, frames: 36 },
+  { name: 'waterwheel', from: 6, frames: 40 },
+  { name: 'gradient', from: 0, frames: 20 },
 ];
+/** @type {Clip[]} */
 const STILLS = [
   { name: 'smoke', from: 7, frames: 1 },
   { name: 'fire', from: 3, frames: 1 },
@@ -24,7 +28,7 @@ const STILLS = [
 ];
 
 /** Runs in the page, and returns each frame as a WebP data URL.
- * @param {{ clip: (typeof STILLS)[number], width: number, height: number, frameMs: number }} job */
+ * @param {{ clip: Clip, width: number, height: number, frameMs: number }} job */
 async function record({ clip, width, height, frameMs }) {
   const address = '/dist/core.js';
   /** @type {typeof import('../www/core/index.js')} */
@@ -38,13 +42,19 @@ async function record({ clip, width, height, frameMs }) {
     options: { ...scene.options, background: clip.background ?? '#07080d' },
   });
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+  if (clip.hasPhoto) {
+    const photo = await createImageBitmap(await (await fetch('/www/examples/photo.jpg')).blob());
+    context.drawImage(photo, 0, 0, width, height);
+    simulation.setField('backdrop', context.getImageData(0, 0, width, height).data);
+  }
   const advance = (/** @type {number} */ seconds) => {
     for (let step = 0; step < Math.round(seconds * 60); step++) simulation.step(1 / 60);
   };
   advance(clip.from);
   return Array.from({ length: clip.frames }, () => {
     advance(frameMs / 1000);
-    canvas.getContext('2d')?.putImageData(simulation.renderImageData(), 0, 0);
+    context.putImageData(simulation.renderImageData(), 0, 0);
     return canvas.toDataURL('image/webp', clip.frames > 1 ? 0.6 : 0.9);
   });
 }
@@ -77,11 +87,13 @@ function animate(stills) {
 }
 
 await main(async () => {
+  const photo = { width: 1600, height: 900, data: landscape(1600, 900) };
+  writeFileSync(join(root, 'www/examples/photo.jpg'), jpeg.encode(photo, 84).data);
   await buildAll();
   const [server, browser] = await Promise.all([listen(serveSite), launchChromium()]);
   const page = await browser.newPage();
   await page.goto(`${server.url}www/examples/`);
-  const shoot = async (/** @type {(typeof STILLS)[number]} */ clip) => {
+  const shoot = async (/** @type {Clip} */ clip) => {
     progress(`recording ${clip.name}`);
     const urls = await page.evaluate(record, { clip, width: WIDTH, height: HEIGHT, frameMs: FRAME_MS });
     return urls.map((url) => Buffer.from(url.slice(url.indexOf(',') + 1), 'base64'));
@@ -94,7 +106,5 @@ await main(async () => {
   }
   await browser.close();
   server.close();
-  const photo = { width: 1600, height: 900, data: landscape(1600, 900) };
-  writeFileSync(join(root, 'www/examples/photo.jpg'), jpeg.encode(photo, 84).data);
   writeFileSync(join(root, 'docs/pictures/plash.webp'), animate(stills));
 });

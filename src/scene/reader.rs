@@ -3,7 +3,7 @@
 use super::{POSITION, VELOCITY};
 use crate::color::{COLOR_FORMS, Color};
 use crate::digits::{count_text, number_text};
-use crate::error::{Error, ErrorKind, Result, nearest};
+use crate::error::{Error, ErrorKind, Result, listed, nearest};
 use crate::value::Value;
 
 const MAX_COLORS: usize = 64;
@@ -362,7 +362,7 @@ impl<'a> Reader<'a> {
         choices.iter().position(|&choice| Some(choice) == text).unwrap_or_else(|| {
             match text {
                 Some(text) => self.fail(key, Error::unknown(ErrorKind::Range, &self.name_of(key), text, choices)),
-                None => self.reject(ErrorKind::Type, key, &["one of ", &choices.join(", ")].concat()),
+                None => self.reject(ErrorKind::Type, key, &["one of ", &listed(choices)].concat()),
             }
             0
         })

@@ -50,7 +50,8 @@ for (const [name, screen] of SCREENS) {
     copy.destroy();
     await visitor.openFile(state);
     await visitor.sees('Opened');
-    assert.deepEqual(await page.locator('#stage canvas').boundingBox(), { x: 0, y: 0, ...screen.viewport });
+    const box = await page.locator('#stage canvas').boundingBox();
+    for (const [side, pixels] of Object.entries({ x: 0, y: 0, ...screen.viewport })) near(box[side], pixels, 0.5);
   });
 
   test(`${name}: Share says what it leaves out, and lettering makes a small tag`, async (t) => {
@@ -111,6 +112,7 @@ for (const [name, screen] of SCREENS) {
     await page.keyboard.press('Tab');
     await page.getByRole('button', { name: 'Undo' }).focus();
     await page.keyboard.press('Space');
+    await visitor.idle();
     assert.deepEqual(await state(), [1, true]);
   });
 

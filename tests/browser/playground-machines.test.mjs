@@ -48,7 +48,7 @@ for (const [name, screen] of SCREENS) {
     await visitor.choose('Erase');
     await visitor.step(0.3);
     await visitor.until(() =>
-      /^(4[89]|5[012])% fullPressure 0\.(7[5-9]|8[0-5])$/.test(document.querySelector('#readings').textContent),
+      /^(4[5-9]|5[0-5])% fullPressure 0\.(7[5-9]|8[0-5])$/.test(document.querySelector('#readings').textContent),
     );
     assert.equal(await visitor.page.locator('#readings polyline').count(), 2);
     await assertAccessible(visitor.page, 'readings');

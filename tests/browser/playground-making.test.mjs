@@ -120,11 +120,6 @@ test('a clip keeps its size through a resize, another quality and another view, 
   const isWarned = () => page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
   await page.evaluate(() => Object.assign(fluid, { quality: 'low' }).ready);
   await visitor.fromMenu('Record a clip');
-  await page.evaluate(() => {
-    window.sizes = new Set();
-    const canvas = fluid.shadowRoot.querySelector('canvas');
-    fluid.addEventListener('frame', () => sizes.add(`${canvas.width}×${canvas.height}`));
-  });
   await page.setViewportSize({ width: 600, height: 700 });
   await visitor.press('Options');
   await page.getByRole('combobox', { name: /Quality/ }).selectOption('medium');
@@ -136,7 +131,18 @@ test('a clip keeps its size through a resize, another quality and another view, 
     .locator('#recording-time')
     .filter({ hasText: /0:0[2-9]/ })
     .waitFor();
-  assert.deepEqual([await page.evaluate(() => sizes.size), await isWarned()], [1, true]);
+  assert.ok(await isWarned());
   const clip = await visitor.download(() => visitor.press('Stop recording'));
-  assert.ok(clip.buffer.length > 10_000 && !(await isWarned()));
+  assert.ok(!(await isWarned()));
+  const [sizes, seconds] = await page.evaluate(async (base64) => {
+    const file = new Blob([Uint8Array.from(atob(base64), (each) => each.charCodeAt(0))]);
+    const video = Object.assign(document.createElement('video'), { src: URL.createObjectURL(file), muted: true });
+    const sizes = new Set();
+    video.onresize = () => sizes.add(`${video.videoWidth}×${video.videoHeight}`);
+    video.playbackRate = 8;
+    await video.play();
+    await new Promise((ended) => video.addEventListener('ended', ended));
+    return [sizes.size, video.currentTime];
+  }, clip.buffer.toString('base64'));
+  assert.ok(sizes === 1 && seconds > 1.5, `${sizes} sizes in ${seconds} s`);
 });

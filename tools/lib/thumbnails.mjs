@@ -8,7 +8,10 @@ import { root } from './run.mjs';
 /** @typedef {import('../../www/core/index.js').Simulation} Simulation */
 
 const [WIDTH, HEIGHT] = [480, 270];
-const PAGE = [7, 8, 13];
+const [DARK_PAGE, LIGHT_PAGE] = [
+  [7, 8, 13],
+  [250, 248, 243],
+];
 const FRAME_RATE = 30;
 /** The frames that are looked at. The busiest one is kept. */
 const CANDIDATES = [36, 60, 90, 130, 180];
@@ -19,8 +22,9 @@ const SAMPLES = 3;
 export const thumbnailOf = (scene) => join(root, `www/thumbnails/${scene}.jpg`);
 
 /** The whole picture, laid over the page's colour and fitted into a thumbnail.
- * @param {Simulation} simulation */
-function snapshot(simulation) {
+ * @param {Simulation} simulation
+ * @param {number[]} page */
+function snapshot(simulation, page) {
   const { width, height } = simulation;
   const source = simulation.render();
   const scale = Math.max(width / WIDTH, height / HEIGHT);
@@ -42,7 +46,7 @@ function snapshot(simulation) {
       cover += weight;
     }
     [red, green, blue].forEach((sum, channel) => {
-      data[4 * pixel + channel] = sum + (PAGE[channel] ?? 0) * (1 - cover);
+      data[4 * pixel + channel] = sum + (page[channel] ?? 0) * (1 - cover);
     });
   }
   return data;
@@ -77,20 +81,21 @@ export async function photograph(scene) {
   const showsBackdrop =
     (scene.engine === 'ink' && !scene.options?.gradient && (scene.options?.distortion || scene.options?.reveal)) ||
     (scene.engine === 'ripples' && !scene.options?.colors && !scene.options?.view);
+  const page = scene.engine === 'ink' && scene.options?.paper ? LIGHT_PAGE : DARK_PAGE;
   const awaitsTouch = showsBackdrop && !scene.warmup;
   if (showsBackdrop) simulation.setField('backdrop', landscape(simulation.width, simulation.height));
   if (awaitsTouch) scribble(simulation);
-  let [best, mostDetail] = [snapshot(simulation), awaitsTouch ? Infinity : 0];
+  let [best, mostDetail] = [snapshot(simulation, page), awaitsTouch ? Infinity : 0];
   for (let frame = 1; frame <= Math.max(...CANDIDATES); frame++) {
     simulation.step(1 / FRAME_RATE);
     if (!CANDIDATES.includes(frame)) continue;
-    const picture = snapshot(simulation);
+    const picture = snapshot(simulation, page);
     const amount = detail(picture);
     if (amount > mostDetail) [best, mostDetail] = [picture, amount];
   }
   if (!mostDetail) {
     scribble(simulation);
-    best = snapshot(simulation);
+    best = snapshot(simulation, page);
   }
   simulation.destroy();
   return jpeg.encode({ width: WIDTH, height: HEIGHT, data: best }, 86).data;

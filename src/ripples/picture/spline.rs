@@ -99,7 +99,7 @@ impl Spline {
 
 #[inline(never)]
 fn enlarge(row: &[f32], columns: &[([u32; 4], [f32x4; 3])], out: &mut [[f32; 4]]) {
-    assert!(columns.last().is_none_or(|(firsts, _)| firsts[3] as usize + 4 <= row.len()));
+    assert!(columns.last().is_none_or(|(firsts, _)| firsts[3] as usize + 4 <= row.len()), "past the row");
     for (out, (firsts, weights)) in out.iter_mut().zip(columns) {
         // SAFETY: the places never fall from one sample to the next, and the last has just been checked.
         let near = |lane: usize| unsafe { row.as_ptr().add(firsts[lane] as usize).cast::<f32x4>().read_unaligned() };

@@ -93,6 +93,16 @@ testInChromium('a gauge at rest has every pixel of the screen, and does no work'
   await until(page, async () => Object.values(await workDuring(20)).every((count) => count === 0));
 });
 
+testInChromium("a container is the element's own child, whatever else on the page its selector matches", async (t) => {
+  const artwork =
+    '<svg style="position:fixed;inset:0;z-index:-1" width="900" height="900"><path d="M0 0H900V900H0z"/></svg>';
+  const page = await open(
+    t,
+    bottle('level="62%" paused', SEEDED).replace(/container="[^"]*"/, 'container="svg"') + artwork,
+  );
+  await assertStandsAt(t, page, 0.62);
+});
+
 testInChromium('a container follows its element, is no part of the scene, and goes with the attribute', async (t) => {
   const page = await open(t, circle('level="1" paused'));
   const corner = () => page.evaluate(() => fieldAt('walls', 25, 215));

@@ -16,7 +16,7 @@ const EFFECTS = {
 } as const;
 type Effect = keyof typeof EFFECTS;
 
-const SHAPES = { own: 'Its own shape', '16 / 9': 'Wide', '1': 'Square' };
+const SHAPES = { own: 'Its own shape', '16 / 9': 'Wide', '1 / 1': 'Square' };
 /** The longer side of a photo that goes into a page. */
 const SIDE = 1600;
 

@@ -21,7 +21,10 @@ export default class Container extends PageFeature {
     const [{ watch }, { isAlike, meets, Stencil }] = [this, this.tools];
     const { host, view, session, values } = this.context;
     const { transport, engine } = session;
-    const matches = watch.query(values[0]);
+    const all = watch.query(values[0]);
+    // A selector as plain as "svg" means the element's own, and not the icon or the artwork that lies under it.
+    const children = all.filter((each) => host.contains(each));
+    const matches = children.length ? children : all;
     this.#revealed.show(matches.map(svgOf));
     const stencil = new Stencil(host, view, watch);
     const { brief } = stencil;
