@@ -17,7 +17,6 @@ const CLIPS = [
   { name: 'rain', from: 2, frames: 32, hasPhoto: true },
   { name: 'ink', from: 0.6, frames: 36 },
   { name: 'waterwheel', from: 6, frames: 40 },
-  { name: 'gradient', from: 0, frames: 20 },
 ];
 /** @type {Clip[]} */
 const STILLS = [
