@@ -2,10 +2,13 @@
 // Every later release must open them, so files that exist are kept. Name a folder that is not yet released to write it again.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import jpeg from 'jpeg-js';
 import { loadCore, loadFormats } from './lib/built.mjs';
+import { landscape } from './lib/landscape.mjs';
 import { progress, root } from './lib/run.mjs';
 
 const SMALL = { width: 32, height: 24, seed: 7 };
+const PHOTO = `data:image/jpeg;base64,${jpeg.encode({ ...SMALL, data: landscape(32, 24) }).data.toString('base64')}`;
 
 /** One of each shape. */
 /** @type {Extract<import('../www/core/index.js').ObjectOf<'water'>, { type: 'wall' | 'gate' }>[]} */
@@ -141,6 +144,7 @@ const SECOND_RELEASE = {
     options: { resolution: 16, view: 'pressure', arrows: true },
     objects: [
       { type: 'pool', shape: 'rectangle', top: 0.6 },
+      { type: 'wall', shape: 'vessel', left: 0.05, top: 0.7, right: 0.2, bottom: 0.9, carries: true },
       { type: 'body', id: 'crank', x: 0.3, y: 0.4, radius: 0.15, spin: 90, friction: 1, bounce: 0.5 },
       { type: 'body', id: 'slide', x: 0.6, y: 0.3, radius: 0.1 },
       { type: 'joint', body: 'crank', motor: 90, strength: 1 },
@@ -166,7 +170,7 @@ const SECOND_RELEASE = {
 const FOLDERS = { 'version-1': SCENES, 'version-1-liquid': LIQUID_SCENES, 'version-1-release-2': SECOND_RELEASE };
 
 const { createSimulation } = await loadCore();
-const { writeLink, writeScene } = await loadFormats();
+const { writeLink, writePhoto, writeScene } = await loadFormats();
 const wanted = Object.entries(FOLDERS).flatMap(([folder, scenes]) =>
   Object.entries(scenes).map(([name, scene]) => ({ folder, name, scene })),
 );
@@ -176,7 +180,8 @@ for (const { folder, name, scene } of wanted) {
   simulation.inject({ x: 0.65, y: 0.5, radius: 0.1, vx: 1, vy: 0 });
   for (let frame = 0; frame < 15; frame++) simulation.step(1 / 60);
   const draft = /** @type {import('../www/playground/formats/draft.js').Draft} */ (scene);
-  const files = { json: writeScene(draft), link: `#${await writeLink(draft)}\n`, plash: simulation.save() };
+  const photo = name === 'ripples' ? writePhoto(PHOTO, 'contain') : '';
+  const files = { json: writeScene(draft), link: `#${await writeLink(draft)}${photo}\n`, plash: simulation.save() };
   simulation.destroy();
   for (const [extension, content] of Object.entries(files)) {
     const file = `tests/fixtures/${folder}/${name}.${extension}`;

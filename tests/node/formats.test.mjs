@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
+import jpeg from 'jpeg-js';
 import { createSimulation, loadSimulation, scenes } from '../../dist/core.js';
 import {
   isCutShort,
@@ -30,6 +31,12 @@ const fluidIn = (simulation) =>
 test('there are fixtures for every engine', () => {
   const engines = (list) => new Set(list.map(({ engine }) => engine));
   assert.deepEqual(engines(names.map((name) => JSON.parse(fixture(`${name}.json`)))), engines(Object.values(scenes)));
+});
+
+test('a link of the second release keeps its photo and its fit', () => {
+  const { address, fit } = readLinkedPhoto(`${fixture('version-1-release-2/ripples.link')}`);
+  const { width, height } = jpeg.decode(Buffer.from(address.replace('data:image/jpeg;base64,', ''), 'base64'));
+  assert.deepEqual([width, height, fit], [32, 24, 'contain']);
 });
 
 for (const name of names) {

@@ -114,6 +114,7 @@ fn object(random: &mut Rand32, engine: &str) -> Json {
         "body" if engine == "liquid3d" => json!({ "density": pick(random, &[0.02, 0.5, 100.0]), "vz": 9.0 * x }),
         "source" if engine == "liquid3d" => json!({ "rate": pick(random, &[0.1, 100.0]), "vy": -9.0 * y }),
         "body" => json!({ "density": pick(random, &[0.001, 0.5, 3.0, 1000.0]), "angle": 90.0 * x.min(9.0) }),
+        "wall" if engine == "liquid" => json!({ "carries": x > 0.3 }),
         "pool" | "source" if engine == "liquid" => json!({ "material": pick(random, &MATERIALS) }),
         _ => json!({}),
     };
