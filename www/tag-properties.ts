@@ -2,9 +2,11 @@
 import type { PlashFluidElement } from './element/element.js';
 import type { MirroredProperties } from './element/properties.js';
 
-export type TagProperties = Partial<
+export type WritableProperties = Partial<
   Pick<PlashFluidElement, keyof MirroredProperties | 'scene' | 'options' | 'paused'>
-> & {
+>;
+
+export type TagProperties = WritableProperties & {
   'pointer-ignore'?: PlashFluidElement['pointerIgnore'];
   'reduced-motion'?: PlashFluidElement['reducedMotion'];
   'keep-alive'?: boolean | string;

@@ -1,4 +1,4 @@
-// The packed package in a page: by script tag, under each bundler, and in React.
+// The packed package in a page: by script tag, under each bundler, and as a bare tag in React and Vue.
 import assert from 'node:assert/strict';
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -16,10 +16,13 @@ import { listen } from '../../tools/lib/server.mjs';
 import { useBrowser } from '../support/browser.mjs';
 import { blocks } from '../support/docs.mjs';
 import { until } from '../support/element.mjs';
-import { installInto, pack, runIn, scratchFolder } from '../support/package.mjs';
+import { installInto, packageSource, runIn, scratchFolder } from '../support/package.mjs';
 
 const scratch = scratchFolder();
-const project = installInto(scratch, pack(scratch).tarball);
+const project = installInto(scratch, packageSource(scratch));
+for (const name of ['react', 'react-dom']) {
+  symlinkSync(join(root, 'node_modules', name), join(project, 'node_modules', name), 'junction');
+}
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript' };
 const site = useBrowser((request, response) => {
   try {
@@ -197,12 +200,16 @@ async function outcomes(t, address) {
   });
 }
 
-test("each engine's script runs from file://, and they add up in any order with the tags", async (t) => {
+test("each engine's script runs alone from file://, and they add up in any order with the tags", async (t) => {
   const scripts = Object.keys(ENGINES).map(
     (engine) => `<script src="node_modules/plash/dist/plash-${engine}.js"></script>`,
   );
   writeFileSync(join(project, 'all.html'), [...TAGS, ...scripts].join(''));
   assert.deepEqual(await outcomes(t, pathToFileURL(join(project, 'all.html')).href), Array(TAGS.length).fill('worker'));
+  for (const [index, script] of scripts.entries()) {
+    writeFileSync(join(project, 'alone.html'), script + TAGS[index]);
+    assert.deepEqual(await outcomes(t, pathToFileURL(join(project, 'alone.html')).href), ['worker'], script);
+  }
   writeFileSync(join(project, 'one.html'), [scripts[1], TAGS[0], '<plash-fluid paused></plash-fluid>'].join(''));
   const [lacking, unnamed] = await outcomes(t, pathToFileURL(join(project, 'one.html')).href);
   assert.match(lacking, /"ink" is not loaded: import 'plash\/ink', or add the script plash-ink.js/);
@@ -216,7 +223,8 @@ for (const [name, build] of Object.entries({
       logLevel: 'silent',
       build: { outDir, rollupOptions: { input: entry, output: { entryFileNames: 'main.js' } } },
     }),
-  webpack: (entry, path) => promisify(webpack)({ mode: 'production', context: project, entry, output: { path } }),
+  webpack: (entry, path, optimization) =>
+    promisify(webpack)({ mode: 'production', context: project, entry, output: { path }, optimization }),
   esbuild: (entry, folder) => bundle(entry, join(folder, 'main.js')),
 })) {
   test(`each engine's entry runs under ${name}, with no configuration`, async (t) => {
@@ -231,10 +239,20 @@ for (const [name, build] of Object.entries({
     writeFileSync(join(folder, 'index.html'), `${TAGS.join('')}<script type="module" src="main.js"></script>`);
     assert.deepEqual(await outcomes(t, `engines-${name}/index.html`), Array(TAGS.length).fill('worker'));
   });
+
+  test(`plash/core, plash/react and plash/inline run under ${name}`, async (t) => {
+    const folder = join(project, `entries-${name}`);
+    // webpack would take seconds to minify React.
+    await build(join(project, 'entries.js'), folder, { minimize: false });
+    writeFileSync(join(folder, 'index.html'), '<main></main><script type="module" src="main.js"></script>');
+    const page = await site.open(t, `entries-${name}/index.html`);
+    assert.equal(await until(page, () => window.width), 24);
+    assert.equal(await until(page, () => window.thread), 'worker');
+  });
 }
 
-test('in React 19, rendered on a server and hydrated in StrictMode', async (t) => {
-  const react = { jsx: 'automatic', nodePaths: [join(root, 'node_modules')] };
+test('as a bare tag in React 19, rendered on a server and hydrated in StrictMode', async (t) => {
+  const react = { jsx: 'automatic' };
   await bundle('server.ts', 'react/server.cjs', { ...react, platform: 'node', format: 'cjs', logLevel: 'error' });
   await bundle('client.ts', 'react/client.js', { ...react, define: { 'process.env.NODE_ENV': '"development"' } });
   writeFileSync(join(project, 'react/index.html'), runIn(project, process.execPath, ['react/server.cjs']));

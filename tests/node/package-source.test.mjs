@@ -1,41 +1,44 @@
 // The package and the crate, built from their sources outside the checkout.
 import assert from 'node:assert/strict';
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { test } from 'node:test';
-import { pathToFileURL } from 'node:url';
 import { root } from '../../tools/lib/run.mjs';
 import { ensureRust } from '../../tools/lib/setup.mjs';
-import { copySources, installInto, pack, runIn, scratchFolder } from '../support/package.mjs';
+import { gitAddress, installInto, pack, runIn, SHARED_TARGET, scratchFolder } from '../support/package.mjs';
 
 const scratch = scratchFolder();
-// The dependencies are compiled there already.
-const shared = { CARGO_TARGET_DIR: resolve(root, process.env.CARGO_TARGET_DIR ?? 'target') };
+const { tarball, files, copy } = pack(scratch);
 
-test('installed from a git URL, it builds itself into the same files', () => {
-  const repository = join(scratch, 'repository');
-  copySources(repository);
-  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  for (const args of [['init'], ['add', '.'], [...identity, 'commit', '-m', 'Test']]) runIn(repository, 'git', args);
-  const project = installInto(scratch, `git+${pathToFileURL(repository)}`, shared);
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(folder, join(parentPath, name)).replaceAll(sep, '/'))
+    .sort();
 
+// So whatever the tests in browsers show of the tarball holds for a git URL too.
+test('installed from a git URL, it builds itself into the very files of the tarball', () => {
+  const project = installInto(scratch, gitAddress(scratch));
   assert.ok(Number(runIn(project, process.execPath, ['node.js'])) > 0.1);
-  for (const file of ['index.js', 'core.js', 'inline.js', 'plash.js', 'plash.wasm', 'types/index.d.ts']) {
-    const [installed, built] = [join(project, 'node_modules/plash'), root].map((folder) =>
-      readFileSync(join(folder, 'dist', file)),
-    );
-    assert.ok(installed.equals(built), file);
-  }
+
+  const installed = join(project, 'node_modules/plash');
+  assert.deepEqual(filesIn(installed), [...files].sort());
+  const differs = (file) => !readFileSync(join(installed, file)).equals(readFileSync(join(root, file)));
+  assert.deepEqual(files.filter(differs), []);
 });
 
-test('the tarball installs without a warning, and packing leaves the manifest as it was', () => {
+test('the tarball installs without a warning, and packing leaves package.json and its lock as they were', () => {
   const folder = join(scratch, 'quiet');
-  const { tarball, copy } = pack(folder);
-  const manifestIn = (place) => readFileSync(join(place, 'package.json'), 'utf8');
-  assert.equal(manifestIn(copy), manifestIn(root));
+  mkdirSync(folder);
+  const manifestIn = (place, name = 'package.json') => readFileSync(join(place, name), 'utf8');
+  for (const name of ['package.json', 'package-lock.json']) {
+    assert.equal(manifestIn(copy, name), manifestIn(root, name));
+    // Nor is one changed and then put back, which an interrupted pack would leave half done.
+    assert.ok(statSync(join(copy, name)).mtimeMs <= statSync(join(copy, 'tools/build.mjs')).mtimeMs, name);
+  }
 
   const logs = join(folder, 'logs');
-  const project = installInto(folder, tarball, { npm_config_logs_dir: logs });
+  const project = installInto(folder, tarball, { variables: { npm_config_logs_dir: logs } });
   const log = readdirSync(logs).flatMap((file) => readFileSync(join(logs, file), 'utf8').split('\n'));
   assert.ok(log.length > 10);
   assert.deepEqual(
@@ -54,7 +57,7 @@ test('the example compiles as another crate, which depends on this one', () => {
   const manifest = ['[package]', 'name = "plash-user"', 'edition = "2024"', '[profile.dev]', 'debug = false'];
   const dependencies = ['[dependencies]', `plash = { path = ${JSON.stringify(root)} }`, 'png = "0.18"'];
   writeFileSync(join(crate, 'Cargo.toml'), [...manifest, ...dependencies].join('\n'));
-  assert.doesNotThrow(() => runIn(crate, 'cargo', ['check', '--quiet'], shared));
+  assert.doesNotThrow(() => runIn(crate, 'cargo', ['check', '--quiet'], SHARED_TARGET));
 });
 
 test('the example writes a PNG', () => {

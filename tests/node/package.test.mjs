@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { publint } from 'publint';
@@ -12,13 +12,17 @@ const project = installInto(scratch, tarball);
 const node = (...args) => runIn(project, process.execPath, args);
 
 test('the tarball is prebuilt, and holds nothing else', () => {
-  for (const file of ['index.js', 'core.js', 'inline.js', 'plash.js', 'plash.wasm', 'worker.js']) {
+  for (const file of ['index.js', 'core.js', 'inline.js', 'plash.js', 'plash.wasm', 'react.js', 'worker.js']) {
     assert.ok(files.includes(`dist/${file}`), file);
   }
   const strays = files.filter(
     (file) => !/^(dist\/([\w.-]+|types\/.*\.d\.ts)|package\.json|README\.md|LICENSE)$/.test(file),
   );
   assert.deepEqual(strays, []);
+});
+
+test('it brings no other package, not even React', () => {
+  assert.deepEqual(readdirSync(join(project, 'node_modules')).sort(), ['.package-lock.json', 'plash']);
 });
 
 test('it simulates in Node', () => {
@@ -73,7 +77,7 @@ test('publint has no complaint', async () => {
 
 test('are-the-types-wrong has no complaint', () => {
   const program = join(root, 'node_modules/@arethetypeswrong/cli/dist/index.js');
-  const entries = ['--entrypoints', '.', './core', './ink', './inline', './jsx', './vue'];
+  const entries = ['--entrypoints', '.', './core', './ink', './inline', './react', './jsx', './vue'];
   assert.match(node(program, tarball, '--profile', 'esm-only', '--no-definitely-typed', ...entries), /plash\/jsx/);
 });
 

@@ -2,11 +2,14 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { after } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { root } from '../../tools/lib/run.mjs';
 
 const NOT_SOURCES = ['.git', 'dist', 'node_modules', 'target'];
+/** The crate's dependencies are compiled there already. */
+export const SHARED_TARGET = { CARGO_TARGET_DIR: resolve(root, process.env.CARGO_TARGET_DIR ?? 'target') };
 
 /** What a program prints. It gets none of the settings that `npm test` and the test runner put in the environment. */
 export function runIn(cwd, program, args, variables = {}) {
@@ -43,12 +46,31 @@ export function pack(scratch) {
   return { tarball: join(copy, filename), files: files.map(({ path }) => path), copy };
 }
 
-/** A new project with the files of tests/fixtures/consumer, and Plash installed from `source`. */
-export function installInto(scratch, source, variables) {
-  const project = join(scratch, 'project');
+/** The address of a new repository that holds the sources as they are. */
+export function gitAddress(scratch) {
+  const repository = join(scratch, 'repository');
+  copySources(repository);
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+  for (const args of [['init'], ['add', '.'], [...identity, 'commit', '-m', 'Test']]) runIn(repository, 'git', args);
+  return `git+${pathToFileURL(repository)}`;
+}
+
+/** What the tests in browsers install: the tarball, or with `PLASH_FROM=git` a git address, which builds for minutes. */
+export const packageSource = (scratch) =>
+  process.env.PLASH_FROM === 'git' ? gitAddress(scratch) : pack(scratch).tarball;
+
+/** A new project with the files of some folders of tests/fixtures, the packages that those lock, and Plash from `source`. */
+export function installInto(scratch, source, { fixtures = ['consumer'], variables } = {}) {
+  const project = join(scratch, `project-${fixtures.at(-1)}`);
   mkdirSync(project);
-  cpSync(join(root, 'tests/fixtures/consumer'), project, { recursive: true });
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
-  runIn(project, 'npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', source], variables);
+  for (const name of fixtures) cpSync(join(root, 'tests/fixtures', name), project, { recursive: true });
+  const flags = [
+    '--no-audit',
+    '--no-fund',
+    '--prefer-offline',
+    ...(source.startsWith('git') ? ['--allow-git=root'] : []),
+  ];
+  runIn(project, 'npm', ['install', ...flags, source], { ...SHARED_TARGET, ...variables });
   return project;
 }

@@ -171,6 +171,14 @@ export async function bundlePackage(engines) {
       format: 'esm',
       plugins: [sharedCore, sharedElement],
     }),
+    build({
+      ...SHARED,
+      entryPoints: ['www/react/index.ts'],
+      outfile: 'dist/react.js',
+      format: 'esm',
+      external: ['react'],
+      plugins: [shared(/^\.\.\/index\.js$/, './index.js')],
+    }),
   ]);
   runPackage('typescript/bin/tsc', ['--project', 'tsconfig.types.json']);
   // For whoever imports the file by its path.
