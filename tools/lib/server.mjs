@@ -22,7 +22,10 @@ const PUBLIC = /^\/([\w-]+\.html$|dist\/|www\/)/;
 export async function serveSite(request, response) {
   try {
     const asked = decodeURIComponent(new URL(request.url ?? '/', 'http://site').pathname).replaceAll('\\', '/');
-    const path = posix.normalize(asked).replace(/\/$/, '/index.html');
+    const path = posix
+      .normalize(asked)
+      .replace(/\/$/, '/index.html')
+      .replace(/^\/llms\.txt$/, '/dist/site/llms.txt');
     if (!PUBLIC.test(path)) throw new Error('not part of the site');
     const body = await readFile(join(root, path));
     const type = TYPES[extname(path)] ?? 'text/plain; charset=utf-8';
