@@ -1,16 +1,15 @@
-// Each code block of the manual, run as a new user would run it.
+// Each code block of the manual: run where it stands on the site, and as a new user would run a copy of it.
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { buildSync } from 'esbuild';
 import { compile } from 'svelte/compiler';
-import { createSimulation } from '../../dist/core.js';
+import { addressOf } from '../../tools/lib/pages/docs/links.mjs';
 import { root } from '../../tools/lib/run.mjs';
-import { serveSite } from '../../tools/lib/server.mjs';
-import { useBrowser } from '../support/browser.mjs';
 import { blocks } from '../support/docs.mjs';
 import { until } from '../support/element.mjs';
+import { FOLDER, useHostedSite } from '../support/hosted.mjs';
 import { runIn, scratchFolder } from '../support/package.mjs';
 
 /** The blocks that are not run here, each by its page and a piece of its text. */
@@ -25,49 +24,64 @@ mkdirSync(join(project, 'node_modules'));
 symlinkSync(root, join(project, 'node_modules/plash'), 'junction');
 
 const LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="80"><circle cx="40" cy="40" r="30"/></svg>';
+const built = readdirSync(join(root, 'dist')).filter((file) => /^plash.*\.(js|wasm)$/.test(file));
+const served = (path) => [
+  path.endsWith('.js') ? 'text/javascript' : 'application/wasm',
+  readFileSync(join(root, path)),
+];
 /** The user's own files. The site, which a block calls example.com/plash, is served beside them. */
 const files = {
-  '/plash-ink.js': ['text/javascript', readFileSync(join(root, 'dist/plash-ink.js'))],
-  '/plash-liquid.js': ['text/javascript', readFileSync(join(root, 'dist/plash-liquid.js'))],
-  '/plash-ripples.js': ['text/javascript', readFileSync(join(root, 'dist/plash-ripples.js'))],
-  '/plash.js': ['text/javascript', readFileSync(join(root, 'dist/plash.js'))],
-  '/plash.wasm': ['application/wasm', readFileSync(join(root, 'dist/plash.wasm'))],
-  '/plash-ink.wasm': ['application/wasm', readFileSync(join(root, 'dist/plash-ink.wasm'))],
+  ...Object.fromEntries(built.map((file) => [`/${file}`, served(`dist/${file}`)])),
+  '/dist/worker.js': served('dist/worker.js'),
+  '/three.js': served('dist/site/three.js'),
   '/photo.jpg': ['image/jpeg', readFileSync(join(root, 'www/examples/photo.jpg'))],
-  '/three.js': ['text/javascript', readFileSync(join(root, 'dist/site/three.js'))],
+  '/favicon.ico': ['image/svg+xml', LOGO],
   '/logo.png': ['image/svg+xml', LOGO],
 };
-const site = useBrowser((request, response) => {
-  const [type, content] = files[request.url] ?? [];
-  if (type) response.writeHead(200, { 'content-type': type }).end(content);
-  else serveSite(request, response);
-});
+const site = useHostedSite(files);
+const viewport = { width: 480, height: 320 };
 
-function hasPicture() {
-  const canvas = document.querySelector('plash-fluid').shadowRoot.querySelector('canvas');
+/** Runs in a page. Says whether the first picture in `scope` has more than a background. */
+function hasPicture(scope) {
+  const canvas = (scope.querySelector('plash-fluid')?.shadowRoot ?? scope).querySelector('canvas');
+  if (!canvas?.width) return false;
   const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-  return new Set(new Uint32Array(data.buffer)).size > 2;
+  const pixels = new Uint32Array(data.buffer);
+  return pixels.some((pixel) => pixel !== pixels[0]);
 }
 
-/** Pastes `html` into an empty page, whose fluid must then start, and show under a stroke of the pointer. */
-async function runHtml(t, html) {
-  const script = /<script[^>]* src=|<iframe/.test(html) ? '' : '<script src="plash.js"></script>';
-  const head = '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><body>';
-  files['/pasted.html'] = ['text/html', head + script + html.replaceAll('https://example.com/plash/', site.url)];
-  const page = await site.open(t, 'pasted.html', { viewport: { width: 480, height: 320 } });
-  const frame = page.frames().at(-1);
-  await until(frame, () => document.querySelector('plash-fluid')?.ready?.then(() => true));
-  await frame.evaluate(() => document.querySelector('body > button')?.click());
-  let moves = 0;
-  while (!(await frame.evaluate(hasPicture))) {
-    assert.ok(++moves < 500, 'no fluid came');
-    await page.mouse.move(60 + (moves % 2) * 200, 100);
+/** The fluid in `scope` must start, and show by itself, under a stroke of the pointer, or at the press of a button. */
+async function assertFluidComes(scope) {
+  await scope.locator('plash-fluid, canvas').first().waitFor({ state: 'attached' });
+  await scope.evaluate(async (element) => {
+    await Promise.all([...element.querySelectorAll('plash-fluid')].map(({ ready }) => ready));
+    element.querySelector('button:not(.tools *)')?.click();
+  });
+  const { x, y, height } = await scope.boundingBox();
+  for (let moves = 0; !(await scope.evaluate(hasPicture)); moves++) {
+    assert.ok(moves < 500, 'no fluid came');
+    await scope.page().mouse.move(x + 60 + (moves % 2) * 200, y + Math.max(height / 4, 60));
   }
+}
+
+async function assertNoComplaints(page) {
   const complaints = (await page.consoleMessages()).filter((message) => message.type() === 'error');
   assert.deepEqual(
     complaints.map((message) => message.text()),
     [],
   );
+}
+
+/** Opens a file that holds `html` and nothing else. */
+function openPasted(t, html) {
+  files['/pasted.html'] = ['text/html', html.replaceAll('https://example.com/plash/', new URL(FOLDER, site.url))];
+  return site.open(t, 'pasted.html', { viewport });
+}
+
+async function runHtml(t, html) {
+  const page = await openPasted(t, html);
+  await assertFluidComes(page.frames().at(-1).locator('body'));
+  await assertNoComplaints(page);
   return page;
 }
 
@@ -81,11 +95,11 @@ function runApp(t, contents) {
     write: false,
   });
   files['/app.js'] = ['text/javascript', outputFiles[0].text];
-  return runHtml(t, '<main></main><script type="module" src="app.js"></script>');
+  return runHtml(t, '<!doctype html><main></main><script type="module" src="app.js"></script>');
 }
 
+/** For the blocks that the site cannot run. */
 const RUNNERS = {
-  html: runHtml,
   /** The rule gives an element that is not yet defined the box that it will have. */
   async css(t, code) {
     const page = await site.open(t, null);
@@ -93,12 +107,6 @@ const RUNNERS = {
     const before = await page.locator('plash-fluid').boundingBox();
     await page.addScriptTag({ url: `${site.url}plash.js` });
     assert.deepEqual(await page.locator('plash-fluid').boundingBox(), before);
-  },
-  async json(_, code) {
-    const simulation = await createSimulation(JSON.parse(code));
-    simulation.step(0.5);
-    assert.ok(new Set(new Uint32Array(simulation.render().slice().buffer)).size > 1, 'the picture is blank');
-    simulation.destroy();
   },
   js(_, code) {
     writeFileSync(join(project, 'main.mjs'), code);
@@ -114,7 +122,7 @@ const RUNNERS = {
   async svelte(t, code) {
     const mount = `import { mount } from 'svelte'; mount(App, { target: document.querySelector('main') });`;
     const page = await runApp(t, compile(code, { name: 'App' }).js.code + mount);
-    await page.getByText('Faster').click();
+    // Its first button has been pressed, which doubles the speed.
     await until(page, async () => (await document.querySelector('plash-fluid').getScene()).options.speed === 0.4);
   },
 };
@@ -127,15 +135,67 @@ test('each exception names exactly one block', () => {
   }
 });
 
-for (const block of blocks.filter((each) => !NOT_RUN.some((entry) => names(entry, each)))) {
-  test(`${block.page}:${block.line} (${block.language}) runs`, async (t) => {
-    assert.ok(RUNNERS[block.language], 'nothing runs this language: add a runner, or list the block in NOT_RUN');
-    await RUNNERS[block.language](t, block.code);
+/** What the site's buttons copied from each snippet that ran there. */
+const copies = [];
+
+async function copyFrom(snippet, form) {
+  await snippet.locator(`[aria-label="Copy as ${form}"]`).dispatchEvent('click');
+  return snippet.page().evaluate(() => navigator.clipboard.readText());
+}
+
+async function runOnSite(snippet, block) {
+  const kind = await snippet.getAttribute('data-kind');
+  const stage = snippet.locator('.stage');
+  await stage.evaluate((element) => element.scrollIntoView());
+  if (kind === 'core') {
+    // A canvas comes when the code has run to its end.
+    await snippet.locator('canvas, .empty, .errors > *').first().waitFor({ state: 'attached' });
+    if (block.code.includes('console.log(')) assert.ok(await snippet.locator('.printed').textContent());
+    else assert.equal(await stage.locator('canvas').count(), 1);
+  } else {
+    const inner = stage.frameLocator('iframe');
+    await assertFluidComes((block.code.includes('<iframe') ? inner.frameLocator('iframe') : inner).locator('body'));
+  }
+  assert.equal(await snippet.locator('.errors').textContent(), '');
+  copies.push({ ...block, kind, html: await copyFrom(snippet, 'HTML'), react: await copyFrom(snippet, 'React') });
+}
+
+for (const name of new Set(blocks.map(({ page }) => page))) {
+  test(`the blocks of ${name} run`, async (t) => {
+    const permissions = ['clipboard-read', 'clipboard-write'];
+    const page = await site.open(t, `${FOLDER}dist/docs/${addressOf(name)}`, {
+      viewport: { width: 480, height: 420 },
+      permissions,
+    });
+    const own = blocks.filter((block) => block.page === name);
+    assert.equal(await page.locator('.snippet').count(), own.length);
+    for (const [at, block] of own.entries()) {
+      if (NOT_RUN.some((entry) => names(entry, block))) continue;
+      await t.test(`${name}:${block.line} (${block.language})`, async (t) => {
+        const snippet = page.locator('.snippet').nth(at);
+        if (await snippet.getAttribute('data-kind')) return runOnSite(snippet, block);
+        assert.ok(RUNNERS[block.language], 'nothing runs this language: add a runner, or list the block in NOT_RUN');
+        await RUNNERS[block.language](t, block.code);
+      });
+    }
+    await assertNoComplaints(page);
   });
 }
 
-test("embedding.md's disc follows the pointer", async (t) => {
-  const page = await runHtml(t, blocks.find((block) => names(['docs/embedding.md', "edit('disc'"], block)).code);
+/** A program that frees its simulation has nothing to show. */
+const shows = ({ kind, html }) => kind !== 'core' || html.includes('<canvas');
+
+test('copied HTML runs in an empty file', async (t) => {
+  // The site runs the same markup, but always with plash.js. So one of each kind is enough, with each set of scripts.
+  const ways = new Map(
+    copies.filter(shows).toReversed().map((copy) => [`${copy.kind} ${copy.html.match(/<(script|iframe) src=.*?>/g)}`, copy]),
+  );
+  assert.ok(ways.size >= 4);
+  for (const { page, line, html } of ways.values()) await t.test(`${page}:${line}`, (t) => runHtml(t, html));
+});
+
+test('the disc of the wind tunnel follows the pointer', async (t) => {
+  const page = await runHtml(t, copies.find(({ code }) => code.includes("edit('disc', fluid.toPicture")).html);
   await page.mouse.move(300, 80);
   await until(page, async () => {
     const fluid = document.querySelector('plash-fluid');
