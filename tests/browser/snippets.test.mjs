@@ -188,7 +188,10 @@ const shows = ({ kind, html }) => kind !== 'core' || html.includes('<canvas');
 test('copied HTML runs in an empty file', async (t) => {
   // The site runs the same markup, but always with plash.js. So one of each kind is enough, with each set of scripts.
   const ways = new Map(
-    copies.filter(shows).toReversed().map((copy) => [`${copy.kind} ${copy.html.match(/<(script|iframe) src=.*?>/g)}`, copy]),
+    copies
+      .filter(shows)
+      .toReversed()
+      .map((copy) => [`${copy.kind} ${copy.html.match(/<(script|iframe) src=.*?>/g)}`, copy]),
   );
   assert.ok(ways.size >= 4);
   for (const { page, line, html } of ways.values()) await t.test(`${page}:${line}`, (t) => runHtml(t, html));

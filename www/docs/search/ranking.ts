@@ -28,14 +28,14 @@ export function searcherOf(entries: Entry[]): (query: string) => Match[] {
   const index = new MiniSearch({
     fields: ['heading', 'terms', 'page', 'text'],
     tokenize: (text) => text.split(/[^\p{L}\p{N}]+/u),
-    searchOptions: { boost: { heading: 5, terms: 4, page: 2 }, prefix: true, fuzzy: (word) => word.length > 4 && 0.2 },
+    searchOptions: { boost: { heading: 5, terms: 4, page: 2 }, prefix: true },
   });
   index.addAll(entries.map((entry, id) => ({ ...entry, id })));
   return (query) => {
     // Whoever types a member's name wants its own entry, however often other pages use the word.
     const named = entries.filter(({ kind, heading }) => kind && plain(heading) === plain(query));
     const withAll = index.search(query, { combineWith: 'AND' });
-    const others = (withAll.length ? withAll : index.search(query))
+    const others = (withAll.length ? withAll : index.search(query, { fuzzy: 0.2 }))
       .map(({ id, terms }) => ({ entry: entries[id] as Entry, words: terms }))
       .filter(({ entry }) => !named.includes(entry));
     return [...named.map((entry) => ({ entry, words: [] })), ...others].slice(0, MOST_MATCHES);

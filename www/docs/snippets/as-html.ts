@@ -32,8 +32,6 @@ function coreMarkup(code: string): string {
 export function markupOf(kind: Kind, code: string): string {
   if (kind === 'page') return code;
   if (kind === 'core') return coreMarkup(code);
-  if (kind === 'script')
-    return `${code.includes('createElement(') ? '' : '<plash-fluid></plash-fluid>\n'}${moduleOf(code)}`;
   const json = indent(code.replaceAll('</', '<\\/'), '    ');
   return `<plash-fluid>\n  <script type="application/json">\n${json}\n  </script>\n</plash-fluid>`;
 }

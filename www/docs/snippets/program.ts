@@ -1,7 +1,7 @@
 // What the kinds of snippet are, and what runs one.
 
 /** `snippetKind` in tools/lib/pages/docs/code.mjs decides which a block is. */
-export type Kind = 'page' | 'scene' | 'script' | 'core';
+export type Kind = 'page' | 'scene' | 'core';
 
 export interface Output {
   print(line: string): void;

@@ -16,7 +16,7 @@ function highlight(code, name) {
   return hljs.getLanguage(language) ? hljs.highlight(code, { language }).value : escapeHtml(code);
 }
 
-/** How a block runs: as a `page`, as a `scene`, as a `script` in a page with one element, or against the `core`.
+/** How a block runs: as a `page`, as a `scene`, or against the `core`.
  * Any other needs a build step or Node, or is no program.
  * @param {string} code
  * @param {string} language */
@@ -24,9 +24,7 @@ function snippetKind(code, language) {
   if (language === 'html') return 'page';
   if (language === 'json') return /"engine"\s*:/.test(code) ? 'scene' : undefined;
   const imported = [...code.matchAll(/^import [^'"]*['"](.+?)['"]/gm)].map(([, name = '']) => name);
-  if (language !== 'js' || !imported.every((name) => /^plash(\/\w+)?$/.test(name))) return undefined;
-  if (/\bdocument\./.test(code)) return 'script';
-  return imported.length ? 'core' : undefined;
+  return language === 'js' && imported.join() === 'plash/core' ? 'core' : undefined;
 }
 
 /** The place where a snippet runs. It has its size from the start, so that the text does not jump.
