@@ -1,7 +1,8 @@
 import { type Definition, Lazy, SELECTOR } from '../feature.js';
 
 export const backdrop: Definition<{
-  /** A selector for the `<img>`, `<video>` or `<canvas>` that the fluid drags, reveals or refracts. */
+  /** A selector for the `<img>`, `<video>` or `<canvas>` that the fluid drags, reveals or refracts. With no scene, it
+   * runs `distort`. */
   backdrop: string | null | undefined;
 }> = {
   attributes: { backdrop: SELECTOR },

@@ -4,17 +4,18 @@ import { type Definition, Lazy } from '../feature.js';
 const ORIENTATIONS = ['auto', 'vertical', 'horizontal'] as const;
 
 export interface GaugeProperties {
-  /** How full a liquid is kept, as in `0.62` or `62%`. Several, or a list, are layers. Without a value, a gauge is empty. */
+  /** How full a liquid is kept, as in `0.62` or `62%`, which makes the element a gauge. Several with spaces between
+   * them, or as a property a list, are layers from the bottom up. */
   level: string | number | readonly (string | number)[] | null | undefined;
   /** What a plain number in `level` is a share of. @default 1 */
   max: string | number | null | undefined;
-  /** Whether it waits for a value, and rolls to and fro meanwhile. */
+  /** Rolls the liquid to and fro, as a progress bar that has no value yet. */
   get indeterminate(): boolean;
   set indeterminate(value: boolean | string | null | undefined);
-  /** Whether its surface keeps a gentle wave at rest. */
+  /** Keeps a gentle wave on a gauge's surface while it is at rest. */
   get wave(): boolean;
   set wave(value: boolean | string | null | undefined);
-  /** Whether it fills upward, or from the start of the line. With `auto`, only a thin bar does the latter. */
+  /** Whether a gauge fills upward, or from the start of the line. With `auto`, only a thin bar does the latter. */
   orientation: (typeof ORIENTATIONS)[number] | undefined;
 }
 

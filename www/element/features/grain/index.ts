@@ -7,7 +7,7 @@ const SHARE: Rule = {
 };
 
 export const grain: Definition<{
-  /** From 0 to 1: film grain at the screen's own pixels. */
+  /** Film grain over any scene, from 0 to 1, at the screen's own pixels. @default 0 */
   grain: number | string | null | undefined;
 }> = {
   attributes: { grain: SHARE },

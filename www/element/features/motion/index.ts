@@ -1,7 +1,7 @@
 import { type Definition, Lazy } from '../feature.js';
 
 export const motion: Definition<{
-  /** What shakes a liquid: `scroll`, `tilt` or both. */
+  /** What shakes a liquid: `scroll` for the page as it scrolls, `tilt` for a phone as it turns, or both. */
   motion: string | null | undefined;
 }> = {
   attributes: {

@@ -1,7 +1,8 @@
 import { type Definition, Lazy, SELECTOR } from '../feature.js';
 
 export const obstacles: Definition<{
-  /** A selector for the page's elements that are walls. */
+  /** A selector for the page's elements that the fluid flows around, as invisible walls. They follow scrolling,
+   * resizing and changes to the page. */
   obstacles: string | null | undefined;
 }> = {
   attributes: { obstacles: SELECTOR },

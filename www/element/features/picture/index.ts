@@ -2,9 +2,9 @@ import { parseNumber } from '../../attributes.js';
 import { type Definition, Lazy, SELECTOR } from '../feature.js';
 
 export const picture: Definition<{
-  /** A selector for the elements that are painted as ink. */
+  /** A selector for the images, SVG or text that are painted as ink where they lie, for the pointer to stir. */
   picture: string | null | undefined;
-  /** How fast a stirred picture comes back, per second. */
+  /** How fast a stirred `picture` comes back, as a rate per second. At 0 it stays stirred. @default 0 */
   restore: string | number | null | undefined;
 }> = {
   attributes: { picture: SELECTOR, restore: { allowed: 'a number from 0', accepts: (text) => parseNumber(text) >= 0 } },
