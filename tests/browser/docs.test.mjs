@@ -209,7 +209,7 @@ test('an endless loop against the core leaves the page alive', async (t) => {
 });
 
 test('from disk, the search and a snippet with a photo work', async (t) => {
-  const page = await site.open(t, pathToFileURL(join(root, 'dist/public/dist/docs/ripples.html')).href, LAPTOP);
+  const page = await site.open(t, pathToFileURL(join(root, 'dist/public/dist/docs/photos.html')).href, LAPTOP);
   const block = page.locator('[data-kind=page]', { hasText: 'photo.jpg' }).first();
   await block.scrollIntoViewIfNeeded();
   await hasFluid(block);
