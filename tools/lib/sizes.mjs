@@ -33,6 +33,7 @@ export const DOWNLOADS = {
   'all the features': { files: features, limit: 36 },
   'plash.js': { files: ['plash.js'], limit: 490 },
   'plash/inline': { files: ['inline.js'], limit: 407 },
+  'plash/react, beside plash': { files: ['react.js'], limit: 2 },
   'plash.wasm': { files: ['plash.wasm'], limit: 424 },
   'worker.js': { files: ['worker.js'], limit: 8 },
 };
