@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { root } from '../../tools/lib/run.mjs';
 import { serveSite } from '../../tools/lib/server.mjs';
 import { assertAccessible, useBrowser } from '../support/browser.mjs';
+import { instrument, touch } from '../support/element.mjs';
 
 const PREFIX = '/some/folder';
 const site = useBrowser((request, response) => {
@@ -59,7 +60,10 @@ test('from disk, every chapter draws a picture and quotes whole functions of the
   const page = await open(t, {}, pathToFileURL(join(root, 'learn.html')).href);
   const ids = await chapterIds(page);
   assert.equal(ids.length, 14);
-  assert.deepEqual(await page.locator('nav a').evaluateAll((links) => links.map(({ hash }) => hash.slice(1))), ids);
+  assert.deepEqual(
+    await page.locator('.chapters a').evaluateAll((links) => links.map(({ hash }) => hash.slice(1))),
+    ids,
+  );
   for (const id of ids) {
     const { stage } = await chapter(page, id);
     const colors = await stage.evaluate(({ firstChild: canvas }) => {
@@ -85,7 +89,13 @@ for (const [colorScheme, width] of [
   ['dark', 1280],
 ]) {
   test(`${colorScheme}, ${width} px wide: everything fits, and axe finds nothing`, async (t) => {
-    const page = await open(t, { colorScheme, viewport: { width, height: 700 } });
+    const page = await open(t, {
+      colorScheme: colorScheme === 'dark' ? 'light' : 'dark',
+      viewport: { width, height: 700 },
+    });
+    await page.getByRole('button', { name: 'Change the theme' }).click();
+    await page.reload();
+    assert.equal(await page.evaluate(() => getComputedStyle(document.body).colorScheme), colorScheme);
     for (const id of await chapterIds(page)) {
       const { widget } = await chapter(page, id);
       const overflow = await widget.evaluate((box) => box.scrollWidth - box.clientWidth);
@@ -161,6 +171,8 @@ test('each chapter shows what its text says', async (t) => {
     last = error;
     await sweeps.step();
   }
+  await sweeps.step(15);
+  assert.match(await sweeps.text(), /After 20 sweeps.*stops here/s);
 
   const walls = await chapter(page, 'walls');
   await walls.step(120);
@@ -211,7 +223,7 @@ for (const hasTouch of [false, true]) {
     const press = ({ widget }, name) => use(widget.getByRole('button', { name }));
     for (const [id, once] of [
       ['sweeps', /After 1 sweep,/],
-      ['order', /Top first: 1 pixels up after 1 tick/],
+      ['order', /Top first: 1 pixel up after 1 tick/],
     ]) {
       const lesson = await chapter(page, id);
       await press(lesson, 'Reset');
@@ -236,6 +248,89 @@ for (const hasTouch of [false, true]) {
     }
   });
 }
+
+test('a finger that scrolls the page adds no smoke, and one that taps or drags sideways does', async (t) => {
+  const page = await open(t, { hasTouch: true, isMobile: true, viewport: { width: 375, height: 667 } });
+  const density = await chapter(page, 'density');
+  const total = () => density.number(/In all: (\S+)/);
+  const stroke = async (across, down, steps = 5) => {
+    const { x, y } = await density.stage.boundingBox();
+    const moments = Array.from({ length: steps }, (_, step) => [[x + 100 + step * across, y + 200 + step * down]]);
+    await touch(page, moments);
+    return total();
+  };
+  await page.evaluate(instrument);
+  const [first, top] = [await total(), await page.evaluate('scrollY')];
+  const tapped = await stroke(0, 0, 1);
+  assert.equal(tapped, first + 0.25);
+  const dragged = await stroke(20, 2);
+  assert.ok(dragged > tapped + 0.25);
+  assert.equal(await stroke(2, -20), dragged);
+  assert.ok((await page.evaluate('scrollY')) > top);
+});
+
+test('every slider works at both its ends, and the arrows show at any N', async (t) => {
+  const page = await open(t, { viewport: { width: 320, height: 700 } });
+  for (const id of await chapterIds(page)) {
+    for (const slider of await page.locator(`#${id}`).getByRole('slider').all()) {
+      const lesson = await chapter(page, id);
+      for (const end of ['min', 'max']) {
+        await slider.evaluate((input, end) => {
+          input.value = input[end];
+          input.dispatchEvent(new Event('input', { bubbles: true }));
+        }, end);
+        if (id !== 'grid') await lesson.step(21);
+        assert.doesNotMatch(await lesson.text(), /NaN|Infinity|undefined|off by 0$|\b1 (pixel|tick|sweep)s/m, id);
+      }
+    }
+  }
+  const whole = await chapter(page, 'step');
+  await whole.text();
+  assert.equal(await whole.widget.getByRole('slider').first().inputValue(), '64');
+  const orange = () =>
+    whole.stage.evaluate(({ lastChild: canvas }) => {
+      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((red, at) => at % 4 === 0 && red > data[at + 2] + 100).length;
+    });
+  assert.ok((await orange()) > 200, `${await orange()} pixels of arrows`);
+  await whole.switchOff('Arrows');
+  await whole.stage.scrollIntoViewIfNeeded();
+  await whole.text();
+  assert.equal(await orange(), 0);
+});
+
+test('a picture starts over by itself only until a reader uses a control, and the siphon never does', async (t) => {
+  const page = await open(t, {}, null);
+  // Each frame is then worth a tenth of a second.
+  await page.addInitScript(() => {
+    const request = requestAnimationFrame;
+    let frames = 0;
+    (function count() {
+      frames++;
+      request(count);
+    })();
+    window.requestAnimationFrame = (run) => request(() => run(100 * frames));
+  });
+  await page.goto(new URL(`${PREFIX}/learn.html`, site.url).href);
+  const restartsOf = async (id, count) => {
+    const { widget, stage } = await chapter(page, id);
+    await widget.getByRole('button', { name: 'Play' }).click();
+    await stage.scrollIntoViewIfNeeded();
+    const restarts = await page.evaluate(async (count) => {
+      let restarts = 0;
+      const { createSimulation } = Plash;
+      window.Plash = { ...Plash, createSimulation: (scene) => ++restarts && createSimulation(scene) };
+      for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+      return restarts;
+    }, count);
+    await widget.getByRole('button', { name: 'Pause' }).click();
+    return restarts;
+  };
+  await page.locator('#order').getByRole('slider').fill('30');
+  assert.equal(await restartsOf('order', 30), 0);
+  assert.equal(await restartsOf('velocity', 100), 1);
+  assert.equal(await restartsOf('siphon', 100), 0);
+});
 
 test('with every stage switched off, a step changes nothing', async (t) => {
   const page = await open(t);

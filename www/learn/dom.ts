@@ -21,6 +21,8 @@ export function figure(label: string, value: string): HTMLElement {
   return element('p', {}, `${label} `, element('b', {}, value));
 }
 
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
 /** With a true minus sign, and never "-0.00". */
 export function fixed(value: number, digits = 2): string {
   const text = Math.abs(value).toFixed(digits);

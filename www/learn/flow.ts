@@ -4,7 +4,7 @@ import { slider, toggle } from './controls.js';
 import { figure, fixed } from './dom.js';
 import { box, Grid, nameOf, outlinePointed, paint } from './grid.js';
 import { type Cell, type Lesson, realTime } from './lesson.js';
-import { INK } from './pen.js';
+import { INK, type Pen } from './pen.js';
 
 const STIRRING = { amount: 1, radius: 0.06, pushes: true };
 
@@ -79,6 +79,20 @@ export function projection(): Lesson {
   };
 }
 
+const MOST_ARROWS_ACROSS = 24;
+
+/** The engine draws no arrow in a small cell. These thin out as the grid gets finer, and so keep their size. */
+function drawArrows(pen: Pen, simulation: Simulation): void {
+  const [u, v] = [new Grid(simulation, 'u'), new Grid(simulation, 'v')];
+  const gap = Math.ceil(u.n / MOST_ARROWS_ACROSS);
+  for (const cell of u.cells().filter((cell) => cell.every((k) => k % gap === gap >> 1))) {
+    const speed = Math.hypot(u.at(cell), v.at(cell));
+    if (speed < 0.02) continue;
+    const scale = (0.42 * gap) / (speed + 0.18);
+    pen.arrow(cell, [u.at(cell) * scale, v.at(cell) * scale], INK.arrow);
+  }
+}
+
 export function wholeStep(): Lesson {
   const names = [
     'Diffuse velocity',
@@ -101,19 +115,22 @@ export function wholeStep(): Lesson {
   return {
     label: 'Two jets of smoke that swirl around each other.',
     controls: [...stages, arrows, size, dt],
-    scene: () => box(size.value, {}, taps),
+    scene: () => box(size.value, { arrows: false }, taps),
     options() {
       const [viscosity, projection, velocityAdvection, diffusion, densityAdvection, fade, boundary] = stages.map(
         (stage) => stage.on,
       );
       const rates = { viscosity: viscosity ? 0.0004 : 0, diffusion: diffusion ? 0.0002 : 0 };
       const fades = { densityFade: fade ? 0.1 : 0, velocityFade: fade ? 0.02 : 0 };
-      return { ...rates, ...fades, projection, velocityAdvection, densityAdvection, boundary, arrows: arrows.on };
+      return { ...rates, ...fades, projection, velocityAdvection, densityAdvection, boundary };
     },
     clock: { stepsPerSecond: () => Math.min(60, 1 / dt.value), step: (simulation) => simulation.step(dt.value) },
     brush: STIRRING,
     start: [12, 12],
-    annotate: outlinePointed,
+    annotate(pen, simulation, pointed) {
+      if (arrows.on) drawArrows(pen, simulation);
+      outlinePointed(pen, simulation, pointed);
+    },
     describe: (simulation, cell) => [
       figure('Steps:', String(simulation.stats().steps)),
       describeCell(simulation, cell),

@@ -1,4 +1,11 @@
-export const INK = { text: '#f2f6ff', faint: '#aab6d3', pointed: '#ffffff', trace: '#5ff0b4', crowded: '#ff6b81' };
+export const INK = {
+  arrow: '#ffb84d',
+  text: '#f2f6ff',
+  faint: '#aab6d3',
+  pointed: '#ffffff',
+  trace: '#5ff0b4',
+  crowded: '#ff6b81',
+};
 
 type Point = readonly [x: number, y: number];
 
@@ -39,6 +46,15 @@ export class Pen {
     context.moveTo(...this.#pixels(from));
     context.lineTo(...this.#pixels(to));
     context.stroke();
+  }
+
+  /** An arrow that reaches as far as `run` and `rise` on each side of its middle. */
+  arrow([x, y]: Point, [run, rise]: Point, color: string): void {
+    const at = (along: number, aside: number): Point => [
+      x + along * run + aside * rise,
+      y + along * rise - aside * run,
+    ];
+    for (const from of [at(-1, 0), at(0.3, 0.45), at(0.3, -0.45)]) this.line(from, at(1, 0), color, 0.8);
   }
 
   /** Outlines `side` × `side` cells from the given one. */

@@ -17,6 +17,9 @@ const FASTEST = 3;
 /** A pointer that stays in a cell for this long has chosen it, and is not only passing through. */
 const DWELL_MS = 300;
 
+/** A finger that has gone this far sideways is dragging, and not about to scroll the page. */
+const SIDEWAYS_PX = 6;
+
 const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 
 /** Lets a mouse, a finger or the keyboard point at cells, press them and drag across them. */
@@ -24,6 +27,8 @@ export function listenForInput(stage: HTMLElement, target: Target): void {
   let last: { x: number; y: number; time: number } | undefined;
   /** The cell to go back to when the mouse leaves for a button. One that was clicked outranks one that was rested on. */
   let chosen = { cell: target.pointed, isClicked: false };
+  /** A finger's press, held back until it proves to be a tap or a drag. */
+  let undecided: PointerEvent | undefined;
   let arrival = Number.POSITIVE_INFINITY;
   const point = (i: number, j: number) => target.point([clamp(i, 0, target.cells - 1), clamp(j, 0, target.cells - 1)]);
   const leaveCell = (cell: Cell, time: number) => {
@@ -41,14 +46,28 @@ export function listenForInput(stage: HTMLElement, target: Target): void {
     return { x, y, time: event.timeStamp };
   }
 
+  function press(event: PointerEvent): void {
+    undecided = undefined;
+    last = locate(event);
+    target.touch({ x: last.x, y: last.y });
+  }
+
   stage.addEventListener('pointerdown', (event) => {
     if (event.button !== 0 || !event.isPrimary) return;
     stage.setPointerCapture(event.pointerId);
-    last = locate(event);
-    target.touch({ x: last.x, y: last.y });
+    if (event.pointerType === 'mouse') press(event);
+    else undecided = event;
+  });
+  stage.addEventListener('pointerup', ({ isPrimary }) => {
+    if (undecided && isPrimary) press(undecided);
   });
   stage.addEventListener('pointermove', (event) => {
     if (!event.isPrimary) return;
+    if (undecided) {
+      const [across, down] = [event.clientX - undecided.clientX, event.clientY - undecided.clientY];
+      if (Math.abs(across) < Math.max(SIDEWAYS_PX, Math.abs(down))) return;
+      press(undecided);
+    }
     const now = locate(event);
     if (!last || (now.x === last.x && now.y === last.y)) return;
     const seconds = Math.max(now.time - last.time, 8) / 1000;
@@ -65,7 +84,7 @@ export function listenForInput(stage: HTMLElement, target: Target): void {
     point(...chosen.cell);
   });
   stage.addEventListener('lostpointercapture', () => {
-    last = undefined;
+    last = undecided = undefined;
   });
 
   stage.addEventListener('keydown', (event) => {

@@ -1,6 +1,6 @@
 import type { Simulation } from '../core/index.js';
 import { slider } from './controls.js';
-import { element, figure } from './dom.js';
+import { counted, element, figure } from './dom.js';
 import { box, Grid, paint, showDensities } from './grid.js';
 import type { Lesson } from './lesson.js';
 
@@ -10,6 +10,8 @@ const SWEEPS = 20;
 const SETTLED = 1000;
 /** Powers of ten that the chart spans. */
 const DECADES = 6;
+/** The foot of the chart. A smaller error is lost in rounding. */
+const LEAST = 10 / 10 ** DECADES;
 
 export function sweeps(): Lesson {
   const a = slider('Sharing, a', { min: 0.25, max: 8, step: 0.25, value: 1, restarts: true });
@@ -43,9 +45,10 @@ export function sweeps(): Lesson {
     clock: {
       stepsPerSecond: () => 1.5,
       step(simulation) {
-        done = (done + 1) % (SWEEPS + 1);
+        done = Math.min(done + 1, SWEEPS);
         solve(simulation, done);
       },
+      replayAfter: SWEEPS + 3,
       stepLabel: 'One sweep',
       isStepwise: true,
     },
@@ -57,11 +60,14 @@ export function sweeps(): Lesson {
         bar.style.height = `${Math.max(2, 100 * (1 + Math.log10(error / 10) / DECADES))}%`;
         return bar;
       });
-      const error = (errors[done] ?? 0).toLocaleString('en', { maximumSignificantDigits: 2 });
+      const worst = errors[done] ?? 0;
+      const digits = Math.max(worst, LEAST).toLocaleString('en', { maximumSignificantDigits: 2 });
+      const note =
+        done < SWEEPS ? 'Each line down is ten times smaller.' : 'The engine stops here. Reset starts again.';
       return [
-        figure(`After ${done} ${done === 1 ? 'sweep' : 'sweeps'}, the worst cell is off by`, error),
+        figure(`After ${counted(done, 'sweep')}, the worst cell is off by`, worst < LEAST ? `under ${digits}` : digits),
         element('div', { class: 'chart', role: 'img', 'aria-label': 'The error after each sweep' }, ...bars),
-        element('p', { class: 'note' }, 'Each line down is ten times smaller.'),
+        element('p', { class: 'note' }, note),
       ];
     },
   };

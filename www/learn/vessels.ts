@@ -116,7 +116,7 @@ export function siphon(): Lesson {
       adjust(simulation);
     },
     adjust,
-    clock: { ...realTime, replayAfter: 540 },
+    clock: realTime,
     brush: { amount: 1, radius: 0.04 },
     annotate: (pen, simulation) => rule(pen, simulation.width, surface(simulation), 0.03, 0.08),
     describe: (simulation) => [figure('The jar:', `${percent((0.66 - surface(simulation)) / 0.36)} full`)],

@@ -1,7 +1,7 @@
 // The chapters on pixel water.
 import type { ObjectOf, OptionsOf, Scene, Simulation } from '../core/index.js';
 import { slider, toggle } from './controls.js';
-import { figure } from './dom.js';
+import { counted, figure } from './dom.js';
 import { type Lesson, STAGE_COLOR } from './lesson.js';
 import { INK } from './pen.js';
 
@@ -119,9 +119,8 @@ export function order(): Lesson {
     },
     describe: (simulation) =>
       bubbles(simulation).map((bubble, index) => {
-        const count = surfacedAt[index] ?? ticks;
-        const state = bubble ? `${FLOOR - 1 - bubble[1]} pixels up` : 'out';
-        return figure(`${TANKS[index]?.name}:`, `${state} after ${count} ${count === 1 ? 'tick' : 'ticks'}`);
+        const state = bubble ? `${counted(FLOOR - 1 - bubble[1], 'pixel')} up` : 'out';
+        return figure(`${TANKS[index]?.name}:`, `${state} after ${counted(surfacedAt[index] ?? ticks, 'tick')}`);
       }),
   };
 }

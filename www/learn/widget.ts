@@ -37,8 +37,9 @@ export class Widget implements Target {
   #frame = 0;
   #lastTime: number | undefined;
   #owedSteps = 0;
-  /** Steps since the start, until a reader joins in. */
-  #unattendedSteps: number | undefined;
+  #steps = 0;
+  /** Once a reader has joined in, it never starts over by itself. */
+  #isAttended = false;
 
   constructor(root: HTMLElement, lesson: Lesson) {
     this.#root = root;
@@ -84,7 +85,7 @@ export class Widget implements Target {
       radius: brush.radius ?? 0,
       ...(isDrag && brush.pushes && { vx, vy }),
     });
-    this.#unattendedSteps = undefined;
+    this.#isAttended = true;
     this.#redraw();
   }
 
@@ -97,7 +98,7 @@ export class Widget implements Target {
         if (!this.#starting && this.#simulation && clock.isSpent?.(this.#simulation)) this.#start();
         while (this.#starting) await this.#starting;
         if (this.#simulation) clock.step(this.#simulation);
-        this.#unattendedSteps = undefined;
+        this.#isAttended = true;
         this.#redraw();
       };
       buttons.append(this.#playButton, button(clock.stepLabel ?? 'One step', stepOnce));
@@ -109,7 +110,11 @@ export class Widget implements Target {
       }),
     );
     for (const control of controls) {
-      control.root.addEventListener('input', () => (control.restarts ? this.#start() : this.#adjust()));
+      control.root.addEventListener('input', () => {
+        this.#isAttended = true;
+        if (control.restarts) this.#start();
+        else this.#adjust();
+      });
     }
     return element('div', { class: 'controls' }, buttons, ...controls.map((control) => control.root));
   }
@@ -134,7 +139,7 @@ export class Widget implements Target {
       this.cells = fixedGrid ? simulation.field('density').width : simulation.width;
       this.pointed = [Math.min(this.pointed[0], this.cells - 1), Math.min(this.pointed[1], this.cells - 1)];
       this.#lesson.prepare?.(simulation);
-      this.#unattendedSteps = this.#owedSteps = 0;
+      this.#steps = this.#owedSteps = 0;
       this.#fit();
     } catch (error) {
       const reason = error instanceof Error ? error.message : String(error);
@@ -186,7 +191,7 @@ export class Widget implements Target {
   }
 
   #isDueToReplay(): boolean {
-    return this.#unattendedSteps !== undefined && this.#lesson.clock?.replayAfter !== undefined;
+    return !this.#isAttended && this.#lesson.clock?.replayAfter !== undefined;
   }
 
   #advance(simulation: Simulation, seconds: number): void {
@@ -195,8 +200,8 @@ export class Widget implements Target {
     for (this.#owedSteps += seconds * clock.stepsPerSecond(); this.#owedSteps >= 1; this.#owedSteps--) {
       clock.step(simulation);
       this.#stale = true;
-      if (this.#unattendedSteps === undefined || this.#starting) continue;
-      if (++this.#unattendedSteps === clock.replayAfter || clock.isSpent?.(simulation)) this.#start();
+      if (this.#isAttended || this.#starting) continue;
+      if (++this.#steps === clock.replayAfter || clock.isSpent?.(simulation)) this.#start();
     }
   }
 
