@@ -85,7 +85,8 @@ async function runHtml(t, html) {
   return page;
 }
 
-function runApp(t, contents) {
+/** Serves an app, and gives the HTML that loads it. */
+function buildApp(contents) {
   const { outputFiles } = buildSync({
     stdin: { contents, loader: 'tsx', resolveDir: project },
     nodePaths: [join(root, 'node_modules')],
@@ -95,8 +96,10 @@ function runApp(t, contents) {
     write: false,
   });
   files['/app.js'] = ['text/javascript', outputFiles[0].text];
-  return runHtml(t, '<!doctype html><main></main><script type="module" src="app.js"></script>');
+  return '<!doctype html><main></main><script type="module" src="app.js"></script>';
 }
+
+const runApp = (t, contents) => runHtml(t, buildApp(contents));
 
 /** For the blocks that the site cannot run. */
 const RUNNERS = {
@@ -195,6 +198,55 @@ test('copied HTML runs in an empty file', async (t) => {
   );
   assert.ok(ways.size >= 4);
   for (const { page, line, html } of ways.values()) await t.test(`${page}:${line}`, (t) => runHtml(t, html));
+});
+
+/** Runs in a page. The elements and the words of some markup, which its React form must share. */
+function outlineOf(html) {
+  const { body } = new DOMParser().parseFromString(`<body>${html}`, 'text/html');
+  for (const unseen of body.querySelectorAll('script, meta, title')) unseen.remove();
+  const elements = [...body.querySelectorAll(':not([style="display: contents;"])')].map((element) => {
+    // React sets this as a property.
+    element.removeAttribute('muted');
+    const attributes = [...element.attributes].map(({ name, value }) => {
+      if (name === 'style') return element.style.cssText;
+      return `${name}=${name === 'options' ? JSON.stringify(JSON.parse(value)) : value}`;
+    });
+    return [element.localName, ...attributes.sort()].join(' ');
+  });
+  return { elements, text: body.textContent.replace(/\s/g, '') };
+}
+
+test('copied React compiles, renders the same elements, and runs in Strict Mode', async (t) => {
+  const home = new URL(FOLDER, site.url).href;
+  const imports = copies.map(({ react }, at) => {
+    writeFileSync(join(project, `copy-${at}.jsx`), react.replaceAll('https://example.com/plash/', home));
+    return `import Copy${at} from './copy-${at}.jsx';`;
+  });
+  const app = `${imports.join('\n')}
+    import { StrictMode } from 'react';
+    import { flushSync } from 'react-dom';
+    import { createRoot } from 'react-dom/client';
+    const root = createRoot(document.querySelector('main'));
+    window.show = (at) => {
+      const Copy = [${copies.map((_, at) => `Copy${at}`)}][at];
+      flushSync(() => root.render(<StrictMode><Copy /></StrictMode>));
+      return document.querySelector('main').innerHTML;
+    };`;
+  const page = await openPasted(t, buildApp(app));
+  const firstOf = (kind) => copies.find((copy) => copy.kind === kind && shows(copy));
+  for (const [at, copy] of copies.entries()) {
+    // The core's programs are slow, and all have the same wrapping.
+    if (copy.kind === 'core' && shows(copy) && copy !== firstOf('core')) continue;
+    await t.test(`${copy.page}:${copy.line}`, async () => {
+      const rendered = await page.evaluate((index) => show(index), at);
+      const html = copy.html.replaceAll('https://example.com/plash/', home);
+      assert.deepEqual(await page.evaluate(outlineOf, rendered), await page.evaluate(outlineOf, html));
+      // With no script, the same elements make the same picture as they did on the site.
+      const hasScript = /useEffect|scene=\{/.test(copy.react);
+      if (shows(copy) && (hasScript || copy === firstOf('page'))) await assertFluidComes(page.locator('body'));
+    });
+  }
+  await assertNoComplaints(page);
 });
 
 test('the disc of the wind tunnel follows the pointer', async (t) => {

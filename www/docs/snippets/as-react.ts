@@ -6,6 +6,9 @@ import { IMPORT, indent, type Kind } from './program.js';
 /** The modules that stand for the globals of a page's scripts. */
 const GLOBALS = { Plash: 'plash', THREE: 'three' };
 
+/** Such a call has to come before the first element starts, and so before any effect. */
+const SETTING = /^Plash\.set\w+Source\(.*\);\n*/gm;
+
 const importsIn = (code: string): string[] => (code.match(IMPORT) ?? []).map((line) => line.trim());
 
 function component(imports: string[], hooks: string, jsx: string): string {
@@ -47,16 +50,21 @@ function pageComponent(markup: string): string {
   const jsx = childrenAsJsx(body);
   const imports = [
     ...(jsx.includes('<PlashFluid') ? ["import { PlashFluid } from 'plash/react';"] : []),
+    ...(/createElement\(.plash-fluid/.test(code) ? ["import 'plash';"] : []),
     ...Object.entries(GLOBALS).flatMap(([name, module]) =>
       new RegExp(`\\b${name}[.;]`).test(code) ? `import * as ${name} from '${module}';` : [],
     ),
     ...(code.match(/^import .*/gm) ?? []),
   ];
-  if (!code) {
+  const settings = (code.match(SETTING) ?? []).map((line) => line.trim());
+  const steps = code
+    .replace(/^import .*\n*/gm, '')
+    .replace(SETTING, '')
+    .replace(/\bdocument\.querySelector/g, 'root.querySelector');
+  if (!steps) {
     const isOne = body.querySelectorAll(':scope > :not(script)').length === 1 && /^<[\s\S]*>$/.test(jsx);
-    return component(imports, '', isOne ? jsx : `<>\n${indent(jsx)}\n</>`);
+    return component([...imports, ...settings], '', isOne ? jsx : `<>\n${indent(jsx)}\n</>`);
   }
-  const steps = code.replace(/^import .*\n*/gm, '').replace(/\bdocument\.querySelector/g, 'root.querySelector');
   const hooks = `const ref = useRef(null);
 const hasRun = useRef(false);
 useEffect(() => {
@@ -69,8 +77,7 @@ ${indent(steps, '    ')}
   })();
 }, []);\n`;
   const wrapped = `<div ref={ref} style={{ display: 'contents' }}>\n${indent(jsx)}\n</div>`;
-  if (!jsx.includes('<PlashFluid') && code.includes('plash-fluid')) imports.unshift("import 'plash';");
-  return component([...imports, "import { useEffect, useRef } from 'react';"], hooks, wrapped);
+  return component([...imports, "import { useEffect, useRef } from 'react';", ...settings], hooks, wrapped);
 }
 
 export const asReact = (kind: Kind, code: string): string =>

@@ -29,6 +29,7 @@ function frameStyle(stage: HTMLElement): string {
 :where(body) { display: grid; grid-template-columns: 100%; place-items: center; align-content: center; gap: 12px; min-height: 100vh; margin: 0; }
 :where(body > :is(plash-fluid, header, section, iframe)) { box-sizing: border-box; width: 100%; }
 :where(body > header:only-of-type:first-child:has(> plash-fluid)) { min-height: 100vh; align-content: center; }
+:where(body > plash-fluid[style*="height"]:not([style*="width"], [style*="position"])) { width: calc(100% - 64px); }
 :where(body > iframe) { height: 100vh; border: 0; }
 :where(body > p:empty, video:not([src], :has(source))) { display: none; }
 :where(body > :is(h1, p)) { margin: 12px; text-align: center; }
