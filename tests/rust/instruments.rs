@@ -1,14 +1,11 @@
 //! Sensors, samples, forces and views, in both the engines that have them.
 
-use crate::support::{run, start};
+use crate::support::{self, run, start, with};
 use plash::{Simulation, Splat};
 use serde_json::{Value as Json, json};
 
-fn block(role: &str, [left, top, right, bottom]: [f64; 4], more: Json) -> Json {
-    let mut block =
-        json!({ "type": role, "shape": "rectangle", "left": left, "top": top, "right": right, "bottom": bottom });
-    block.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    block
+fn block(role: &str, sides: [f64; 4], more: Json) -> Json {
+    with(support::block(role, sides), more)
 }
 
 fn square(engine: &str, options: Json, objects: &[Json]) -> Simulation {

@@ -1,7 +1,7 @@
 //! Short ways to make and read simulations.
 
 use plash::{Simulation, Value};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 pub const FRAME: f64 = 1.0 / 60.0;
 
@@ -34,4 +34,35 @@ pub fn floats(simulation: &Simulation, field: &str) -> Vec<f32> {
 
 pub fn bytes(simulation: &Simulation, field: &str) -> Vec<u8> {
     simulation.field(field).unwrap().data.bytes().to_vec()
+}
+
+pub fn pixels(simulation: &mut Simulation) -> Vec<[u8; 4]> {
+    simulation.render().as_chunks().0.to_vec()
+}
+
+pub fn pixel(simulation: &mut Simulation, x: usize, y: usize) -> [u8; 4] {
+    let width = simulation.width();
+    simulation.render().as_chunks().0[y * width + x]
+}
+
+pub fn figure(simulation: &Simulation, name: &str) -> f64 {
+    simulation.stats().figure(name).unwrap()
+}
+
+pub fn configure(simulation: &mut Simulation, options: Json) {
+    simulation.configure(&options.into()).unwrap();
+}
+
+pub fn edit(simulation: &mut Simulation, id: &str, patch: Json) {
+    simulation.edit(id, &patch.into()).unwrap();
+}
+
+/// An object with more keys.
+pub fn with(mut object: Json, more: Json) -> Json {
+    object.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    object
+}
+
+pub fn block(role: &str, [left, top, right, bottom]: [f64; 4]) -> Json {
+    json!({ "type": role, "shape": "rectangle", "left": left, "top": top, "right": right, "bottom": bottom })
 }

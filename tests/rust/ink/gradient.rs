@@ -1,6 +1,7 @@
 //! The option `gradient`, in the built-in scene.
 
 use super::*;
+use crate::support::pixels;
 use oorandom::Rand32;
 
 const SCENE: &str = include_str!("../../../www/scenes/gradient.json");
@@ -14,10 +15,6 @@ fn gradient([width, height]: [usize; 2], options: Json) -> Simulation {
 
 fn step_both(both: [&mut Simulation; 2], dt: f64) {
     both.into_iter().for_each(|simulation| simulation.step(dt).unwrap());
-}
-
-fn pixels(simulation: &mut Simulation) -> Vec<[u8; 4]> {
-    simulation.render().as_chunks().0.to_vec()
 }
 
 fn distance(one: [u8; 4], other: [u8; 4]) -> u8 {

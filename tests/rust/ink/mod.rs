@@ -8,7 +8,7 @@ mod looks;
 mod objects;
 mod walls;
 
-use crate::support::{floats, start};
+use crate::support::{floats, pixel, start};
 use plash::{Simulation, Splat};
 use serde_json::{Value as Json, json};
 
@@ -53,9 +53,4 @@ fn centre(simulation: &Simulation) -> [f64; 2] {
         ]
     });
     [moments[0] / total(simulation) / width as f64, moments[1] / total(simulation) / height as f64]
-}
-
-fn pixel(simulation: &mut Simulation, x: usize, y: usize) -> [u8; 4] {
-    let width = simulation.width();
-    simulation.render().as_chunks().0[y * width + x]
 }

@@ -1,11 +1,7 @@
 //! Sources, drains, gates, pictures and walls that move.
 
 use super::*;
-use crate::support::{FRAME, bytes, run};
-
-fn edit(simulation: &mut Simulation, id: &str, patch: Json) {
-    simulation.edit(id, &patch.into()).unwrap();
-}
+use crate::support::{FRAME, bytes, edit, run};
 
 #[test]
 fn a_moved_wall_pushes_the_fluid_ahead_of_it() {

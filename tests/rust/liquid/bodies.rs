@@ -2,14 +2,9 @@
 
 use super::*;
 use crate::support::FRAME;
-use plash::BodyState;
 
 fn body(corners: [f64; 4], more: Json) -> Json {
     with(with(block("body", corners), json!({ "id": "it" })), more)
-}
-
-fn first(simulation: &Simulation) -> BodyState {
-    simulation.bodies().remove(0)
 }
 
 fn place(simulation: &Simulation) -> (f64, f64) {

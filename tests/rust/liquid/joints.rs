@@ -2,7 +2,6 @@
 
 use super::*;
 use oorandom::Rand32;
-use plash::BodyState;
 
 fn named(id: &str, object: Json) -> Json {
     with(object, json!({ "id": id }))
@@ -10,10 +9,6 @@ fn named(id: &str, object: Json) -> Json {
 
 fn joint(body: &str, keys: Json) -> Json {
     with(json!({ "type": "joint", "body": body }), keys)
-}
-
-fn first(simulation: &Simulation) -> BodyState {
-    simulation.bodies().remove(0)
 }
 
 fn paddle() -> Json {

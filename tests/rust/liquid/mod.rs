@@ -15,8 +15,8 @@ mod sleep;
 mod touching;
 mod wave;
 
-use crate::support::{built_in, floats, run, start};
-use plash::{Simulation, Splat};
+use crate::support::{block, built_in, configure, edit, figure, floats, pixels, run, start, with};
+use plash::{BodyState, Simulation, Splat};
 use serde_json::{Value as Json, json};
 
 const SIDE: usize = 160;
@@ -51,14 +51,6 @@ fn hollow(shape: Json) -> [Json; 2] {
     [block("wall", [-1.0, -1.0, 2.0, 2.0]), with(shape, json!({ "type": "wall", "erase": true }))]
 }
 
-fn configure(simulation: &mut Simulation, options: Json) {
-    simulation.configure(&options.into()).unwrap();
-}
-
-fn pixels(simulation: &mut Simulation) -> Vec<[u8; 4]> {
-    simulation.render().as_chunks().0.to_vec()
-}
-
 /// A save of it shows the same picture, now and after some frames.
 #[track_caller]
 fn assert_saves_exactly(simulation: &mut Simulation) {
@@ -70,29 +62,16 @@ fn assert_saves_exactly(simulation: &mut Simulation) {
     }
 }
 
+fn first(simulation: &Simulation) -> BodyState {
+    simulation.bodies().remove(0)
+}
+
 fn disc(role: &str, [x, y, radius]: [f64; 3]) -> Json {
     json!({ "type": role, "x": x, "y": y, "radius": radius })
 }
 
 fn weighing(density: f64, body: Json) -> Json {
     with(body, json!({ "density": density }))
-}
-
-fn block(role: &str, [left, top, right, bottom]: [f64; 4]) -> Json {
-    json!({ "type": role, "shape": "rectangle", "left": left, "top": top, "right": right, "bottom": bottom })
-}
-
-fn with(mut object: Json, more: Json) -> Json {
-    object.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    object
-}
-
-fn edit(simulation: &mut Simulation, id: &str, patch: Json) {
-    simulation.edit(id, &patch.into()).unwrap();
-}
-
-fn figure(simulation: &Simulation, name: &str) -> f64 {
-    simulation.stats().figure(name).unwrap()
 }
 
 /// The liquid that is drawn where `is_counted` says, given a point in fractions, as a share of the picture.

@@ -1,11 +1,8 @@
 //! Colours, edges, walls and the backdrop.
 
 use super::*;
+use crate::support::pixel;
 use plash::FieldData;
-
-fn pixel(simulation: &mut Simulation, x: usize, y: usize) -> [u8; 4] {
-    simulation.render().as_chunks().0[y * SIDE + x]
-}
 
 fn pool(color: &str) -> Json {
     with(block("pool", [0.0, 0.5, 1.0, 1.0]), json!({ "color": color }))

@@ -4,14 +4,13 @@ mod bodies;
 mod objects;
 mod picture;
 
-use crate::support::{run, start};
+use crate::support::{figure, run, start, with};
 use plash::Simulation;
 use serde_json::{Value as Json, json};
 
 /// A tank of 1 × 1 × 0.5, coarse unless the options say otherwise.
 fn tank(options: Json, objects: Json) -> Simulation {
-    let mut all = json!({ "tank": [1, 0.5], "resolution": 16 });
-    all.as_object_mut().unwrap().extend(options.as_object().unwrap().clone());
+    let all = with(json!({ "tank": [1, 0.5], "resolution": 16 }), options);
     start(json!({ "engine": "liquid3d", "width": 240, "height": 240, "options": all, "objects": objects }))
 }
 
@@ -20,7 +19,7 @@ fn pool(depth: f32) -> Json {
 }
 
 fn volume(simulation: &Simulation) -> f64 {
-    simulation.stats().figure("volume").unwrap()
+    figure(simulation, "volume")
 }
 
 #[track_caller]

@@ -1,11 +1,6 @@
 use super::{pool, settle, tank};
-use crate::support::run;
-use plash::Simulation;
+use crate::support::{pixels, run};
 use serde_json::json;
-
-fn pixels(simulation: &mut Simulation) -> Vec<[u8; 4]> {
-    simulation.render().as_chunks().0.to_vec()
-}
 
 #[test]
 fn a_body_keeps_its_colour_under_water() {

@@ -1,7 +1,8 @@
 //! Scenes in whole pixels, and ways to look at water.
 
 use crate::support::{FRAME, bytes, start};
-use plash::{FieldData, Simulation, Value};
+pub use crate::support::{configure, edit};
+use plash::{FieldData, Simulation};
 use serde_json::{Value as Json, json};
 
 /// A picture's size, which turns boxes of pixels into objects.
@@ -44,14 +45,6 @@ impl Stage {
     }
 }
 
-pub fn edit(simulation: &mut Simulation, id: &str, patch: Json) {
-    simulation.edit(id, &Value::from(patch)).unwrap();
-}
-
-pub fn configure(simulation: &mut Simulation, options: Json) {
-    simulation.configure(&Value::from(options)).unwrap();
-}
-
 pub fn figure(simulation: &Simulation, name: &str) -> usize {
     simulation.stats().figure(name).unwrap() as usize
 }
@@ -73,8 +66,7 @@ pub fn set_pixels(simulation: &mut Simulation, field: &str, is_set: impl Fn(usiz
 }
 
 pub fn pixel(simulation: &mut Simulation, (x, y): (usize, usize)) -> [u8; 4] {
-    let start = (y * simulation.width() + x) * 4;
-    simulation.render()[start..start + 4].try_into().unwrap()
+    crate::support::pixel(simulation, x, y)
 }
 
 /// Runs until the water sleeps, which must be within `seconds`.

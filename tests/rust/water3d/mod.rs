@@ -5,7 +5,7 @@ mod objects;
 mod picture;
 mod rule;
 
-use crate::support::{bytes, floats, start};
+use crate::support::{bytes, floats, start, with};
 use plash::Simulation;
 use serde_json::{Value as Json, json};
 
@@ -78,11 +78,6 @@ impl Tank {
 
 fn object(sort: &str, from: Voxel, to: Voxel) -> Json {
     json!({ "type": sort, "from": from, "to": to })
-}
-
-fn with(mut object: Json, keys: Json) -> Json {
-    object.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
-    object
 }
 
 fn vessel(from: Voxel, to: Voxel) -> Json {
