@@ -12,6 +12,12 @@ pub(crate) fn lerp(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
 
+/// Of a share from 0 to 1.
+#[inline(always)]
+pub(crate) fn smoothstep(share: f32) -> f32 {
+    share * share * (3.0 - 2.0 * share)
+}
+
 /// The sine of an angle of a few turns at most, to about 1e-6. libm's would add its exact range reduction to the wasm.
 #[inline(never)]
 pub(crate) fn sine(radians: f32) -> f32 {

@@ -186,6 +186,17 @@ pub(crate) fn saturate(vector: f32x4) -> f32x4 {
 }
 
 #[inline(always)]
+pub(crate) fn mix(from: f32x4, to: f32x4, share: f32) -> f32x4 {
+    from + (to - from) * share
+}
+
+/// Of shares from 0 to 1.
+#[inline(always)]
+pub(crate) fn smoothstep_lanes(shares: f32x4) -> f32x4 {
+    shares * shares * (f32x4::splat(3.0) - shares - shares)
+}
+
+#[inline(always)]
 pub(crate) fn lane<const LANE: usize>(vector: f32x4) -> f32x4 {
     f32x4::splat(vector.to_array()[LANE])
 }

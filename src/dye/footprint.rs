@@ -2,7 +2,7 @@
 
 use super::noise::noise;
 use crate::geometry::{Rect, Segment, Size};
-use crate::math::clamp;
+use crate::math::{clamp, smoothstep};
 use crate::scene::Coverage;
 use crate::simd::{LANES, clamp_lanes};
 use std::ops::Range;
@@ -98,7 +98,7 @@ impl Footprint<'_> {
             Self::Swept(path, radius) => {
                 let radius = visible(radius, spacing);
                 let inside = clamp(1.0 - path.distance_squared(x, y) / (radius * radius), 0.0, 1.0);
-                inside * inside * (3.0 - 2.0 * inside)
+                smoothstep(inside)
             }
             Self::Mottled(whole, mottle) => mottled(*whole, mottle, x, y, spacing),
             Self::Shape(coverage) => f32::from(coverage.greatest_near([x, y], spacing / 2.0)) / 255.0,

@@ -1,6 +1,6 @@
 //! Smooth noise, from whole-number hashes, so that it is the same everywhere.
 
-use crate::math::lerp;
+use crate::math::{lerp, smoothstep};
 
 /// Evenly spread from 0 to 1.
 #[inline(always)]
@@ -15,7 +15,7 @@ pub(crate) fn hash(key: u32) -> f32 {
 pub(crate) fn noise([x, y]: [f32; 2], phase: f32) -> f32 {
     let split = |at: f32, stride: u32| {
         let part = at - at.floor();
-        ((at.floor() as i32 as u32).wrapping_mul(stride), stride, part * part * (3.0 - 2.0 * part))
+        ((at.floor() as i32 as u32).wrapping_mul(stride), stride, smoothstep(part))
     };
     let ((left, right, across), (top, below, down)) = (split(x, 0x9e37_79b1), split(y, 0x85eb_ca77));
     let (first, next, later) = split(phase, 0xc2b2_ae3d);

@@ -16,7 +16,7 @@ use crate::dye::upsample::{Nodes, Upsampler};
 use crate::dye::{Dye, FULL, Pixel, Still, to_floats, to_pixel};
 use crate::geometry::{Rect, Segment};
 use crate::grid::Grid;
-use crate::math::{clamp, lerp, sine_and_cosine};
+use crate::math::{clamp, lerp, sine_and_cosine, smoothstep};
 use crate::scene::Reader;
 use crate::transition::{Effect, TransitionFrame};
 use crate::value::Value;
@@ -157,7 +157,7 @@ impl Run {
             Effect::Reform => 0.5,
         };
         let front = match effect {
-            Effect::Flood | Effect::Clear => lerp(progress, progress * progress * (3.0 - 2.0 * progress), 0.5),
+            Effect::Flood | Effect::Clear => lerp(progress, smoothstep(progress), 0.5),
             Effect::Dissolve => lerp(progress, progress * progress, 0.5),
             Effect::Reform => (1.4 * progress).min(1.0),
         };

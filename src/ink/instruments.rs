@@ -42,10 +42,10 @@ impl Instruments for Ink {
         Sensor::zone(sensor, self.flow.grid, &self.walls)
     }
 
-    fn contents(&self, world: &World, is_wanted: bool, contents: &mut Vec<[f32; 2]>) {
+    fn contents(&self, world: &World, wants_temperature: bool, contents: &mut Vec<[f32; 2]>) {
         contents.clear();
         for zone in world.objects.of(Role::Sensor).map(|sensor| self.zone(sensor)) {
-            let temperature = if is_wanted { zone.mean(|patch| self.flow.heat()[patch.cell]) } else { 0.0 };
+            let temperature = if wants_temperature { zone.mean(|patch| self.flow.heat()[patch.cell]) } else { 0.0 };
             contents.push([self.ink_in(&zone.coverage) / world.size.height.pow(2) as f32, temperature]);
         }
     }

@@ -23,8 +23,9 @@ pub(crate) trait Instruments {
 
     fn zone<'a>(&self, sensor: &'a Object) -> &'a Zone;
 
-    /// Lists for each sensor the fluid in it, in heights², and then its mean temperature if that `is_wanted`.
-    fn contents(&self, world: &World, is_wanted: bool, contents: &mut Vec<[f32; 2]>);
+    /// Lists for each sensor the fluid in it, in heights², and then its mean temperature, which may be 0
+    /// unless that is asked for.
+    fn contents(&self, world: &World, wants_temperature: bool, contents: &mut Vec<[f32; 2]>);
 
     fn mean_pressure(&self, world: &World, zone: &Zone) -> f32;
 

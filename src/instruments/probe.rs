@@ -16,7 +16,7 @@ pub(crate) struct Probe<'a> {
     pub pressure: &'a [f32],
 }
 
-/// The open share under which a face is one.
+/// A face that is less open than this is a sliver.
 const SLIVER: f32 = 0.5;
 const WAYS: [[isize; 2]; 8] = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]];
 
@@ -77,7 +77,7 @@ impl Probe<'_> {
     }
 
     /// NaN where there is no fluid.
-    pub fn pressure_at(&self, point: [f32; 2]) -> f32 {
+    fn pressure_at(&self, point: [f32; 2]) -> f32 {
         let size = self.walls.size;
         let pixel = [(point[0] as usize).min(size.width - 1), (point[1] as usize).min(size.height - 1)];
         self.cell_of(pixel).map_or(f32::NAN, |cell| self.extrapolate(cell, point.into()))
@@ -107,23 +107,23 @@ impl Probe<'_> {
             for (x, &cover) in coverage.rect.columns().zip(coverage.row(y)) {
                 row += (centre_of([x, y]) - first).extend(1.0) * f32::from(cover);
                 if self.walls.shows(wall.key, self.index([x, y])) {
-                    self.press([x, y], &mut push);
+                    self.add_pressure([x, y], &mut push);
                     if matches!(wall.shape, Shape::Polygon { .. })
                         && (1..255).contains(&self.walls.coverage[self.index([x, y])])
                     {
-                        self.pare([x, y], &mut push);
+                        self.subtract_rim([x, y], &mut push);
                     }
                 }
             }
             moments += row;
         }
-        self.rub(wall, &coverage, velocity, viscosity, &mut push);
+        self.add_shear(wall, &coverage, velocity, viscosity, &mut push);
         let torque = total.z - (moments.truncate() / moments.z.max(1e-9)).perp_dot(total.truncate());
         Force { fx: total.x, fy: total.y, torque: torque / size.height as f32 }
     }
 
     /// The pressure acts wherever the wall's cover falls off, so an edge that cuts a pixel counts where it truly is.
-    fn press(&self, pixel: [usize; 2], push: &mut dyn FnMut(Vec2, Vec2)) {
+    fn add_pressure(&self, pixel: [usize; 2], push: &mut dyn FnMut(Vec2, Vec2)) {
         let (cover, height) = (self.walls.coverage[self.index(pixel)], self.walls.size.height as f32);
         for outer in WAYS[..4].iter().filter_map(|&way| self.beside(pixel, way, 1)) {
             let step = cover.saturating_sub(self.walls.coverage[self.index(outer)]);
@@ -136,14 +136,14 @@ impl Probe<'_> {
     }
 
     /// A polygon is drawn half a pixel larger all round, so that it has no holes. This takes back the push on that much.
-    fn pare(&self, pixel: [usize; 2], push: &mut dyn FnMut(Vec2, Vec2)) {
+    fn subtract_rim(&self, pixel: [usize; 2], push: &mut dyn FnMut(Vec2, Vec2)) {
         let (Some(cell), at) = (self.cell_near(pixel), centre_of(pixel)) else { return };
         let rise = |way: Vec2| self.extrapolate(cell, at + way / 2.0) - self.extrapolate(cell, at - way / 2.0);
         push(at, Vec2::new(rise(Vec2::X), rise(Vec2::Y)) * (0.5 / self.walls.size.height as f32));
     }
 
     /// The momentum that the wall takes from the faces beside it, as `Boundary::diffuse` has it.
-    fn rub(
+    fn add_shear(
         &self,
         wall: &Object,
         coverage: &Coverage,

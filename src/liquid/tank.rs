@@ -404,7 +404,7 @@ impl Tank {
             }
             let (color, tap) = (options.common.color_of(source, &self.uncolored), source.detail::<Tap>());
             let Self { domain, particles, random, to_grid, bodies, smoke, flow, .. } = self;
-            let dt = if tap.runs_at(self.time) { dt } else { 0.0 };
+            let dt = if tap.pulse.runs_at(self.time) { dt } else { 0.0 };
             let (has_room, mass) = if source.material == SMOKE {
                 tap.puff(smoke, domain, color, dt);
                 (true, [&to_grid.everywhere[..]; 2])

@@ -9,7 +9,7 @@ use super::smoke::Smoke;
 use crate::color::Color;
 use crate::dye::footprint::Footprint;
 use crate::grid::OFFSETS;
-use crate::scene::{Coverage, Limits, Reader};
+use crate::scene::{Coverage, Limits, Pulse, Reader};
 use crate::world::{Object, Objects, SMOKE};
 use oorandom::Rand32;
 
@@ -20,7 +20,7 @@ pub(super) struct Tap {
     /// In heights² per second.
     rate: f32,
     velocity: [f32; 2],
-    pulse: f32,
+    pub pulse: Pulse,
     duration: Option<f32>,
     /// `None` until it is laid out on the grid.
     pub nozzle: Option<Nozzle>,
@@ -47,11 +47,7 @@ impl Tap {
             .set_detail(Self {
                 rate: reader.about("In heights² per second.").number("rate", 0.04, Limits(0.0, 100.0)),
                 velocity: reader.velocity().unwrap_or_default(),
-                pulse: reader.about("It runs for the first third of each such period, in seconds.").number(
-                    "pulse",
-                    0.0,
-                    Limits(0.0, 3600.0),
-                ),
+                pulse: Pulse::read(reader),
                 duration: reader.duration(),
                 nozzle: None,
             });
@@ -62,10 +58,6 @@ impl Tap {
         objects.is_running(source)
             && rate > 0.0
             && duration.is_none_or(|duration| source.progress.tally + 1e-6 < duration.into())
-    }
-
-    pub fn runs_at(&self, time: f64) -> bool {
-        self.pulse == 0.0 || (time / f64::from(self.pulse)).fract() < 1.0 / 3.0
     }
 
     /// Without a velocity of its own, it pours along `down`, or smokes against that.

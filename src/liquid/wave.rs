@@ -4,7 +4,7 @@
 
 use super::domain::Domain;
 use super::particles::Particle;
-use crate::math::{clamp, sine};
+use crate::math::{clamp, sine, smoothstep};
 use glam::Vec2;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -72,7 +72,7 @@ impl Wave {
         }
         let (span, width) = (domain.span(down), domain.span(down.perp()));
         let least = |[of_span, of_width]: [f32; 2]| (of_span * span).min(of_width * width);
-        let eased = self.swell * self.swell * (3.0 - 2.0 * self.swell);
+        let eased = smoothstep(self.swell);
         let most = if is_growing { 0.6 * room } else { self.amplitude };
         (self.amplitude, self.wavenumber) = ((eased * least(AMPLITUDE)).min(most), TAU / least(WAVELENGTH));
         self.phases = [0, 1].map(|train| (self.phases[train] + TRAINS[train][2] * dt).fract());

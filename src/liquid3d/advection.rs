@@ -12,7 +12,7 @@ use wide::f32x4;
 /// Groups that are moved together, and tested together against each solid.
 const BATCH: usize = 32;
 /// In cells: how near to a pane a particle may come.
-pub(super) const CLEARANCE: f32 = 0.02;
+const CLEARANCE: f32 = 0.02;
 /// A particle that still runs into a wall after sliding along so many stays where it was.
 const MOST_SLIDES: usize = 3;
 

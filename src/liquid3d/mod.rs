@@ -5,6 +5,7 @@
 mod advection;
 mod bodies;
 mod boundary;
+mod displace;
 mod fill;
 mod flow;
 mod layout;
@@ -40,7 +41,7 @@ use boundary::Boundary;
 use glam::Vec3;
 use objects::Stated;
 use options::Options;
-use picture::{Moment, Picture};
+use picture::{Conditions, Picture};
 use pointer::Ray;
 use sleep::Sleep;
 use tank::Tank;
@@ -159,7 +160,7 @@ impl Engine for Liquid3d {
         (self.time, self.left) = (self.time + seconds, self.left - seconds);
         let dt = seconds as f32;
         tank.step(options, gravity, sleep.kept(options, dt), dt);
-        sleep.watch(options, tank.speeds, tank.bodies.fastest(), !tank.whitewater.specks.is_empty(), dt);
+        sleep.watch(options, tank.speeds, tank.bodies.fastest(), !tank.whitewater.particles.is_empty(), dt);
         if tank.run_taps(&mut world.objects, &mut self.search, dt)
             || options.gravity.is_swaying()
             || tank.bodies.is_held()
@@ -177,9 +178,9 @@ impl Engine for Liquid3d {
     }
 
     fn render(&mut self, world: &World) -> &[u32] {
-        let moment =
-            Moment { time: self.time, agitation: self.sleep.agitation, down: self.gravity().normalize_or_zero() };
-        self.picture.draw(&self.tank, &world.objects, &self.options, self.size, moment)
+        let conditions =
+            Conditions { time: self.time, agitation: self.sleep.agitation, down: self.gravity().normalize_or_zero() };
+        self.picture.draw(&self.tank, &world.objects, &self.options, self.size, conditions)
     }
 
     fn sample(&self, _: &World, point: [f32; 2]) -> Sample {
@@ -253,18 +254,18 @@ impl RigidBodies for Liquid3d {
 }
 
 impl MouseJoints for Liquid3d {
-    fn grab(&mut self, hand: u32, point: [f32; 2]) -> bool {
+    fn grab(&mut self, joint: u32, point: [f32; 2]) -> bool {
         let (ray, tank) = (Ray::new(&self.camera(), point), &mut self.tank);
-        let holds = tank.bodies.move_hand(hand, ray.eye, ray.way)
-            || tank.body_on(ray).is_some_and(|(body, depth)| tank.bodies.take(hand, body, depth, ray.at(depth)));
+        let holds = tank.bodies.move_joint(joint, ray.eye, ray.way)
+            || tank.body_on(ray).is_some_and(|(body, depth)| tank.bodies.take(joint, body, depth, ray.at(depth)));
         if holds {
             self.sleep.disturb();
         }
         holds
     }
 
-    fn release(&mut self, hand: u32) {
-        self.tank.bodies.release(hand);
+    fn release(&mut self, joint: u32) {
+        self.tank.bodies.release(joint);
     }
 }
 

@@ -4,7 +4,7 @@ use super::layout::Layout;
 use super::solid::Solid;
 use crate::error::ErrorKind;
 use crate::geometry::Size;
-use crate::scene::{Limits, Reader, Surface, VELOCITY};
+use crate::scene::{ContactMaterial, Limits, Reader, VELOCITY};
 use crate::world::{Cost, Object, ObjectType, Role};
 use glam::Vec3;
 
@@ -28,7 +28,7 @@ pub(super) const TYPES: &[ObjectType] = &[
     (Role::Body, |reader, body| {
         let shape = Stated::read(reader, Limits::UNIT);
         let density = reader.about("Water's is 1.").number("density", 0.5, Limits(0.02, 100.0));
-        let (velocity, surface) = (read_velocity(reader), Surface::read(reader));
+        let (velocity, surface) = (read_velocity(reader), ContactMaterial::read(reader));
         body.progress.pending = true;
         body.read_color(reader).set_detail(Stated { density, velocity, surface, ..shape });
     }),
@@ -49,7 +49,7 @@ pub(super) struct Stated {
     pub rate: f32,
     pub duration: Option<f32>,
     pub density: f32,
-    pub surface: Surface,
+    pub surface: ContactMaterial,
 }
 
 impl Stated {

@@ -11,6 +11,12 @@ pub(super) const PER_CELL: f32 = 4.0;
 /// In heights per second, along any axis. It bounds the steps that a second can take.
 pub(super) const TOP_SPEED: f32 = 16.0;
 
+/// The point with that number in a sequence that fills a cube from −0.5 to 0.5 evenly (Roberts's R3).
+pub(super) fn quasirandom_offset(number: u32) -> Vec3 {
+    Vec3::from([0xd1b5_4a33_u32, 0xabc9_8389, 0x8cb9_2ba7].map(|step| number.wrapping_mul(step) as i32 as f32))
+        / 4_294_967_296.0
+}
+
 /// In heights and seconds.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]

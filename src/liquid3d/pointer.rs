@@ -1,7 +1,6 @@
 //! What a point of the picture means in the tank: what lies under it, what it stirs, and where it pours.
 
-use super::fill::scattered;
-use super::particles::TOP_SPEED;
+use super::particles::{TOP_SPEED, quasirandom_offset};
 use super::solid::Solid;
 use super::tank::Tank;
 use super::vector::{Vec3x4, point_of};
@@ -154,7 +153,7 @@ impl Tank {
         let tries =
             (amount * room * (high - low).element_product() / self.particle_volume() + self.random.rand_float()) as u32;
         let (first, most) = (self.random.rand_u32() >> 8, self.particles.count() + self.vacancies());
-        for position in (first..first + tries).map(|number| low + (scattered(number) + 0.5) * (high - low)) {
+        for position in (first..first + tries).map(|number| low + (quasirandom_offset(number) + 0.5) * (high - low)) {
             if self.particles.count() < most && ball.contains(position) && self.is_free(position) {
                 self.particles.push(position, velocity);
             }

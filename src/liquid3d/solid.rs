@@ -1,7 +1,7 @@
 //! A sphere or a box in the tank, in heights.
 
 use super::vector::Vec3x4;
-use crate::simd::saturate;
+use crate::simd::{saturate, smoothstep_lanes};
 use glam::{Mat3, Vec3};
 use wide::f32x4;
 
@@ -51,6 +51,11 @@ impl Solid {
         self.centre + self.axes * local
     }
 
+    /// Of its box. The three bits of `number` choose a side along x, y and z.
+    pub fn corner(&self, number: usize) -> Vec3 {
+        self.placed(self.half * Vec3::from([1, 2, 4].map(|bit| if number & bit == 0 { -1.0 } else { 1.0 })))
+    }
+
     /// Four directions, along its own axes.
     #[inline(always)]
     pub fn along_axes(&self, direction: Vec3x4) -> Vec3x4 {
@@ -82,7 +87,7 @@ impl Solid {
         let slab = |offset: f32x4, half: f32, reach: f32| {
             let below = |edge: f32x4| {
                 let share = saturate(edge * (0.5 / reach) + 0.5);
-                if is_bell { share * share * (f32x4::splat(3.0) - share - share) } else { share }
+                if is_bell { smoothstep_lanes(share) } else { share }
             };
             below(f32x4::splat(half) - offset) - below(f32x4::splat(-half) - offset)
         };

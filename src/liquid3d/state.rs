@@ -2,7 +2,7 @@
 
 use super::particles::{PER_CELL, Particle, TOP_SPEED};
 use super::tank::{STEPS_BETWEEN_SORTS, Tank};
-use super::whitewater::MOST_SPECKS;
+use super::whitewater::MOST_WHITEWATER;
 use crate::error::ErrorKind;
 use crate::random;
 use crate::scene::{Limits, Reader};
@@ -13,7 +13,7 @@ impl Tank {
     pub fn save(&self, state: &mut Value) {
         state.set_array("particles", &self.particles.iter().collect::<Vec<_>>());
         state.set_array("pressure", &self.flow.pressure);
-        state.set_array("specks", &self.whitewater.specks);
+        state.set_array("specks", &self.whitewater.particles);
         state.set_array("speeds", &[self.speeds]);
         state.set_number("stepsSinceSort", self.steps_since_sort.into());
         state.set_number("lastStep", self.last_step.into());
@@ -37,8 +37,8 @@ impl Tank {
             self.particles.set(index, particle);
         }
         state.floats_into("pressure", &mut self.flow.pressure, 1e15);
-        self.whitewater.specks = state.float_records("specks", 1e3);
-        if self.whitewater.specks.len() > MOST_SPECKS {
+        self.whitewater.particles = state.float_records("specks", 1e3);
+        if self.whitewater.particles.len() > MOST_WHITEWATER {
             state.reject(ErrorKind::Range, "specks", "at most 6000");
         }
         state.floats_into("speeds", bytemuck::cast_mut::<_, [f32; 2]>(&mut self.speeds), 2.0 * TOP_SPEED);

@@ -1,8 +1,7 @@
 //! Sources and drains.
 
-use super::fill::scattered;
 use super::objects::Stated;
-use super::particles::TOP_SPEED;
+use super::particles::{TOP_SPEED, quasirandom_offset};
 use super::solid::Solid;
 use super::tank::Tank;
 use crate::world::{Object, Objects, Role};
@@ -94,7 +93,7 @@ impl Tank {
         }
         let most = (MOST_CROWDED * solid.volume() / self.particle_volume()) as usize + 1;
         for number in numbers.take(most.min(self.vacancies())) {
-            let mut offset = scattered(number as u32) * 2.0;
+            let mut offset = quasirandom_offset(number as u32) * 2.0;
             if solid.is_sphere {
                 offset *= offset.abs().max_element() / (offset.length() + 1e-9);
             }

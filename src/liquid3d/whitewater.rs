@@ -12,13 +12,13 @@ use glam::Vec3;
 use oorandom::Rand32;
 use wide::f32x4;
 
-pub(super) const MOST_SPECKS: usize = 6000;
+pub(super) const MOST_WHITEWATER: usize = 6000;
 /// Groups of particles that are looked at in a step, at most.
 const LOOKS: usize = 500;
 /// In speeds of a fall through one height: how fast a particle must pass its neighbours to trap air, and how much faster
 /// to trap the most.
 const TRAPPING: [f32; 2] = [0.05, 0.14];
-/// Specks that a cubic height of liquid then makes in a second.
+/// The particles of whitewater that a cubic height of liquid then makes in a second.
 const FERTILITY: f32 = 2.4e6;
 /// In seconds: the shortest and the longest life.
 const LIFE: [f32; 2] = [0.35, 1.8];
@@ -27,7 +27,7 @@ const RISE: f32 = 0.035;
 
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Speck {
+pub(super) struct WhitewaterParticle {
     /// Its position, and the seconds that it has left.
     pub place: f32x4,
     /// Its velocity, and a number from 0 to 1 that sets its size.
@@ -36,7 +36,7 @@ pub(super) struct Speck {
 
 #[derive(Default)]
 pub(super) struct Whitewater {
-    pub specks: Vec<Speck>,
+    pub particles: Vec<WhitewaterParticle>,
 }
 
 /// The liquid's velocity and level at any points.
@@ -62,14 +62,14 @@ impl<'a> Probe<'a> {
 }
 
 impl Whitewater {
-    /// Looks at some of the particles, and lets those near the surface that pass their neighbours quickly make specks.
+    /// Looks at some of the liquid's particles. Those near the surface that pass their neighbours quickly make whitewater.
     #[inline(never)]
     pub fn spawn(&mut self, flow: &Flow, particles: &Particles, random: &mut Rand32, gravity: f32, dt: f32) {
         let (probe, looks) = (Probe::new(flow), (particles.count() / 4).min(LOOKS));
         let [least, range] = TRAPPING.map(|share| share * (2.0 * gravity.max(1.0)).sqrt());
         let volume = particles.count() as f32 * flow.layout.cell_volume() / super::particles::PER_CELL;
         let most = FERTILITY * dt * volume / (4 * looks.max(1)) as f32;
-        self.specks.reserve(MOST_SPECKS - self.specks.len());
+        self.particles.reserve(MOST_WHITEWATER - self.particles.len());
         for _ in 0..looks {
             let group = &particles.groups[pick(random, particles.count() / 4)];
             let airy = saturate((f32x4::splat(0.92) - probe.level(&group.position)) * 5.0);
@@ -79,13 +79,14 @@ impl Whitewater {
             let slip = (group.velocity - probe.velocity(&group.position)).length();
             let vigour = saturate((slip - least) / range) * saturate(group.velocity.length() / (4.0 * range));
             for (lane, births) in (vigour * airy * most).to_array().into_iter().enumerate() {
-                for _ in 0..((births + random.rand_float()) as usize).min(MOST_SPECKS - self.specks.len()) {
+                for _ in 0..((births + random.rand_float()) as usize).min(MOST_WHITEWATER - self.particles.len()) {
                     let [x, y, z, age, size] = [(); 5].map(|()| random.rand_float());
                     let aside = Vec3::new(x, y, z) - 0.5;
                     let position = group.position.get(lane) + aside * flow.layout.spacing();
                     let (velocity, life) =
                         (group.velocity.get(lane) + aside * range, LIFE[0] + age * age * (LIFE[1] - LIFE[0]));
-                    self.specks.push(Speck { place: lanes_of(position, life), motion: lanes_of(velocity, size) });
+                    self.particles
+                        .push(WhitewaterParticle { place: lanes_of(position, life), motion: lanes_of(velocity, size) });
                 }
             }
         }
@@ -94,11 +95,11 @@ impl Whitewater {
     /// Spray flies, foam rides on the surface, and a bubble rises to it.
     #[inline(never)]
     pub fn advance<'a>(&mut self, flow: &Flow, solids: impl Iterator<Item = &'a Solid>, gravity: Vec3, dt: f32) {
-        let (probe, count, extent) = (Probe::new(flow), self.specks.len(), Vec3x4::splat(flow.layout.extent));
-        self.specks.resize(count.next_multiple_of(4), Speck::default());
+        let (probe, count, extent) = (Probe::new(flow), self.particles.len(), Vec3x4::splat(flow.layout.extent));
+        self.particles.resize(count.next_multiple_of(4), WhitewaterParticle::default());
         let (gravity, dt, top_speed) =
             (Vec3x4::splat(gravity), f32x4::splat(dt), Vec3x4::splat(Vec3::splat(TOP_SPEED)));
-        for four in self.specks.as_chunks_mut::<4>().0 {
+        for four in self.particles.as_chunks_mut::<4>().0 {
             let (position, life) = Vec3x4::gathered([four[0].place, four[1].place, four[2].place, four[3].place]);
             let (velocity, size) = Vec3x4::gathered([four[0].motion, four[1].motion, four[2].motion, four[3].motion]);
             let level = probe.level(&position);
@@ -111,14 +112,14 @@ impl Whitewater {
             let ageing = dt + ((aim - end).length().simd_gt(f32x4::ZERO) & (dt * 4.0));
             let (places, motions) =
                 (end.scattered(life - ageing), ((end - position) * (f32x4::ONE / dt)).scattered(size));
-            (0..4).for_each(|lane| four[lane] = Speck { place: places[lane], motion: motions[lane] });
+            (0..4).for_each(|lane| four[lane] = WhitewaterParticle { place: places[lane], motion: motions[lane] });
         }
-        self.specks.truncate(count);
-        self.specks.retain(|speck| speck.place.as_array()[3] > 0.0);
+        self.particles.truncate(count);
+        self.particles.retain(|particle| particle.place.as_array()[3] > 0.0);
         for solid in solids {
             let [low, high] = solid.bounds(0.0).map(|corner| lanes_of(corner, 0.0));
             let is_near = |place: f32x4| (place.simd_ge(low) & place.simd_le(high)).to_bitmask() & 7 == 7;
-            self.specks.retain(|speck| !(is_near(speck.place) && solid.contains(point_of(speck.place))));
+            self.particles.retain(|particle| !(is_near(particle.place) && solid.contains(point_of(particle.place))));
         }
     }
 }

@@ -18,7 +18,7 @@ const NODES: usize = 512;
 /// In cells. To the waves in the band, deeper water is the same.
 const DEEPEST: f32 = 50.0;
 /// Leapfrog is stable while (ω·dt)² plus twice the viscous share is under 4. These are the most of each.
-pub(super) const STIFFEST: f32 = 2.85;
+const STIFFEST: f32 = 2.85;
 const MOST_VISCOUS: f32 = 0.55;
 /// Steps in 1/60 s. Waves that would need more run in slow motion.
 const MOST_STEPS: f32 = 32.0;

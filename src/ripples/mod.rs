@@ -99,7 +99,7 @@ impl Ripples {
             absorber: Absorber::default(),
             surface: Surface::new(layout),
             rain: Rain::default(),
-            sleep: Sleep::SOUND,
+            sleep: Sleep::ASLEEP,
             random: Rand32::new(world.seed.into()),
             time: 0.0,
             steps_left: 0,
@@ -304,7 +304,7 @@ impl Fields for Ripples {
         match name {
             Name::Height => {
                 self.surface.release(&self.basin, data.floats());
-                self.sleep = Sleep::SOUND;
+                self.sleep = Sleep::ASLEEP;
                 self.sleep.disturb();
             }
             Name::Backdrop => self.picture.set_backdrop(data.bytes()),

@@ -14,7 +14,7 @@ pub(super) struct Sleep {
 }
 
 impl Sleep {
-    pub const SOUND: Self = Self { steepest: 0.0, flat: FLAT[1] };
+    pub const ASLEEP: Self = Self { steepest: 0.0, flat: FLAT[1] };
 
     pub fn is_resting(&self) -> bool {
         self.flat >= FLAT[1]
@@ -28,7 +28,7 @@ impl Sleep {
         self.steepest = self.steepest.max(slope).min(1.0);
         self.flat = if slope <= FLAT[0].min(FLAT[2] * self.steepest) { self.flat + dt } else { 0.0 };
         if self.is_resting() {
-            *self = Self::SOUND;
+            *self = Self::ASLEEP;
         }
     }
 

@@ -46,12 +46,12 @@ impl GravityOptions {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Surface {
+pub(crate) struct ContactMaterial {
     pub friction: f32,
     pub bounce: f32,
 }
 
-impl Surface {
+impl ContactMaterial {
     pub fn read(reader: &mut Reader) -> Self {
         Self {
             friction: reader.about("The tangent of the slope that it slides from.").number(

@@ -1,60 +1,14 @@
 //! Reads a map key by key. The code that reads a key is the one place that states its default and its range.
 
+use super::limits::{Limits, list_of};
 use super::{POSITION, VELOCITY};
 use crate::color::{COLOR_FORMS, Color};
-use crate::digits::{count_text, number_text};
+use crate::digits::count_text;
 use crate::error::{Error, ErrorKind, Result, listed, nearest};
 use crate::value::Value;
 
 const MAX_COLORS: usize = 64;
 const MAX_POINTS: usize = 4096;
-
-/// The least and the greatest number allowed.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits(pub f64, pub f64);
-
-impl Limits {
-    pub const UNIT: Self = Self(0.0, 1.0);
-    /// Every whole number that a double holds exactly.
-    pub const COUNT: Self = Self(0.0, 9e15);
-
-    pub fn allow(self, number: f64, whole: bool) -> bool {
-        (self.0..=self.1).contains(&number) && !(whole && number.fract() != 0.0)
-    }
-
-    pub fn check(self, name: &str, number: f64) -> Result<()> {
-        self.accept(&Value::Number(number), false, "", name).map(drop)
-    }
-
-    pub fn check_whole(self, name: &str, number: f64) -> Result<()> {
-        self.accept(&Value::Number(number), true, "", name).map(drop)
-    }
-
-    /// Checks each number against its own limits, under its name after `prefix`.
-    #[inline(never)]
-    pub fn check_each(prefix: &str, numbers: &[(&str, f32, Self)]) -> Result<()> {
-        numbers.iter().try_for_each(|&(name, number, limits)| {
-            limits.accept(&Value::Number(number.into()), false, prefix, name).map(drop)
-        })
-    }
-
-    #[inline(never)]
-    fn accept(self, value: &Value, whole: bool, prefix: &str, key: &str) -> Result<f64> {
-        let kind = match *value {
-            Value::Number(number) if self.allow(number, whole) => return Ok(number),
-            Value::Number(_) => ErrorKind::Range,
-            _ => ErrorKind::Type,
-        };
-        let sort = if whole { "a whole number from " } else { "a number from " };
-        let allowed = [sort, &number_text(self.0), " to ", &number_text(self.1)].concat();
-        Err(Error::must_be(kind, &[prefix, key].concat(), &allowed, value).within(list_of(key)))
-    }
-}
-
-/// The key of the list, if `key` stands for its items.
-fn list_of(key: &str) -> &str {
-    key.strip_suffix("[]").unwrap_or(key)
-}
 
 /// Every getter answers, with a default if it must, and [`Reader::finish`] reports the first fault.
 /// A key whose value is `null` counts as absent.
@@ -415,56 +369,5 @@ impl<'a> Reader<'a> {
         };
         self.reject(kind, key, &["a list of at most ", &count_text(longest)].concat());
         &[]
-    }
-
-    /// Whether a save has something under a key that it may leave out or empty.
-    #[inline(never)]
-    pub fn has_bytes(&mut self, key: &'static str) -> bool {
-        self.value(key).is_some() && !self.bytes(key).is_empty()
-    }
-
-    /// Saved bytes of any length.
-    #[inline(never)]
-    pub fn bytes(&mut self, key: &'static str) -> &'a [u8] {
-        if let Some(Value::Bytes(bytes)) = self.value(key) {
-            return bytes;
-        }
-        self.reject(ErrorKind::Type, key, "bytes");
-        &[]
-    }
-
-    #[inline(never)]
-    fn bytes_into(&mut self, key: &'static str, target: &mut [u8]) {
-        let bytes = self.bytes(key);
-        if bytes.len() == target.len() {
-            target.copy_from_slice(bytes);
-        } else {
-            self.reject(ErrorKind::Range, key, &[&count_text(target.len()), " bytes"].concat());
-        }
-    }
-
-    /// A saved array, which must be as long as `target`.
-    pub fn array_into<T: bytemuck::Pod>(&mut self, key: &'static str, target: &mut [T]) {
-        self.bytes_into(key, bytemuck::cast_slice_mut(target));
-    }
-
-    /// A saved list of any length, which may be absent, of records that are all floats.
-    pub fn float_records<T: bytemuck::Pod>(&mut self, key: &'static str, largest: f32) -> Vec<T> {
-        if !self.has_bytes(key) {
-            return Vec::new();
-        }
-        let mut records = vec![T::zeroed(); self.bytes(key).len() / size_of::<T>()];
-        self.floats_into(key, bytemuck::cast_slice_mut(&mut records), largest);
-        records
-    }
-
-    /// A saved array of floats, none larger in size than `largest`.
-    #[inline(never)]
-    pub fn floats_into(&mut self, key: &'static str, target: &mut [f32], largest: f32) {
-        self.array_into(key, target);
-        if !target.iter().all(|value| value.abs() <= largest) {
-            target.fill(0.0);
-            self.reject(ErrorKind::Range, key, &["numbers no larger than ", &number_text(largest.into())].concat());
-        }
     }
 }

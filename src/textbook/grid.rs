@@ -17,7 +17,7 @@ impl Grid {
     }
 
     /// Where column `i` of row `j` lies in the flat array.
-    pub fn ix(&self, i: usize, j: usize) -> usize {
+    fn ix(&self, i: usize, j: usize) -> usize {
         i + (self.n + 2) * j
     }
 

@@ -108,7 +108,7 @@ impl Engine for Textbook {
     fn begin_step(&mut self, world: &mut World, seconds: f64) {
         let dt = seconds as f32;
         let sources = world.objects.all().filter(|source| source.progress.on).map(|source| source.detail::<Source>());
-        for source in sources.filter(|source| source.runs_at(self.time)) {
+        for source in sources.filter(|source| source.pulse.runs_at(self.time)) {
             for &cell in &source.cells {
                 feed(&mut self.fluid, cell, source.rate * dt, source.velocity);
             }

@@ -2,15 +2,14 @@
 
 use super::picture::Picture;
 use crate::geometry::{Rect, Size};
-use crate::scene::{Coverage, Limits, Reader};
+use crate::scene::{Coverage, Limits, Pulse, Reader};
 use crate::world::{Cost, Object};
 
 pub(super) struct Source {
     /// Density per second.
     pub rate: f32,
     pub velocity: Option<[f32; 2]>,
-    /// In seconds. 0 runs without a break.
-    pulse: f32,
+    pub pulse: Pulse,
     /// The inner cells that it feeds.
     pub cells: Vec<(usize, usize)>,
 }
@@ -20,11 +19,7 @@ impl Source {
         object.read_shape(reader).read_switch(reader).set_detail(Self {
             rate: reader.about("Density per second.").number("rate", 1.0, Limits(0.0, 1000.0)),
             velocity: reader.velocity(),
-            pulse: reader.about("It runs for the first third of each such period, in seconds.").number(
-                "pulse",
-                0.0,
-                Limits(0.0, 3600.0),
-            ),
+            pulse: Pulse::read(reader),
             cells: Vec::new(),
         });
     }
@@ -34,11 +29,6 @@ impl Source {
         let bounds = source.shape.bounds(size, size.rect());
         let cells = |pixels: usize| (pixels * side / size.width.min(size.height) + 2).min(side);
         Cost::each(cells(bounds.width()) * cells(bounds.rows().len()), 8, 8)
-    }
-
-    /// A source with a pulse puffs: it runs for the first third of each.
-    pub fn runs_at(&self, time: f64) -> bool {
-        self.pulse == 0.0 || (time / f64::from(self.pulse)).fract() < 1.0 / 3.0
     }
 
     /// Finds the inner cells that any part of the shape lies on.

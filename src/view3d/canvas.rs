@@ -8,7 +8,7 @@ use super::pixels::{Paint, Ramp, faded, mostly_opaque, over, over_or_under, pain
 use super::scan::{Scan, is_convex};
 use crate::color::Color;
 use crate::geometry::Size;
-use crate::simd::{LANES, lane};
+use crate::simd::{LANES, lane, saturate};
 use bytemuck::cast;
 use wide::{f32x4, u32x4};
 
@@ -73,7 +73,7 @@ impl Canvas {
                 let inside = scan.inside(offsets);
                 let mut source = row_paint.next_four(paint_across);
                 if shines {
-                    let shine = (offsets * shine_across + row_shine).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+                    let shine = saturate(offsets * shine_across + row_shine);
                     source = over(faded(u32x4::splat(SHINE), shine), source);
                 }
                 if is_soft {

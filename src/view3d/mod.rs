@@ -11,8 +11,3 @@ use wide::f32x4;
 pub(crate) const fn lanes(first: f32, second: f32, third: f32, fourth: f32) -> f32x4 {
     f32x4::new([first, second, third, fourth])
 }
-
-#[inline(always)]
-pub(crate) fn mix(from: f32x4, to: f32x4, share: f32) -> f32x4 {
-    from + (to - from) * share
-}

@@ -101,7 +101,7 @@ impl Materials {
             if index == MOST_MATERIALS {
                 return Err(Error::of_range(&["a scene may have at most 32 materials, with the built-in ones"]));
             } else if !(1..=LONGEST_NAME).contains(&name.len()) || taken.contains(&name.as_str()) {
-                let allowed = ["1 to 32 bytes long, and none of ", &listed(&taken)].concat();
+                let allowed = ["1 to 32 bytes long, and none of ", &listed(taken)].concat();
                 return Err(
                     Error::must_be(ErrorKind::Range, "a material's name", &allowed, &name.as_str().into()).within(name)
                 );

@@ -7,7 +7,7 @@ use crate::liquid::domain::{PIXELS_PER_CELL, SIDE};
 use crate::liquid::forces::TOP_SPEED;
 use crate::liquid::mixture::AIR;
 use crate::math::{clamp, sine_and_cosine};
-use crate::scene::{Limits, Reader, Shape, Surface};
+use crate::scene::{ContactMaterial, Limits, Reader, Shape};
 use crate::simd::LANES;
 use crate::world::{Key, Object};
 use glam::{Vec2, Vec3};
@@ -24,7 +24,7 @@ pub(in crate::liquid) struct Stated {
     angle: f32,
     velocity: [f32; 2],
     spin: f32,
-    surface: Surface,
+    surface: ContactMaterial,
 }
 
 impl Stated {
@@ -34,7 +34,7 @@ impl Stated {
             angle: reader.about("Degrees clockwise, about its centre of mass.").number("angle", 0.0, Limits(-1e4, 1e4)),
             velocity: reader.velocity().unwrap_or_default(),
             spin: reader.about("Degrees clockwise per second.").number("spin", 0.0, Limits(-1e5, 1e5)),
-            surface: Surface::read(reader),
+            surface: ContactMaterial::read(reader),
         });
         let [low, high] = object.shape.span(Size { width: 1000, height: 1000 });
         if let Some((key, allowed)) = object.shape.emptiness().filter(|_| reader.is_sound()) {
@@ -80,7 +80,7 @@ pub(in crate::liquid) struct Body {
     pub key: Key,
     pub state: State,
     pub load: Load,
-    pub(super) surface: Surface,
+    pub(super) surface: ContactMaterial,
     /// Whether any joint holds it, and whether a hinge or a slider does.
     pub is_tied: bool,
     pub(super) is_pinned: bool,
@@ -231,7 +231,7 @@ impl Body {
     }
 
     /// Notes what the fluids have done to it in a step of `dt`, which is all that nothing else has.
-    pub(super) fn weigh(&mut self, gravity: Vec2, dt: f32) {
+    pub(super) fn measure_fluid_force(&mut self, gravity: Vec2, dt: f32) {
         let total = (self.state.motion + self.withheld - self.before) * self.mass() / dt;
         let mut fluid = total - self.weight(gravity) - self.pulled;
         if self.padded_area > 0.0 && self.ambient[0] <= self.ambient[1] {

@@ -209,7 +209,9 @@ impl Contacts {
                 match other {
                     None => body.touch_statics(statics, margin, touch),
                     Some(other)
-                        if !other.is_trapped() && body.is_near(other, margin) && !joints.excuses(first, second) =>
+                        if !other.is_trapped()
+                            && body.is_near(other, margin)
+                            && !joints.disable_contact(first, second) =>
                     {
                         body.touch_body(other, margin, touch)
                     }

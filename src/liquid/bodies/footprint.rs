@@ -21,7 +21,7 @@ const SEEPAGE: f32 = 0.35;
 const GAP_DRAG: [f32; 2] = [3.0, 0.3];
 /// In cells: a narrower gap between a wall and a body on a hinge or a slider is shut.
 const SEATED: f32 = 0.6;
-pub(super) const NOBODY: Neighbour = Neighbour { distance: 9.0, body: u32::MAX };
+const NOBODY: Neighbour = Neighbour { distance: 9.0, body: u32::MAX };
 
 /// For each axis and face.
 type Pair = [Vec<f32>; 2];
@@ -137,7 +137,8 @@ impl Bodies {
             domain.capacity[cell] -= taken;
             domain.regions.of(cell).taken += taken;
             // They lie side by side in depth, so fluid passes between them. Else its pressure would weld them together.
-            is_crossing[cell] = second.distance < 0.7 && joints.cross(first.body as usize, second.body as usize);
+            is_crossing[cell] =
+                second.distance < 0.7 && joints.can_sweep_through(first.body as usize, second.body as usize);
             if first.distance > -1.1 || is_crossing[cell] {
                 let gap = first.distance + clamp(statics.distance(centre_of(grid, cell)), -1.0, second.distance);
                 narrowness[cell] = clamp(1.8 - 2.0 * gap, is_crossing[cell].into(), 1.0);

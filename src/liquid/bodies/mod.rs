@@ -183,7 +183,7 @@ impl Bodies {
         let (dt, size, gravity) = (forces.dt, extent_of(domain.grid.cells), Vec2::from(forces.gravity));
         self.lift(domain);
         for body in &mut self.list {
-            body.weigh(gravity, dt);
+            body.measure_fluid_force(gravity, dt);
             if let Some([most, share]) = forces.drag.filter(|_| !body.is_trapped()) {
                 body.state.motion *= 1.0 - (most / (body.speed() + 1e-9)).min(share);
             }

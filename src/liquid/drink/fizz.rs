@@ -3,7 +3,7 @@
 //! Each flaw in the glass lets them go at its own steady rate. One grows at a steady rate as it rises, and is the faster the
 //! larger it is, so a train of them spreads out toward the top, as it does in a glass.
 
-use super::Wetness;
+use super::wetness::Wetness;
 use crate::liquid::collision::walk;
 use crate::liquid::domain::{Domain, SOLID};
 use crate::liquid::options::Options;

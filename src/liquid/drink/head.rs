@@ -1,6 +1,6 @@
 //! How thick the head of a drink is. The foam itself is a light, viscous material, so it floats and sloshes as any does.
 
-use super::Wetness;
+use super::wetness::Wetness;
 use crate::liquid::depth_order::DepthOrder;
 use crate::liquid::options::Options;
 use crate::liquid::particles::{PER_CELL, Particle};

@@ -2,13 +2,14 @@
 
 use super::Subject;
 use super::bodies::Immersion;
-use super::look::{ALPHA, RGB, mix, pale};
+use super::look::{ALPHA, RGB, pale};
 use super::surface::Surface;
 use crate::geometry::{Segment, Size};
 use crate::liquid::drink::{BURSTING, Bubble};
 use crate::liquid::strata::{FOAM, Strata};
 use crate::math::clamp;
 use crate::paint::{dab, unpack};
+use crate::simd::mix;
 use glam::Vec2;
 use wide::f32x4;
 

@@ -2,11 +2,12 @@
 
 use super::Subject;
 use super::bodies::Immersion;
-use super::look::{ALPHA, Look, RGB, Tones, mix};
+use super::look::{ALPHA, Look, RGB, Tones};
 use crate::geometry::{Segment, Size};
 use crate::liquid::strata::Strata;
 use crate::math::{clamp, lerp, sine};
 use crate::paint::over;
+use crate::simd::mix;
 use glam::Vec2;
 use wide::f32x4;
 

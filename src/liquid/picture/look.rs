@@ -3,7 +3,7 @@
 use crate::liquid::still_line::StillLine;
 use crate::math::clamp;
 use crate::paint::unpack;
-use crate::simd::{clamp_lanes, greatest_lane, lane, saturate};
+use crate::simd::{clamp_lanes, greatest_lane, lane, mix, saturate};
 use crate::world::Material;
 use wide::f32x4;
 
@@ -56,11 +56,6 @@ pub(super) struct Finish {
     pub is_thick: bool,
     pub foam: f32,
     pub glow: f32,
-}
-
-#[inline(always)]
-pub(super) fn mix(from: f32x4, to: f32x4, share: f32) -> f32x4 {
-    from + (to - from) * share
 }
 
 /// The colour of liquid of the colour `own` where it is thinnest. By Beer and Lambert's law, that is a root of it.

@@ -3,13 +3,13 @@
 use super::bubbles::Bubbles;
 use super::lattice::{Lattice, RING};
 use super::layers::NOTHING;
-use super::look::{ALPHA, Finish, HALF_DARK, Light, Look, RGB, RIM, TRUE_DEPTH, Tones, creamed, in_glass, mix, pale};
+use super::look::{ALPHA, Finish, HALF_DARK, Light, Look, RGB, RIM, TRUE_DEPTH, Tones, creamed, in_glass, pale};
 use super::still::Still;
 use super::surface::Surface;
 use crate::liquid::blend::members;
 use crate::liquid::strata::FOAM;
 use crate::math::clamp;
-use crate::simd::{lane, load, quads, saturate};
+use crate::simd::{lane, load, mix, quads, saturate};
 use glam::Vec2;
 use std::ops::Range;
 use wide::f32x4;

@@ -2,11 +2,12 @@
 
 use super::Subject;
 use super::lattice::RING;
-use super::look::{ALPHA, HALF_DARK, Light, Look, RGB, Tones, creamed, in_glass, mix};
+use super::look::{ALPHA, HALF_DARK, Light, Look, RGB, Tones, creamed, in_glass};
 use crate::liquid::options::MOST_LAYERS;
 use crate::liquid::still_line::{BAND, StillLine};
 use crate::liquid::strata::Strata;
 use crate::math::{clamp, sine};
+use crate::simd::mix;
 use glam::Vec2;
 use std::ops::Range;
 use wide::f32x4;

@@ -6,7 +6,7 @@ use crate::liquid3d::objects::Stated;
 use crate::liquid3d::particles::TOP_SPEED;
 use crate::liquid3d::solid::Solid;
 use crate::math::sine_and_cosine;
-use crate::scene::Surface;
+use crate::scene::ContactMaterial;
 use crate::world::{Key, Object};
 use glam::{Mat3, Vec3};
 use std::ops::{Add, Mul};
@@ -67,7 +67,7 @@ pub(in crate::liquid3d) struct Body {
     /// The pressure's force in the last step.
     pub(super) lift: Motion,
     pub(super) mass: f32,
-    pub(super) surface: Surface,
+    pub(super) surface: ContactMaterial,
     pub(super) is_held: bool,
     inverse_mass: f32,
     inverse_inertia: Mat3,

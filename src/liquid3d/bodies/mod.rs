@@ -3,6 +3,7 @@
 mod body;
 mod contacts;
 mod coupling;
+mod mouse_joints;
 mod touch;
 
 use super::advection::Passage;
@@ -15,27 +16,12 @@ use crate::error::ErrorKind;
 use crate::readings::BodyState;
 use crate::scene::Reader;
 use crate::value::Value;
-use crate::world::{Key, Objects, Role};
+use crate::world::{Objects, Role};
 pub(super) use body::Body;
 use body::{Motion, State};
 use contacts::Contacts;
 use glam::{Mat3, Vec3};
-
-const MOST_HANDS: usize = 16;
-/// The share of the way to its hand that a body goes in a second, and its top speed then, in heights per second.
-const FOLLOWING: [f32; 2] = [22.0, 5.0];
-/// A hand is as hard to push aside as so many times the water that its body could displace.
-const HAND_MASS: f32 = 6.0;
-
-/// A pointer that holds a body.
-struct Hand {
-    number: u32,
-    body: Key,
-    /// Where it took the body: how far ahead of the camera, and from there to the centre.
-    depth: f32,
-    grip: Vec3,
-    target: Vec3,
-}
+use mouse_joints::{JOINT_MASS, MouseJoint};
 
 #[derive(Default)]
 pub(super) struct Bodies {
@@ -43,7 +29,7 @@ pub(super) struct Bodies {
     pub list: Vec<Body>,
     /// How each went in the last step.
     pub passages: Vec<Passage>,
-    hands: Vec<Hand>,
+    mouse_joints: Vec<MouseJoint>,
     contacts: Contacts,
     slots: Vec<u32>,
 }
@@ -61,7 +47,7 @@ impl Bodies {
             }
             self.list.push(body);
         });
-        self.hands.retain(|hand| self.list.iter().any(|body| body.key == hand.body));
+        self.mouse_joints.retain(|joint| self.list.iter().any(|body| body.key == joint.body));
         self.slots.resize(layout.length, 0);
         placed
     }
@@ -74,35 +60,13 @@ impl Bodies {
         self.list.iter().fold(0.0, |fastest, body| body.speed().max(fastest))
     }
 
-    pub fn is_held(&self) -> bool {
-        !self.hands.is_empty()
-    }
-
-    /// Moves a hand onto a ray from the eye, if it holds a body.
-    pub fn move_hand(&mut self, number: u32, eye: Vec3, way: Vec3) -> bool {
-        let hand = self.hands.iter_mut().find(|hand| hand.number == number);
-        hand.map(|hand| hand.target = eye + way * hand.depth + hand.grip).is_some()
-    }
-
-    /// Takes the body with that number in the list, at a depth along a ray.
-    pub fn take(&mut self, number: u32, body: usize, depth: f32, point: Vec3) -> bool {
-        let (Body { key, solid, .. }, has_room) = (&self.list[body], self.hands.len() < MOST_HANDS);
-        let hand = Hand { number, body: *key, depth, grip: solid.centre - point, target: solid.centre };
-        self.hands.extend(has_room.then_some(hand));
-        has_room
-    }
-
-    pub fn release(&mut self, number: u32) {
-        self.hands.retain(|hand| hand.number != number);
-    }
-
     pub fn cut_grid(&mut self, layout: &Layout, boundary: &mut Boundary) {
         boundary.clear_bodies();
         self.list.iter_mut().for_each(|body| boundary.add_body(layout, &body.solid, &mut body.covers));
     }
 
-    /// Lets gravity, the hands and the contacts act. The contacts allow for the last step's pressure, so that a body that
-    /// rests on the floor does not seem to the liquid to be falling.
+    /// Lets gravity, the mouse joints and the contacts act. The contacts allow for the last step's pressure, so
+    /// that a body that rests on the floor does not seem to the liquid to be falling.
     #[inline(never)]
     pub fn accelerate(
         &mut self,
@@ -115,13 +79,11 @@ impl Bodies {
         for body in &mut self.list {
             // Shear acts from the velocity before it, which is stable only for a body that is as sluggish as this.
             let ballast = 2.0 * diffusion * body.touch_liquid(flow, &mut self.slots) * flow.layout.scale.y;
-            let hand = self.hands.iter().find(|hand| hand.body == body.key);
-            body.is_held = hand.is_some();
-            body.set_ballast(ballast + hand.map_or(0.0, |_| HAND_MASS * body.solid.volume()));
-            if let Some(hand) = hand {
-                let way = hand.target.clamp(Vec3::ZERO, flow.layout.extent) - body.solid.centre;
-                let linear = (way * FOLLOWING[0].min(1.0 / dt)).clamp_length_max(FOLLOWING[1]);
-                body.motion = Motion { linear, angular: body.motion.angular * (1.0 - 6.0 * dt) };
+            let joint = self.mouse_joints.iter().find(|joint| joint.body == body.key);
+            body.is_held = joint.is_some();
+            body.set_ballast(ballast + joint.map_or(0.0, |_| JOINT_MASS * body.solid.volume()));
+            if let Some(joint) = joint {
+                body.motion = joint.motion_for(body, flow.layout.extent, dt);
             } else {
                 let drag = (body.motion.linear * (kept - 1.0) + gravity * kick) * body.mass;
                 body.motion.angular *= kept;

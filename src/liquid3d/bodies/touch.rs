@@ -11,15 +11,10 @@ const OVERHANG: f32 = 1e-3;
 /// Is given a point, the way from the second solid to the first, and the gap, which is negative where they overlap.
 pub(super) type Report<'a> = &'a mut dyn FnMut(Vec3, Vec3, f32);
 
-fn corner(solid: &Solid, number: usize) -> Vec3 {
-    solid.half * Vec3::from([1, 2, 4].map(|bit| if number & bit == 0 { -1.0 } else { 1.0 }))
-}
-
 #[inline(never)]
 pub(super) fn against_panes(solid: &Solid, extent: Vec3, margin: f32, report: Report) {
     for number in 0..if solid.is_sphere { 1 } else { 8 } {
-        let (point, radius) =
-            if solid.is_sphere { (solid.centre, solid.half.x) } else { (solid.placed(corner(solid, number)), 0.0) };
+        let (point, radius) = if solid.is_sphere { (solid.centre, solid.half.x) } else { (solid.corner(number), 0.0) };
         for (axis, inward) in Vec3::AXES.into_iter().enumerate() {
             for (normal, gap) in [(inward, point[axis] - radius), (-inward, extent[axis] - point[axis] - radius)] {
                 if gap < margin {
@@ -52,7 +47,7 @@ pub(super) fn between(first: &Solid, second: &Solid, margin: f32, report: Report
             Solid { half: other.half + OVERHANG + outward.abs() * margin, ..*other },
             Solid { half: other.half + OVERHANG, ..*other },
         );
-        let corners: [Vec3; 8] = std::array::from_fn(|number| other.local(own.placed(corner(own, number))));
+        let corners: [Vec3; 8] = std::array::from_fn(|number| other.local(own.corner(number)));
         for (number, bit) in (0..24).map(|edge| (edge / 3, 1 << (edge % 3))).filter(|(number, bit)| number & bit == 0) {
             let (start, way) = (corners[number], corners[number | bit] - corners[number]);
             let Some(([entry, exit], _)) =

@@ -18,9 +18,7 @@ use wide::f32x4;
 pub(super) fn bounds_of(solid: &Solid, camera: &Camera, canvas: &Canvas) -> [Range<usize>; 2] {
     let (mut low, mut high) = (f32x4::splat(f32::MAX), f32x4::ZERO);
     for number in 0..8 {
-        let corner =
-            solid.placed(solid.half * Vec3::from([1, 2, 4].map(|bit| if number & bit == 0 { -1.0 } else { 1.0 })));
-        let place = camera.project(lanes_of(corner, 0.0));
+        let place = camera.project(lanes_of(solid.corner(number), 0.0));
         (low, high) = (low.fast_min(place - 1.0), high.fast_max(place + 2.0));
     }
     let ([left, top, ..], [right, bottom, ..]) = (low.to_array(), high.to_array());

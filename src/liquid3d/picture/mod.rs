@@ -49,7 +49,7 @@ const MOST_TEXELS: f32 = 90_000.0;
 
 /// What a picture shows beside the tank's contents.
 #[derive(Clone, Copy)]
-pub(super) struct Moment {
+pub(super) struct Conditions {
     pub time: f64,
     pub agitation: f32,
     /// Of gravity, or zero.
@@ -72,17 +72,24 @@ pub(super) struct Picture {
 }
 
 impl Picture {
-    pub fn draw(&mut self, tank: &Tank, objects: &Objects, options: &Options, size: Size, moment: Moment) -> &[u32] {
+    pub fn draw(
+        &mut self,
+        tank: &Tank,
+        objects: &Objects,
+        options: &Options,
+        size: Size,
+        conditions: Conditions,
+    ) -> &[u32] {
         let (camera, extent, calm) =
-            (&options.camera(size), options.layout.extent, clamp(1.0 - 1.5 * moment.agitation, 0.0, 1.0));
+            (&options.camera(size), options.layout.extent, clamp(1.0 - 1.5 * conditions.agitation, 0.0, 1.0));
         let look = &Look::new(options, camera);
         props::list(&mut self.props, tank, objects, options);
         self.field.build(tank);
         self.mesh.build(&self.field, point_of(camera.eye), calm);
-        self.light_floor(tank, options, camera, moment);
+        self.light_floor(tank, options, camera, conditions);
 
         let Self { canvas, backdrop, props, field, mesh, relief, light, shaded, facets, outline } = self;
-        Surroundings { field, relief, props, look, camera, down: moment.down, calm, foam: options.foam }
+        Surroundings { field, relief, props, look, camera, down: conditions.down, calm, foam: options.foam }
             .shade(mesh, shaded);
         backdrop.lay(canvas, camera, look, options, size);
         facets.rasterise(canvas, mesh, shaded);
@@ -105,16 +112,22 @@ impl Picture {
         let mut sprayer = Sprayer { canvas, camera, look };
         sprayer.drops(&tank.particles, field, options.layout.spacing());
         if options.foam > 0.0 {
-            sprayer.specks(&tank.whitewater.specks, options.foam);
+            sprayer.whitewater(&tank.whitewater.particles, options.foam);
         }
         Glass { canvas, camera, extent }.edges(true);
         canvas.finish(options.common.background)
     }
 
-    fn light_floor(&mut self, tank: &Tank, options: &Options, camera: &Camera, Moment { time, agitation, .. }: Moment) {
+    fn light_floor(
+        &mut self,
+        tank: &Tank,
+        options: &Options,
+        camera: &Camera,
+        Conditions { time, agitation, .. }: Conditions,
+    ) {
         let extent = options.layout.extent;
         let fineness = (LIGHT_FINENESS * camera.scale).min((MOST_TEXELS / (extent.x * extent.z)).sqrt());
-        self.relief.measure(&self.field, &tank.whitewater.specks);
+        self.relief.measure(&self.field, &tank.whitewater.particles);
         self.relief.ripple(extent, fineness, time, agitation);
         self.light.cast(&self.relief, extent, fineness, [options.caustics, agitation]);
         self.props.iter().for_each(|prop| self.light.add_shadow(prop, options.shading));

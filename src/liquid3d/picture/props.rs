@@ -7,7 +7,7 @@ use crate::liquid3d::options::Options;
 use crate::liquid3d::solid::Solid;
 use crate::liquid3d::tank::Tank;
 use crate::liquid3d::vector::Vec3x4;
-use crate::simd::saturate;
+use crate::simd::{saturate, smoothstep_lanes};
 use crate::world::{Objects, Role};
 use glam::Vec3;
 use wide::f32x4;
@@ -101,6 +101,6 @@ impl Prop {
     pub fn shadow(&self, points: &Vec3x4) -> f32x4 {
         let above = (points.y - (self.solid.centre.y + self.solid.half.min_element())).fast_max(f32x4::ZERO);
         let hit = self.hit(points, &Vec3x4::splat(-SUN), above * 0.16 + 0.035);
-        hit.map_or(f32x4::ZERO, |Hit { cover, .. }| cover * cover * (f32x4::splat(3.0) - cover - cover))
+        hit.map_or(f32x4::ZERO, |Hit { cover, .. }| smoothstep_lanes(cover))
     }
 }

@@ -3,7 +3,7 @@
 use super::field::{Field, ISO};
 use super::map::Map;
 use crate::liquid3d::vector::point_of;
-use crate::liquid3d::whitewater::Speck;
+use crate::liquid3d::whitewater::WhitewaterParticle;
 use crate::math::{sine, sine_and_cosine};
 use crate::simd::{load, quads, saturate};
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -14,7 +14,7 @@ const RIPPLES: usize = 12;
 const WAVELENGTHS: [f32; 2] = [0.115, 0.36];
 /// The slope of each at its strongest.
 const STEEPNESS: f32 = 0.046;
-/// The froth that a speck adds to a square height.
+/// The froth that a particle of whitewater adds to a square height.
 const FROTHING: f32 = 1.3e-4;
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub(super) struct Relief {
 
 impl Relief {
     #[inline(never)]
-    pub fn measure(&mut self, Field { layout, values, top, .. }: &Field, specks: &[Speck]) {
+    pub fn measure(&mut self, Field { layout, values, top, .. }: &Field, whitewater: &[WhitewaterParticle]) {
         let ([columns, layers, rows], depth) = (layout.cells, &mut self.depth);
         depth.reset(layout.extent, layout.scale.y);
         for z in 0..rows {
@@ -52,9 +52,9 @@ impl Relief {
         depth.blur();
         self.froth.reset(layout.extent, layout.scale.y);
         let weight = FROTHING * self.froth.scale[0] * self.froth.scale[1];
-        for speck in specks {
-            let [x, z] = self.froth.texel_at(point_of(speck.place));
-            self.froth.values[x + z * self.froth.size.width] += weight * speck.place.as_array()[3].min(1.0);
+        for particle in whitewater {
+            let [x, z] = self.froth.texel_at(point_of(particle.place));
+            self.froth.values[x + z * self.froth.size.width] += weight * particle.place.as_array()[3].min(1.0);
         }
         self.froth.blur();
         self.froth.blur();

@@ -1,10 +1,10 @@
-//! Draws what is too small for the mesh: lone drops of the liquid, and the specks of spray, foam and bubbles.
+//! Draws what is too small for the mesh: lone drops of the liquid, and the whitewater.
 
 use super::field::{Field, ISO};
 use super::look::{Look, packed};
 use crate::liquid3d::particles::Particles;
 use crate::liquid3d::vector::{Vec3x4, lanes_of};
-use crate::liquid3d::whitewater::Speck;
+use crate::liquid3d::whitewater::WhitewaterParticle;
 use crate::simd::{LANES, saturate};
 use crate::view3d::camera::Camera;
 use crate::view3d::canvas::Canvas;
@@ -12,11 +12,11 @@ use crate::view3d::pixels::{faded, over};
 use glam::Vec3;
 use wide::{f32x4, u32x4};
 
-/// In heights: the radius of the least speck and of the greatest.
-const SPECK_RADII: [f32; 2] = [0.0015, 0.0038];
+/// In heights: the radius of the least particle of whitewater and of the greatest.
+const WHITEWATER_RADII: [f32; 2] = [0.0015, 0.0038];
 /// In cells.
 const DROP_RADIUS: f32 = 0.17;
-/// In heights: a speck that is this far behind what is seen is lost in the liquid.
+/// In heights: whitewater that is this far behind what is seen is lost in the liquid.
 const VISIBILITY: f32 = 0.3;
 
 pub(super) struct Sprayer<'a> {
@@ -52,12 +52,13 @@ impl Sprayer<'_> {
     }
 
     #[inline(never)]
-    pub fn specks(&mut self, specks: &[Speck], strength: f32) {
+    pub fn whitewater(&mut self, whitewater: &[WhitewaterParticle], strength: f32) {
         let color = packed(self.look.sky.mix(Vec3x4::splat(Vec3::ONE), f32x4::HALF), f32x4::ONE);
-        for speck in specks {
-            let (life, size) = (speck.place.as_array()[3], speck.motion.as_array()[3].abs().min(1.0));
-            let radius = (SPECK_RADII[0] + size * size * size * (SPECK_RADII[1] - SPECK_RADII[0])) * self.camera.scale;
-            self.dot(self.camera.project(speck.place), radius, color, (2.5 * life).min(0.8) * strength, VISIBILITY);
+        for particle in whitewater {
+            let (life, size) = (particle.place.as_array()[3], particle.motion.as_array()[3].abs().min(1.0));
+            let radius = (WHITEWATER_RADII[0] + size * size * size * (WHITEWATER_RADII[1] - WHITEWATER_RADII[0]))
+                * self.camera.scale;
+            self.dot(self.camera.project(particle.place), radius, color, (2.5 * life).min(0.8) * strength, VISIBILITY);
         }
     }
 

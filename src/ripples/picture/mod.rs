@@ -95,7 +95,7 @@ impl Picture {
         draw_walls(frame, walls, Behind::new(options.common.background, &backdrop.pixels), options.common.wall_color);
         if options.shows_height {
             let scale = Scale { title: "HEIGHT", range: options.view_range, is_signed: true };
-            let ramp = |share: f32| Color(color_of((2.0 * share - 1.0).into()).to_array()[0].to_le_bytes());
+            let ramp = |share: f32| Color(height_colors((2.0 * share - 1.0).into()).to_array()[0].to_le_bytes());
             work.legend.draw(frame, size, scale, &ramp);
         }
         &frame[..size.area()]
@@ -147,14 +147,14 @@ impl Work {
                 (spline.row(heights, y), &mut frame[y * size.width..].as_chunks_mut().0[..size.width.div_ceil(4)]);
             out.iter_mut()
                 .enumerate()
-                .for_each(|(index, out)| *out = color_of(rows.at(index) * (1.0 / range)).to_array());
+                .for_each(|(index, out)| *out = height_colors(rows.at(index) * (1.0 / range)).to_array());
         }
     }
 }
 
 /// Of heights in ranges. It is steepest about the rest level, so that faint waves show beside strong ones.
 #[inline(always)]
-fn color_of(heights: f32x4) -> u32x4 {
+fn height_colors(heights: f32x4) -> u32x4 {
     let share = heights * 1.15 / (heights * heights + 0.32).sqrt();
     let (up, down) = (share.fast_max(f32x4::ZERO), share.fast_min(f32x4::ZERO));
     let channel = |channel: usize| {

@@ -1,9 +1,10 @@
 //! Falling voxels, drawn as streaks that run together into a stream.
 
 use super::{Painter, lit};
+use crate::simd::mix;
 use crate::view3d::camera::corner;
 use crate::view3d::canvas::Vertex;
-use crate::view3d::{lanes, mix};
+use crate::view3d::lanes;
 use crate::water3d::grid::{FALLS, FLASH, WALL, WATER, is_water};
 use wide::u8x16;
 

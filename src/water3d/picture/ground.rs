@@ -3,11 +3,11 @@
 use super::sheet::Sheet;
 use super::{Painter, lit};
 use crate::math::clamp;
-use crate::simd::rounded;
+use crate::simd::{mix, rounded};
 use crate::view3d::camera::{Vector, corner, dot, vector};
 use crate::view3d::canvas::Vertex;
+use crate::view3d::lanes;
 use crate::view3d::pixels::Paint;
-use crate::view3d::{lanes, mix};
 use crate::water3d::grid::{Region, Voxel};
 use wide::f32x4;
 

@@ -2,10 +2,11 @@
 
 use super::wall_mesh::{Piece, WallMesh};
 use super::{Painter, lit};
+use crate::simd::mix;
 use crate::view3d::camera::{corner, dot};
 use crate::view3d::canvas::Vertex;
+use crate::view3d::lanes;
 use crate::view3d::pixels::{Paint, paint_of};
-use crate::view3d::{lanes, mix};
 use crate::water3d::grid::{Move, Region, WALL, is_water};
 
 impl Painter<'_> {

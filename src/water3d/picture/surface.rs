@@ -4,6 +4,7 @@ use super::pools::FAINTEST;
 use super::sheet::Sheet;
 use super::wall_mesh::Floor;
 use super::{Painter, lit};
+use crate::simd::saturate;
 use crate::view3d::camera::vector;
 use crate::view3d::canvas::Vertex;
 use crate::view3d::lanes;
@@ -74,11 +75,10 @@ pub(super) fn light_on(
     let view = unit([f32x4::splat(eye[0]) - x, f32x4::splat(eye[1]) - y, f32x4::splat(eye[2]) - z]);
     let facing = normal[0] * view[0] + normal[1] * view[1] + normal[2] * view[2];
     // A ripple's back is seen at a slant and mirrors the sky. Its front lets the eye into the deep.
-    let slant = ((facing + view[1]) * -3.4 + 0.45).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+    let slant = saturate((facing + view[1]) * -3.4 + 0.45);
     let glint = along(normal, mirrored) * facing * 2.0 - along(view, mirrored);
     let light = along(normal, lamp).fast_max(f32x4::ZERO) * 0.75 + 0.4;
-    let (strength, thickness) =
-        (((depth - FAINTEST) * 1.3).fast_max(f32x4::ZERO).fast_min(f32x4::ONE).sqrt(), depth / (depth + 5.0));
+    let (strength, thickness) = (saturate((depth - FAINTEST) * 1.3).sqrt(), depth / (depth + 5.0));
 
     // From the top layer down, each takes its share of what the ones above have left.
     let mut left = one;

@@ -121,7 +121,7 @@ impl Joint {
     }
 
     /// Takes up where its bodies have got to.
-    pub fn follow(&mut self, bodies: &[Body]) {
+    pub fn update_geometry(&mut self, bodies: &[Body]) {
         let turn = self.turn(self.bodies.map(|body| Pose::of(bodies.get(body), 0.0)));
         // Whole turns matter only to limits, and would cost a wheel its precision.
         self.state.turned = if self.keys.limits.is_some() { turn } else { turn % 360.0 };

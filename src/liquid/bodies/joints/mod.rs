@@ -86,12 +86,12 @@ impl Joints {
     }
 
     /// Whether two bodies pass through each other, as those on one hinge or slider do.
-    pub fn excuses(&self, first: usize, second: usize) -> bool {
+    pub fn disable_contact(&self, first: usize, second: usize) -> bool {
         self.between(first, second).next().is_some()
     }
 
     /// Whether they do, and are not welded together by limits that leave no travel.
-    pub fn cross(&self, first: usize, second: usize) -> bool {
+    pub fn can_sweep_through(&self, first: usize, second: usize) -> bool {
         self.between(first, second).any(|joint| joint.keys.limits.is_none_or(|[least, most]| least < most))
     }
 
@@ -108,14 +108,14 @@ impl Joints {
     }
 
     /// Takes up where the bodies have got to.
-    pub(super) fn follow(&mut self, bodies: &[Body]) {
-        self.list.iter_mut().for_each(|joint| joint.follow(bodies));
+    pub(super) fn update_geometry(&mut self, bodies: &[Body]) {
+        self.list.iter_mut().for_each(|joint| joint.update_geometry(bodies));
     }
 
     /// Starts the active set with what the joints hold as the bodies lie now.
     #[inline(never)]
     pub(super) fn lock(&mut self, bodies: &[Body], active_set: &mut ActiveSet) {
-        self.follow(bodies);
+        self.update_geometry(bodies);
         active_set.begin(bodies);
         self.errors.clear();
         for &[joint, coordinate] in &self.locked {
@@ -171,7 +171,7 @@ impl Joints {
             let share = 0.5 / moves.iter().fold(0.5, |most, step| step.z.abs().max(step.length() / 100.0).max(most));
             bodies.iter_mut().zip(&*moves).for_each(|(body, step)| body.displace(*step * share));
         }
-        self.follow(bodies);
+        self.update_geometry(bodies);
     }
 
     /// Whether a motor keeps something moving.
