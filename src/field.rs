@@ -105,7 +105,9 @@ pub(crate) enum Accepted<'a> {
 impl World {
     fn fields(&self) -> Vec<(&str, Access)> {
         let mut fields = (self.format.fields)();
-        fields.extend(self.materials.names.iter().map(|name| (name.as_str(), Access::ReadOnly)));
+        if self.format.has(Capability::Materials) {
+            fields.extend(self.materials.names.iter().map(|name| (name.as_str(), Access::ReadOnly)));
+        }
         fields
     }
 

@@ -10,7 +10,9 @@ const VERSION: u16 = 1;
 const HEADER: usize = 12;
 
 pub(crate) fn encode(tree: &Value) -> Vec<u8> {
-    let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 4]].concat();
+    let mut bytes = vec![0; HEADER];
+    bytes[..6].copy_from_slice(MAGIC);
+    bytes[6..8].copy_from_slice(&VERSION.to_le_bytes());
     write(tree, &mut bytes);
     let length = bytes.len() as u32 + 4;
     bytes[8..HEADER].copy_from_slice(&length.to_le_bytes());

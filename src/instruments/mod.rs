@@ -13,8 +13,8 @@ pub(crate) use sensor::{Sensor, Zone};
 use crate::readings::{Force, SensorReading};
 use crate::world::{Key, Object, Role, World};
 
-/// Said outright, so that a build with neither engine links no instruments.
-pub(crate) const IS_LINKED: bool = cfg!(any(feature = "ink", feature = "liquid"));
+/// A build with no engine that has sensors links no instruments.
+pub(crate) const IS_LINKED: bool = Role::Sensor.is_linked();
 
 /// An engine that can be measured. What it reports is a function of what it saves.
 pub(crate) trait Instruments {

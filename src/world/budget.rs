@@ -9,6 +9,8 @@ pub(crate) const MOST_SENSORS: usize = 64;
 /// The roles that have limits of their own.
 pub(super) const COUNTED: [(Role, &str, usize); 3] =
     [(Role::Body, "bodies", 256), (Role::Joint, "joints", 128), (Role::Sensor, "sensors", MOST_SENSORS)];
+/// Whether this build has any of them.
+pub(super) const IS_ANY_COUNTED: bool = Role::Body.is_linked() || Role::Joint.is_linked() || Role::Sensor.is_linked();
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cost {

@@ -40,7 +40,7 @@ impl World {
                 let joints = self
                     .objects
                     .of(Role::Joint)
-                    .filter(|joint| cfg!(feature = "liquid") && key.is_some() && joint.links.contains(&key));
+                    .filter(|joint| Role::Joint.is_linked() && key.is_some() && joint.links.contains(&key));
                 let (doomed, mut changes): (Vec<Key>, _) =
                     (joints.map(|joint| joint.key).chain(key).collect(), Vec::new());
                 for key in doomed {
@@ -185,7 +185,7 @@ impl Object {
         if self.role == old.role {
             self.progress.inherit(old.progress, patch);
         }
-        if self.role == Role::Body {
+        if Role::Body.is_linked() && self.role == Role::Body {
             self.progress.pending = patch
                 .entries()
                 .iter()

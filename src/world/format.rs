@@ -1,6 +1,6 @@
 //! One engine's part of the scene format: all that it takes to check a scene or a call without running the engine.
 
-use super::budget::COUNTED;
+use super::budget::{COUNTED, IS_ANY_COUNTED};
 use super::{Cost, Object, ObjectType, World};
 use crate::digits::count_text;
 use crate::error::{Error, Result};
@@ -54,7 +54,10 @@ impl Format {
         let mut options = Reader::describe(&Value::EMPTY_MAP, &|reader| drop((self.read_options)(reader)));
         if let Value::Map(entries) = &mut options {
             for (name, description) in entries {
-                ["about", "minItems", "maxItems"].iter().for_each(|key| description.set(key, Value::Null));
+                // These are for the schema, and the wasm never notes them.
+                if cfg!(not(plash_exports)) {
+                    ["about", "minItems", "maxItems"].iter().for_each(|key| description.set(key, Value::Null));
+                }
                 description.set("restarts", Value::Bool(self.restart_options.contains(&name.as_str())));
             }
         }
@@ -73,14 +76,15 @@ impl Format {
 
     #[inline(never)]
     pub(super) fn cost_of(&self, object: &Object, size: Size, grid: Option<[usize; 3]>) -> Cost {
-        let counted = COUNTED.map(|(role, ..)| u64::from(role == object.role));
+        let counted = COUNTED.map(|(role, ..)| u64::from(role.is_linked() && role == object.role));
         let drawing = Cost { counted, visits: object.shape.drawing_cost(size), ..Cost::default() };
         Cost::of_stated(&object.stated) + drawing + (self.cost)(object, size, grid.unwrap_or_default())
     }
 
     pub(super) fn check_cost(&self, cost: Cost) -> Result<()> {
-        if let Some((_, (_, name, most))) =
-            cost.counted.iter().zip(COUNTED).find(|(count, (.., most))| **count > *most as u64)
+        if IS_ANY_COUNTED
+            && let Some((_, (_, name, most))) =
+                cost.counted.iter().zip(COUNTED).find(|(count, (.., most))| **count > *most as u64)
         {
             let message = ["there are too many ", name, ": a scene may have at most ", &count_text(most)];
             return Err(Error::of_range(&message).within("objects"));

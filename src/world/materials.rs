@@ -122,7 +122,8 @@ impl Materials {
 
     /// The material that a key names, which is water if it is absent.
     pub fn find(&self, name: Option<&str>) -> Result<u8> {
-        let Some(name) = name else { return Ok(0) };
+        // Only a caller in Rust can name one to an engine that has none, so the other wasm builds link none of this.
+        let Some(name) = name.filter(|_| cfg!(any(feature = "liquid", not(plash_exports)))) else { return Ok(0) };
         let smoke = (!self.names.is_empty()).then_some("smoke");
         self.position(name).or((smoke == Some(name)).then_some(SMOKE)).ok_or_else(|| {
             let names: Vec<&str> = self.names.iter().map(String::as_str).chain(smoke).collect();

@@ -30,6 +30,17 @@ impl Role {
     pub const NAMES: [&str; 12] =
         ["wall", "gate", "source", "drain", "edge", "picture", "fill", "pool", "body", "heater", "joint", "sensor"];
 
+    /// Said outright, so that a build links nothing for a role that none of its engines has.
+    #[inline(always)]
+    pub const fn is_linked(self) -> bool {
+        match self {
+            Self::Body => cfg!(any(feature = "liquid", feature = "liquid3d")),
+            Self::Joint => cfg!(feature = "liquid"),
+            Self::Sensor => cfg!(any(feature = "ink", feature = "liquid")),
+            _ => true,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
