@@ -5,14 +5,13 @@ mod js;
 
 use crate::arguments;
 use crate::checker::Checker;
-
 use crate::error::{Error, ErrorKind};
 use crate::geometry::Size;
 use crate::instruments::IS_LINKED;
 use crate::scene::{Limits, POSITION, Reader, VELOCITY};
 use crate::splat::{AMOUNT, RADIUS};
 use crate::transition::{self, TransitionFrame};
-use crate::world::{Capability, World};
+use crate::world::{Capability, Role, World};
 use crate::{BodyState, Color, FieldData, Force, SensorReading, Simulation, Splat, Value};
 use convert::{from_js, list_to_js, to_js};
 use js::{Float32Array, ImageData, Uint8Array, Uint8ClampedArray};
@@ -284,6 +283,10 @@ impl Core {
 
     /// RGBA samples of the liquid in a box of the last picture, or none. Alpha passes 128 at its outline.
     pub fn cover(&mut self, left: f32, top: f32, right: f32, bottom: f32, columns: u8, rows: u8) -> Vec<u8> {
+        // Said outright, so that a build with no gauge links none of this.
+        if cfg!(not(feature = "liquid")) {
+            return Vec::new();
+        }
         let samples = Size { width: columns.into(), height: rows.into() };
         let cover = self.simulation().map(|simulation| simulation.cover([[left, top], [right, bottom]], samples));
         bytemuck::cast_slice(&cover.unwrap_or_default()).to_vec()
@@ -301,8 +304,7 @@ impl Core {
             }
             map
         };
-        // Said outright, so that an engine with no bodies links none of this.
-        let (bodies, is_linked) = (self.fluid()?.bodies(), cfg!(any(feature = "liquid", feature = "liquid3d")));
+        let (bodies, is_linked) = (self.fluid()?.bodies(), Role::Body.is_linked());
         Ok(to_js(&Value::List(if is_linked { bodies.into_iter().map(describe).collect() } else { Vec::new() })))
     }
 
@@ -385,7 +387,10 @@ impl Core {
 
     pub fn stats(&mut self) -> Result<JsValue, JsValue> {
         let stats = self.fluid()?.stats();
-        let mut map = numbers(&[&[("time", stats.time), ("steps", stats.steps as f64)], &stats.figures[..]].concat());
+        let mut map = numbers(&[("time", stats.time), ("steps", stats.steps as f64)]);
+        for &(key, number) in &stats.figures {
+            map.set_number(key, number);
+        }
         map.set("asleep", Value::Bool(stats.asleep));
         Ok(to_js(&map))
     }
