@@ -44,6 +44,14 @@ testWorkerInChromium('a label can be read on a dark vessel in a light page', asy
   assert.deepEqual(await seen(page, 70, 97, 102), [WHITE, BLACK]);
 });
 
+testWorkerInChromium('a label goes by its own vessel, and not by artwork that lies under it', async (t) => {
+  const shape = (fill, style) =>
+    `<svg width="200" height="200" style="${style}"><path d="M0 0h200v200H0z" fill="${fill}"/></svg>`;
+  const gauge = labelled('colors="navy" container="svg"', '', shape('#fff', ''));
+  const page = await open(t, gauge + shape('#111', 'position:absolute;left:0;top:0;z-index:-1'), { before });
+  assert.deepEqual(await seen(page, 70, 97, 102), [BLACK, WHITE]);
+});
+
 testWorkerInChromium('a label is real text, which is selected and found once', async (t) => {
   const page = await open(t, `<main><h1>Disk</h1>${labelled('alt="Disk"')}</main>`);
   await page.getByText('62 GB').click({ clickCount: 3 });

@@ -36,11 +36,13 @@ function colorsBehind(host: HTMLElement, x: number, y: number): string[] {
   } catch {
     // That is told of as any bad attribute is.
   }
+  // As for the fluid, the element's own children come before anything else that matches.
+  const children = vessels.filter((each) => host.contains(each));
   const holds = (element: Element): boolean => {
     const { left, top, right, bottom } = element.getBoundingClientRect();
     return x >= left && x <= right && y >= top && y <= bottom;
   };
-  for (const vessel of vessels.filter((each) => each !== host && holds(each))) {
+  for (const vessel of (children.length ? children : vessels).filter((each) => each !== host && holds(each))) {
     colors.push(getComputedStyle(vessel).backgroundColor);
     for (const shape of [vessel, ...vessel.querySelectorAll('*')] as SVGGeometryElement[]) {
       const point = shape.ownerSVGElement?.createSVGPoint();
