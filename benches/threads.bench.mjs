@@ -117,7 +117,7 @@ async function memory(page) {
   return [within('Window'), within('Worker'), Math.max(...resident)].map((bytes) => bytes / 1e6);
 }
 
-async function memoryRow(page, workload, work) {
+async function memoryGrowthRow(page, workload, work) {
   const before = await memory(page);
   await work();
   const after = await memory(page);
@@ -165,8 +165,8 @@ try {
   headers = ISOLATED;
   await onPage('', async (page) => {
     await page.evaluate(mount, 10);
-    await memoryRow(page, '50 mounts beside a running element', () => page.evaluate(mount, 50));
-    await memoryRow(page, `${Math.round(MEMORY_MS / 1000)} s of running`, () => delay(MEMORY_MS));
+    await memoryGrowthRow(page, '50 mounts beside a running element', () => page.evaluate(mount, 50));
+    await memoryGrowthRow(page, `${Math.round(MEMORY_MS / 1000)} s of running`, () => delay(MEMORY_MS));
   });
 } finally {
   await browser.close();

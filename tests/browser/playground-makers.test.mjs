@@ -84,6 +84,10 @@ test('a gauge has layers, a label and a wave, and a drink its own scene', async 
   assert.match(await code(visitor), /^<plash-fluid scene="beer" level="62%" container="svg" alt="Beer"/);
   for (const choice of ['Plain', 'Heart']) await visitor.choose(choice);
   await visitor.press('Add a layer');
+  await visitor.press('Remove a layer');
+  // That button can do no more, and the keyboard must not lose its place.
+  assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), 'Add a layer');
+  await visitor.press('Add a layer');
   await page.getByRole('slider', { name: 'Level 2' }).fill('90');
   await page.getByRole('textbox', { name: 'Label' }).fill('62 GB');
   await visitor.press('Wave', 'checkbox');

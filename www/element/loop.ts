@@ -1,5 +1,5 @@
 // The page's one animation loop. It runs only while some session has work, and sleeps until one of them is due.
-import { clamp } from './display/layout.js';
+import { clamp } from '../core/clamp.js';
 import { affordableInterval, govern, type Load } from './display/quality.js';
 import { Refresh } from './display/refresh.js';
 

@@ -1,7 +1,8 @@
 // A simulation's options, as the scene, the attributes and `configure` lay them over each other.
+
+import { clamp } from '../core/clamp.js';
 import { loadedScenes } from '../core/installed.js';
 import type { OptionDescription, Options } from '../core/types.js';
-import { clamp } from './display/layout.js';
 import type { Palette } from './display/palette.js';
 
 /** Options by any name, since they are the page's to write and the core's to judge. */

@@ -1,6 +1,6 @@
 // Pictures that nobody sees are kept true too, since a printer or a tool that copies the page gives no warning.
 // They are drawn one at a time, in rounds with a rest between, so one that keeps changing costs little.
-import { clamp } from './display/layout.js';
+import { clamp } from '../core/clamp.js';
 import { delay } from './page/delay.js';
 
 const BETWEEN_ROUNDS_MS = 150;

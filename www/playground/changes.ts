@@ -1,7 +1,7 @@
 // The calls that turn one running scene into another, without disturbing the fluid.
 import type { Patch } from '../core/index.js';
 import type { Draft, DraftObject } from './formats/draft.js';
-import { isSame, objectsOf } from './work.js';
+import { isSame, objectsOf } from './scene.js';
 
 /** The entries of `next` that differ from `last`, with `null` for those that have gone. */
 export function difference<Entries extends Patch>(last: Entries, next: Entries): Entries {

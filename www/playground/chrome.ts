@@ -6,8 +6,9 @@ import type { Draft } from './formats/draft.js';
 import { hideHint, hideNotice, showHint } from './messages.js';
 import { splitColor } from './panels/option-controls.js';
 import { hasPhoto } from './photo.js';
+import { engineOf, isSized, isWater, objectsOf } from './scene.js';
 import { isLoose } from './tools/gestures.js';
-import { briefly, engineOf, isSized, isWater, objectsOf, originalOf, type Work } from './work.js';
+import { briefly, originalOf, type Work } from './work.js';
 
 const command = (name: string): HTMLButtonElement => find(`[data-command=${name}]`);
 
@@ -27,7 +28,7 @@ function firstHint(work: Work): string {
 }
 
 /** Keeps the controls off whatever a scene has at its edges. */
-export function frameFor(scene: Draft): void {
+function frameFor(scene: Draft): void {
   const hasLegend = (scene.options?.view ?? 'color') !== 'color';
   const { dye, materials, surface } = engineOf(scene);
   find('#stage').classList.toggle('framed', isSized(scene) || !(dye || surface) || hasLegend);

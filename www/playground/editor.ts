@@ -8,8 +8,9 @@ import { hideNotice, showNotice } from './messages.js';
 import { Mirror, type Moment } from './mirror.js';
 import { showPhoto } from './photo.js';
 import { showRefusal } from './refusals.js';
+import { differsOnlyInLook, engineOf, isFilling, isSame, objectsOf, objectWithId } from './scene.js';
 import { holdShape } from './shape.js';
-import { differsOnlyInLook, engineOf, isFilling, isSame, objectsOf, objectWithId, type Work } from './work.js';
+import type { Work } from './work.js';
 
 const HISTORY_LENGTH = 200;
 /** Of all the moments together. An edit that has lost its moment is undone in place, and leaves the fluid as it is. */
@@ -23,8 +24,8 @@ interface Step {
   work: Work;
   isPoured: boolean;
   moment?: Moment;
-  /** `hand` acted on the fluid itself, and `restart` replaced it. */
-  kind: 'edit' | 'hand' | 'restart';
+  /** An `edit` changed the scene, `fluid` acted on the fluid itself, and `restart` replaced it. */
+  kind: 'edit' | 'fluid' | 'restart';
 }
 
 export class Editor {
@@ -75,7 +76,7 @@ export class Editor {
   /** Says that the visitor is acting on the fluid itself, which the scene does not show. */
   touch(isPouring = false): void {
     this.mark();
-    this.#step.kind = 'hand';
+    this.#step.kind = 'fluid';
     this.isPoured ||= isPouring;
   }
 
@@ -165,7 +166,7 @@ export class Editor {
       kind !== 'edit' || !altered.some(({ id }) => objectWithId(work.scene, id));
     const [isAltered, origin] = [this.#step.kind === 'edit' && altered.length > 0, this.#past.findLast(isBefore)];
     if (isAltered && origin?.kind === 'edit' && origin.moment) this.#mirror.rewind(origin.moment, this.scene, true);
-    else if (isAltered && !this.isPoured && origin?.kind !== 'hand') this.#mirror.restart(this.scene, true);
+    else if (isAltered && !this.isPoured && origin?.kind !== 'fluid') this.#mirror.restart(this.scene, true);
     else this.#mirror.show(this.scene);
   }
 

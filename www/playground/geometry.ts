@@ -1,5 +1,6 @@
 // Where the picture is on screen, and where a scene's objects are in the picture.
 
+import { clamp } from '../core/clamp.js';
 import { fluid } from './dom.js';
 import type { DraftObject } from './formats/draft.js';
 
@@ -79,7 +80,7 @@ export function distanceTo(object: DraftObject, [x, y]: Point, aspect: number): 
   outline.points.forEach(([toX, toY], index) => {
     const [fromX, fromY] = outline.points[index - 1] ?? [toX, toY];
     const [runX, runY, offX, offY] = [(toX - fromX) * aspect, toY - fromY, (x - fromX) * aspect, y - fromY];
-    const along = Math.min(Math.max((offX * runX + offY * runY) / (runX * runX + runY * runY || 1), 0), 1);
+    const along = clamp((offX * runX + offY * runY) / (runX * runX + runY * runY || 1), 0, 1);
     nearest = Math.min(nearest, Math.hypot(offX - along * runX, offY - along * runY));
     if (fromY > y !== toY > y && offX < (runX * offY) / runY) inside = !inside;
   });

@@ -2,7 +2,8 @@
 import { button, find, fluid, make } from './dom.js';
 import type { Editor } from './editor.js';
 import { pictureAspect } from './geometry.js';
-import { briefly, builtInWork, engineOf, objectsOf, paletteOf } from './work.js';
+import { engineOf, objectsOf, paletteOf } from './scene.js';
+import { briefly, builtInWork } from './work.js';
 
 const OTHER_SCENE = 'liquid';
 /** Radians of the figure of eight in a second, and the seconds of it after which the hand takes the next colour. */

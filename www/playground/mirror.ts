@@ -6,7 +6,7 @@ import { find, fluid } from './dom.js';
 import { asScene, type Draft, type DraftObject } from './formats/draft.js';
 import { boundsOf, isSameShape } from './geometry.js';
 import { showNotice } from './messages.js';
-import { engineOf, isFilling, isSame, isSized, isSolid, isWater, objectsOf, objectWithId } from './work.js';
+import { engineOf, isFilling, isSame, isSized, isSolid, isWater, objectsOf, objectWithId } from './scene.js';
 
 /** In simulated seconds: the most that is caught up with in water, and in ink, which soon forgets. */
 const [LONGEST_CATCH_UP, INK_MEMORY] = [120, 3];

@@ -3,7 +3,8 @@ import { find, fluid, siteText } from './dom.js';
 import { isForPhoto, type PhotoFit } from './formats/photo.js';
 import { showNotice } from './messages.js';
 import { readPhoto } from './photo-store.js';
-import { engineOf, type Work } from './work.js';
+import { engineOf } from './scene.js';
+import type { Work } from './work.js';
 
 const image = find<HTMLImageElement>('#photo');
 

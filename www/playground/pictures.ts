@@ -5,9 +5,12 @@ import { isCutShort } from './formats/photo.js';
 
 /** The longest side of a picture that goes into a scene, whose many colours make that far longer. */
 const PICTURE_SIDE = 480;
-/** The same of a photo on this device, and of one in a link. */
-export const [PHOTO_SIDE, LINKED_PHOTO_SIDE] = [2560, 1280];
+/** The same of a photo on this device. */
+const PHOTO_SIDE = 2560;
+/** The same of one in a link. */
+export const LINKED_PHOTO_SIDE = 1280;
 const MAX_SOURCE_PIXELS = 100_000_000;
+const CUT_SHORT = 'it is cut short: save or download it again';
 const SVG = 'http://www.w3.org/2000/svg';
 
 export const isSvg = async (file: Blob): Promise<boolean> =>
@@ -16,7 +19,7 @@ export const isSvg = async (file: Blob): Promise<boolean> =>
 /** As an image needs it. A page takes an SVG with no namespace and no size, and so people save them that way. */
 async function standalone(file: Blob): Promise<Blob> {
   const text = await readText(file);
-  if (!/<\/svg\s*>|<svg[^<]*\/>/i.test(text)) throw new TypeError('it is cut short: save or download it again');
+  if (!/<\/svg\s*>|<svg[^<]*\/>/i.test(text)) throw new TypeError(CUT_SHORT);
   const parsed = (type: DOMParserSupportedType): Document => new DOMParser().parseFromString(text, type);
   const strict = parsed('image/svg+xml');
   const isSound = strict.documentElement.namespaceURI === SVG && !strict.querySelector('parsererror');
@@ -41,8 +44,7 @@ async function characters(file: Blob): Promise<string> {
 /** Draws it with at most so many pixels on its longer side. */
 async function drawn(file: Blob, side: number): Promise<CanvasRenderingContext2D> {
   const isVector = await isSvg(file);
-  if (!isVector && isCutShort(await characters(file)))
-    throw new TypeError('it is cut short: save or download it again');
+  if (!isVector && isCutShort(await characters(file))) throw new TypeError(CUT_SHORT);
   const image = new Image();
   image.src = URL.createObjectURL(isVector ? await standalone(file) : file);
   try {

@@ -3,7 +3,8 @@
 import { fluid } from './dom.js';
 import type { Draft } from './formats/draft.js';
 import { pictureAspect } from './geometry.js';
-import { engineOf, isPixelWater, isSized, sizeFor, type Work } from './work.js';
+import { engineOf, isPixelWater, isSized } from './scene.js';
+import { sizeFor, type Work } from './work.js';
 
 const PIXELS = 1024 * 576;
 

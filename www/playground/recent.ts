@@ -5,7 +5,8 @@ import { canvasOf, fluid } from './dom.js';
 import type { Editor } from './editor.js';
 import { asScene } from './formats/draft.js';
 import { showNotice } from './messages.js';
-import { briefly, isSame, newWork, type Work } from './work.js';
+import { isSame } from './scene.js';
+import { briefly, newWork, type Work } from './work.js';
 
 /** The second is where the first release kept its one work. */
 const [KEY, OLD_KEY] = ['plash-recent', 'plash-playground'];

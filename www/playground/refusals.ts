@@ -3,7 +3,7 @@ import type { Refusal } from '../core/index.js';
 import { inWords } from './dom.js';
 import type { Draft } from './formats/draft.js';
 import { showNotice } from './messages.js';
-import { nameOf, objectsOf } from './work.js';
+import { nameOf, objectsOf } from './scene.js';
 
 function plainly({ message, path = [] }: Partial<Refusal> & Error, scene: Draft): string {
   const [part, place] = path;

@@ -1,6 +1,7 @@
 // Once something has been drawn, the picture keeps the shape that it was drawn in, however the window changes.
 import { find, fluid } from './dom.js';
-import { isSized, type Work } from './work.js';
+import { isSized } from './scene.js';
+import type { Work } from './work.js';
 
 export function holdShape({ scene, aspect }: Work): void {
   const isHeld = Boolean(aspect) && !isSized(scene);

@@ -11,7 +11,8 @@ import { drawPhoto, fitOf, hasPhoto, photoPixels } from './photo.js';
 import { keepPhoto } from './photo-store.js';
 import { encodePhoto } from './pictures.js';
 import { steadySize } from './portable.js';
-import { engineOf, fileName, isPixelWater, isSized, newWork, sizeFor } from './work.js';
+import { engineOf, isPixelWater, isSized } from './scene.js';
+import { fileName, newWork, sizeFor } from './work.js';
 
 /** The most pixels that a save is given for its photo's sake. */
 const PHOTO_PIXELS = 2560 * 1440;

@@ -13,8 +13,6 @@ const [TALLEST_SHAPE, TALLEST_IN_WINDOWS] = [2.4, 1.5];
 /** The most pixels that an engine of crisp pixels gets by itself: one whose pixels are its particles, and any other. */
 const [PARTICLE_CAP, GRID_CAP] = [400_000, 1_300_000];
 
-export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
-
 /** The window that shows a node, which need not be the one that loaded Plash. */
 export const windowOf = (node: Element): typeof window =>
   (node.ownerDocument.defaultView as typeof window | null) ?? window;

@@ -1,5 +1,7 @@
 // What the page's `quality="auto"` widgets can afford together: how many pixels, how often, and how fine a liquid's grid.
 // A slow machine gives up the pixels over the standard, then frames, then sharpness, and only then real time.
+
+import { clamp } from '../../core/clamp.js';
 import type { Transport } from '../../core/threads/transport.js';
 import type { Capabilities } from '../../generated/engines.js';
 import { LIVELY, type Pace, SLOW } from '../pace.js';
@@ -75,7 +77,7 @@ class Patience {
 
   settle(present: number, wanted: number, now: number): number {
     this.#windows = wanted > present ? this.#windows + 1 : 0;
-    if (wanted < present) this.#needed = now - this.#lastRise < 5000 ? Math.min(Math.max(this.#needed * 2, 8), 64) : 8;
+    if (wanted < present) this.#needed = now - this.#lastRise < 5000 ? clamp(this.#needed * 2, 8, 64) : 8;
     else if (this.#windows < this.#needed) return present;
     else [this.#windows, this.#lastRise, this.#needed] = [0, now, Math.max(3, this.#needed - 2)];
     return wanted;
@@ -157,6 +159,6 @@ export function govern(loads: Load[], now: number): void {
 
 function gridFor(stepping: number): number {
   const fitting = (share: number): number => gridShare * Math.cbrt((share * MOST_STEPPING) / stepping);
-  const rung = Math.min(Math.max(Math.floor(fitting(COMFORTABLE) / GRID_RUNG) * GRID_RUNG, COARSEST_GRID), 1);
+  const rung = clamp(Math.floor(fitting(COMFORTABLE) / GRID_RUNG) * GRID_RUNG, COARSEST_GRID, 1);
   return rung > gridShare || stepping > MOST_STEPPING ? rung : gridShare;
 }

@@ -1,4 +1,6 @@
 // The shadow tree. It is built without innerHTML and <style>, which a strict CSP refuses.
+
+import { clamp } from '../../core/clamp.js';
 import type { Box } from '../../core/stepper.js';
 import { Geometry } from '../page/geometry.js';
 import { type Point, project } from '../page/projection.js';
@@ -33,7 +35,7 @@ const CSS =
 const sheets = new WeakMap<Document, CSSStyleSheet>();
 
 /** What lies far outside the picture acts from just outside it. */
-export const near = (fraction: number): number => Math.min(Math.max(fraction, -0.5), 1.5);
+export const near = (fraction: number): number => clamp(fraction, -0.5, 1.5);
 
 /** Sets attributes, and removes those that are `null`. */
 export function setAttributes(element: Element, attributes: Record<string, string | null>): void {

@@ -1,6 +1,7 @@
 // Mouse, pen, touch and keys.
 
-import { clamp, windowOf } from '../display/layout.js';
+import { clamp } from '../../core/clamp.js';
+import { windowOf } from '../display/layout.js';
 import type { View } from '../display/view.js';
 import { Geometry } from '../page/geometry.js';
 import { type Point, project } from '../page/projection.js';

@@ -1,4 +1,5 @@
 // Which pixels of a picture are the thing that it shows.
+import { clamp } from '../../core/clamp.js';
 
 type Pixels = Pick<ImageData, 'width' | 'height' | 'data'>;
 
@@ -35,7 +36,7 @@ function unlikeRim({ width, height, data }: Pixels): Uint8Array {
       : threshold;
   }
   const sign = mean(rim) >= threshold ? -1 : 1;
-  return light.map((value) => Math.min(Math.max(128 + sign * 8 * (value - threshold), 0), 255));
+  return light.map((value) => clamp(128 + sign * 8 * (value - threshold), 0, 255));
 }
 
 /** How solid each pixel is: by its opacity if the picture has a clear ground, else by how unlike the rim it is. */

@@ -19,7 +19,7 @@ export function backgroundMaker(): Recipe {
   return {
     title: 'Make a background',
     controls: (rebuild) => [
-      segments('Kind', Object.entries(KINDS) as [Kind, string][], kind, (chosen) => {
+      segments('Kind', KINDS, kind, (chosen) => {
         // Colours that the visitor has chosen go along.
         if (`${colors}` === `${colorsOf(kind)}`) colors = colorsOf(chosen);
         kind = chosen;
@@ -34,15 +34,7 @@ export function backgroundMaker(): Recipe {
       slider('Speed', [0.2, 3, 0.1], pace, (value) => (pace = value), '×'),
       slider('Grain', [0, 0.6, 0.05], grain, (value) => (grain = value)),
       words('Text', headline, (value) => (headline = value)),
-      segments<typeof theme>(
-        'Page',
-        [
-          ['light', 'Light page'],
-          ['dark', 'Dark page'],
-        ],
-        theme,
-        (value) => (theme = value),
-      ),
+      segments('Page', { light: 'Light page', dark: 'Dark page' }, theme, (value) => (theme = value)),
     ],
     async result() {
       const [usual, { page, text }] = [{ speed: 1, ...scenes[kind].options }, THEMES[theme]];

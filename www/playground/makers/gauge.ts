@@ -1,6 +1,6 @@
 // The maker of a gauge or a drink, in any shape.
 import { scenes } from '../../core/index.js';
-import type { Choice } from '../choices.js';
+import { type Choice, choices } from '../choices.js';
 import { draw, inWords, make } from '../dom.js';
 import { type Figure, traceFigure } from '../formats/contours.js';
 import type { Markup } from '../formats/markup.js';
@@ -51,11 +51,11 @@ export function gaugeMaker(): Recipe {
     title: 'Make a gauge',
     controls: (rebuild) => [
       Object.assign(
-        segments('Shape', Object.entries(FIGURES).map(figureChoice), figure, (value) => (figure = value)),
+        choices('Shape', Object.entries(FIGURES).map(figureChoice), figure, (value) => (figure = value), 'segments'),
         { id: 'gauge-figures' },
       ),
       chooser('Choose or drop an SVG or a PNG'),
-      segments('Drink', Object.entries(LIQUIDS) as [Liquid, string][], liquid, (value) => {
+      segments('Drink', LIQUIDS, liquid, (value) => {
         liquid = value;
         layers.splice(0, Infinity, { level: layers[0]?.level ?? 62, color: colorOf(value) });
         rebuild();

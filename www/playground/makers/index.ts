@@ -18,6 +18,9 @@ const PAGE_START =
 
 export type MakerName = 'background' | 'gauge' | 'photo';
 
+/** What a control is known by from one rebuilding to the next. */
+const nameOf = (control: Element): unknown => control.ariaLabel ?? (control.closest('label') ?? control).textContent;
+
 export class Makers {
   /** Each keeps its settings for as long as the page is open. */
   readonly #recipes: Record<MakerName, Recipe> = {
@@ -70,14 +73,13 @@ export class Makers {
 
   #rebuild(): void {
     const settings = find('#maker-settings');
-    const controls = (): HTMLElement[] => [...settings.querySelectorAll<HTMLElement>('input, button')];
-    const nameOf = (control: Element | null): unknown => control?.ariaLabel ?? control?.closest('label')?.textContent;
-    const focused = settings.contains(document.activeElement) && nameOf(document.activeElement);
+    const focused = settings.contains(document.activeElement) && nameOf(document.activeElement as Element);
     settings.replaceChildren(...this.#recipe.controls(() => this.#rebuild()));
-    if (focused)
-      controls()
-        .find((control) => nameOf(control) === focused)
-        ?.focus();
+    const same = [...settings.querySelectorAll<HTMLInputElement>('input, button')].find(
+      (each) => nameOf(each) === focused,
+    );
+    // A button that has just reached its limit takes no focus, so its opposite does.
+    (same?.disabled ? same.parentElement?.querySelector<HTMLElement>('button:enabled') : same)?.focus();
     void this.#show();
   }
 

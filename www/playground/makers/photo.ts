@@ -8,13 +8,14 @@ import { samplePhoto } from '../photo.js';
 import { decodePhoto } from '../pictures.js';
 import { chooser, flag, optionsOver, type Recipe, segments, slider, words } from './recipe.js';
 
-/** Each with the option that makes it stronger, what that is without one, and the most that it may be. */
-const EFFECTS = {
-  rain: { label: 'Rain', option: 'rain', most: 1000 },
-  ripples: { label: 'Ripples', option: 'refraction', most: 4 },
-  distort: { label: 'Distortion', option: 'distortion', most: 1 },
-} as const;
+const EFFECTS = { rain: 'Rain', ripples: 'Ripples', distort: 'Distortion' };
 type Effect = keyof typeof EFFECTS;
+/** The option that makes each stronger, and the most that it may be. */
+const STRENGTHS = {
+  rain: { option: 'rain', most: 1000 },
+  ripples: { option: 'refraction', most: 4 },
+  distort: { option: 'distortion', most: 1 },
+} as const;
 
 const SHAPES = { own: 'Its own shape', '16 / 9': 'Wide', '1 / 1': 'Square' };
 /** The longer side of a photo that goes into a page. */
@@ -32,21 +33,14 @@ export function photoMaker(): Recipe {
   return {
     title: 'Put water on a photo',
     controls: (rebuild) => [
-      segments(
-        'Effect',
-        Object.entries(EFFECTS).map(([name, { label }]) => [name as Effect, label]),
-        effect,
-        (value) => (effect = value),
-      ),
+      segments('Effect', EFFECTS, effect, (value) => (effect = value)),
       chooser('Choose or drop a photo'),
       slider('Strength', [0.2, 3, 0.1], strength, (value) => (strength = value), '×'),
-      segments('Shape', Object.entries(SHAPES) as [typeof shape, string][], shape, (value) => {
+      segments('Shape', SHAPES, shape, (value) => {
         shape = value;
         rebuild();
       }),
-      ...(shape === 'own'
-        ? []
-        : [segments('Fit', Object.entries(PHOTO_FITS) as [PhotoFit, string][], fit, (value) => (fit = value))]),
+      ...(shape === 'own' ? [] : [segments('Fit', PHOTO_FITS, fit, (value) => (fit = value))]),
       words('It shows', alt, (value) => (alt = value)),
       ...(own
         ? [
@@ -61,7 +55,7 @@ export function photoMaker(): Recipe {
     async result() {
       const address = (isIncluded && own) || (await samplePhoto());
       const [{ option, most }, usual] = [
-        EFFECTS[effect],
+        STRENGTHS[effect],
         { refraction: 1, rain: 0, distortion: 0, ...scenes[effect].options },
       ];
       const attributes = {

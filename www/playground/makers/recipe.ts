@@ -13,12 +13,16 @@ export interface Recipe {
   take?(file: File): Promise<void>;
 }
 
-export const segments = <Value>(
+/** A choice among the keys of `labels`. */
+export function segments<Key extends string>(
   name: string,
-  all: Choice<Value>[],
-  chosen: Value,
-  take: (value: Value) => void,
-): HTMLElement => choices(name, all, chosen, take, 'segments');
+  labels: Record<Key, string>,
+  chosen: Key,
+  take: (key: Key) => void,
+): HTMLElement {
+  const all = (Object.keys(labels) as Key[]).map((key): Choice<Key> => [key, labels[key]]);
+  return choices(name, all, chosen, take, 'segments');
+}
 
 /** `range` is its least, its most and its step. */
 export function slider(

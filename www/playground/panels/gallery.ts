@@ -1,5 +1,6 @@
 // Every built-in scene, by what one may want it for, with the visitor's recent work and a few ways to start afresh.
 
+import { clamp } from '../../core/clamp.js';
 import { type Engine, scenes } from '../../core/index.js';
 import { engines } from '../../generated/engines.js';
 import { button, find, inWords, make } from '../dom.js';
@@ -25,7 +26,7 @@ const SHELVES: [title: string, names: string, maker?: [MakerName, string]][] = [
 /** The shape of the room that the bar and the dock leave. */
 function freeAspect(): number {
   const height = find('.dock').getBoundingClientRect().top - find('.bar').getBoundingClientRect().bottom - 20;
-  return Math.min(Math.max(innerWidth / Math.max(height, 1), 0.5), 2.2);
+  return clamp(innerWidth / Math.max(height, 1), 0.5, 2.2);
 }
 
 const sign = (text: string): HTMLElement => make('span', { 'aria-hidden': 'true' }, text);

@@ -3,8 +3,10 @@ import { describeOptions, type OptionDescription, type Options } from '../../cor
 import type { PlashFluidElement } from '../../index.js';
 import { button, find, fluid, icon, inWords, make } from '../dom.js';
 import type { Editor } from '../editor.js';
+import { withOptions } from '../edits.js';
 import { hideNotice } from '../messages.js';
-import { engineOf, isSame, isSized, originalOf, withOptions } from '../work.js';
+import { engineOf, isSame, isSized } from '../scene.js';
+import { originalOf } from '../work.js';
 import { type Binding, CONTROLS } from './option-controls.js';
 
 const SECTIONS = ['View', 'Motion', 'Look', 'Brush'] as const;

@@ -1,4 +1,6 @@
 // A slider's track, as numbers. A range that spans orders of magnitude gets a logarithmic one, which still reaches 0.
+
+import { clamp } from '../../core/clamp.js';
 import type { OptionDescription } from '../../core/index.js';
 
 export interface Scale {
@@ -20,7 +22,7 @@ export function scaleOf({ type, min = 0, max = 1, default: usual }: OptionDescri
       const exact = isLinear ? warped : Math.sinh(warped) * knee;
       const isWhole = type === 'integer' || max === 360;
       const tidy = isWhole ? Math.round(exact) : Number(isLinear ? exact.toFixed(2) : exact.toPrecision(2));
-      return Math.min(Math.max(Math.abs(tidy) < 1e-9 ? 0 : tidy, min), max);
+      return clamp(Math.abs(tidy) < 1e-9 ? 0 : tidy, min, max);
     },
   };
 }

@@ -5,7 +5,8 @@ import type { Editor } from '../editor.js';
 import { showNotice } from '../messages.js';
 import { drawPhoto, fitOf, hasPhoto } from '../photo.js';
 import { type Size, steadySize } from '../portable.js';
-import { engineOf, fileName, isPixelWater, isSized, type Work } from '../work.js';
+import { engineOf, isPixelWater, isSized } from '../scene.js';
+import { fileName, type Work } from '../work.js';
 import { closeDialog, openDialog } from './dialogs.js';
 
 const LONGEST_SIDE = 4096;

@@ -3,6 +3,7 @@
 import { choices, dot } from '../choices.js';
 import { field, find, fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
+import { withObject } from '../edits.js';
 import type { DraftObject } from '../formats/draft.js';
 import { asRuns } from '../formats/runs.js';
 import { coverageOf } from '../formats/silhouette.js';
@@ -11,9 +12,10 @@ import { showNotice } from '../messages.js';
 import { hasPhoto } from '../photo.js';
 import { keepPhoto } from '../photo-store.js';
 import { decodePhoto } from '../pictures.js';
+import { engineOf, isWater } from '../scene.js';
 import { DENSITIES, materialChoices, USUAL_PRESETS } from '../tools/presets.js';
 import { SWATCHES, type Toolbox } from '../tools/toolbox.js';
-import { builtInWork, emptyWork, engineOf, isWater, withObject } from '../work.js';
+import { builtInWork, emptyWork } from '../work.js';
 import { closeDialog, openDialog } from './dialogs.js';
 import { drawText } from './lettering.js';
 

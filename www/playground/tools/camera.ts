@@ -2,9 +2,10 @@
 
 import { find, fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
+import { withOptions } from '../edits.js';
 import { asDraft } from '../formats/draft.js';
 import { rounded } from '../geometry.js';
-import { engineOf, withOptions } from '../work.js';
+import { engineOf } from '../scene.js';
 
 const CAMERA = ['yaw', 'pitch', 'zoom'] as const;
 /** A wheel has no release, so its turns are one step of the history until it has rested this long. */

@@ -2,7 +2,7 @@
 import { describeOptions } from '../../core/index.js';
 import { find } from '../dom.js';
 import type { Editor } from '../editor.js';
-import { withOptions } from '../work.js';
+import { withOptions } from '../edits.js';
 
 /** In degrees: how near to straight a drag snaps, and how far a key turns. */
 const [SNAP, STRIDE] = [8, 15];

@@ -1,21 +1,11 @@
 // What each tool does between a press and a release.
 
+import { clamp } from '../../core/clamp.js';
 import { fluid } from '../dom.js';
+import { withObject, without, withPatch } from '../edits.js';
 import type { DraftObject } from '../formats/draft.js';
 import { gap, type Point, rounded } from '../geometry.js';
-import {
-  engineOf,
-  isCut,
-  isDevice,
-  isFilling,
-  isNamed,
-  isPixelWater,
-  isSolid,
-  objectsOf,
-  withObject,
-  without,
-  withPatch,
-} from '../work.js';
+import { engineOf, isCut, isDevice, isFilling, isNamed, isPixelWater, isSolid, objectsOf } from '../scene.js';
 import { joint, probe, sensor } from './machines.js';
 import { ARROW_SECONDS } from './markers.js';
 import { isWithin, pick } from './picking.js';
@@ -76,7 +66,7 @@ function holding(
 }
 
 export function carry(press: Press, object: DraftObject): Gesture {
-  const inside = (fraction: number): number => Math.min(Math.max(fraction, 0), 1);
+  const inside = (fraction: number): number => clamp(fraction, 0, 1);
   return holding(press, object, (_, [x, y]) => [inside(x) - press.point[0], inside(y) - press.point[1]]);
 }
 
@@ -224,7 +214,7 @@ function aim(press: Press, to: Point): { vx: number; vy: number } | undefined {
 }
 
 /** Adds a round device, or turns one that is there off or on. A drag aims a new tap, and places any other. */
-function plumb(press: Press, type: DraftObject['type'], keys: object = {}): Gesture | undefined {
+function placeDevice(press: Press, type: DraftObject['type'], keys: object = {}): Gesture | undefined {
   const { editor, point, radius } = press;
   const found = objectAt(press, (object) => object.type === type && isDevice(object));
   if (found) return void editor.change(withPatch(editor.scene, found, { on: found.on === false }));
@@ -242,8 +232,8 @@ function plumb(press: Press, type: DraftObject['type'], keys: object = {}): Gest
 
 function tap(press: Press): Gesture | undefined {
   const { dye, fixedGrid, surface } = engineOf(press.editor.scene);
-  if (surface) return plumb(press, 'source', { frequency: press.presets.frequency, amplitude: 0.004 });
-  return plumb(press, 'source', {
+  if (surface) return placeDevice(press, 'source', { frequency: press.presets.frequency, amplitude: 0.004 });
+  return placeDevice(press, 'source', {
     rate: tapRate(press, 0),
     ...((dye || fixedGrid) && { vx: 0, vy: -0.8 }),
     ...chosenLoad(press),
@@ -278,12 +268,12 @@ export const GESTURES: Record<Tool, (press: Press) => Gesture | undefined> = {
   wall: (press) => trace(press, { type: 'wall', ...(press.color && { color: press.color }) }),
   erase: (press) => (isInTank(press) ? eraseInTank(press) : erase(press)),
   tap,
-  drain: (press) => plumb(press, 'drain'),
+  drain: (press) => placeDevice(press, 'drain'),
   gate,
   body: (press) => (isInTank(press) ? dropIntoTank(press) : launch(press)),
   joint,
   sensor,
   probe,
   turn,
-  heater: (press) => plumb(press, 'heater', { temperature: press.presets.temperature }),
+  heater: (press) => placeDevice(press, 'heater', { temperature: press.presets.temperature }),
 };

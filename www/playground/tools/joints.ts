@@ -1,20 +1,23 @@
 // Joints as they now lie. A scene states their ends for its bodies where those start.
 import type { Draft, DraftObject } from '../formats/draft.js';
 import { gap, type Point, rounded } from '../geometry.js';
-import { objectsOf, objectWithId } from '../work.js';
+import { objectsOf, objectWithId } from '../scene.js';
 import { asItLies, posed, poseOf } from './poses.js';
 
 /** In heights: the size at which a pin is picked. */
 const PIN_RADIUS = 0.012;
 
 const isTether = ({ kind }: DraftObject): boolean => kind === 'rope' || kind === 'spring';
+/** What an end of a joint is tied to, unless that is the picture. */
+const endObject = (scene: Draft, id: unknown): DraftObject | undefined =>
+  typeof id === 'string' ? objectWithId(scene, id) : undefined;
 export const jointsOn = (scene: Draft, { id }: DraftObject): DraftObject[] =>
   objectsOf(scene).filter((object) => object.type === 'joint' && [object.body, object.to].includes(id as never));
 
 /** Where the scene states its two ends, and where they are now. */
 function endsOf(scene: Draft, joint: DraftObject, aspect: number): { stated: [Point, Point]; now: [Point, Point] } {
   const end = (id: unknown, x?: number, y?: number): [Point, Point] => {
-    const body = typeof id === 'string' ? objectWithId(scene, id) : undefined;
+    const body = endObject(scene, id);
     const [centreX, centreY] = (body && poseOf(body, aspect)?.from) ?? [0, 0];
     const stated: Point = [x ?? centreX, y ?? centreY];
     return [stated, body ? posed(body, stated, aspect) : stated];
@@ -39,7 +42,7 @@ function restated(scene: Draft, joint: DraftObject, aspect: number): DraftObject
   if (!joint.limits) return { ...joint, x, y };
   // Its limits count from where it is tied.
   const turnOf = (id: unknown): number => {
-    const body = typeof id === 'string' ? objectWithId(scene, id) : undefined;
+    const body = endObject(scene, id);
     return body ? (poseOf(body, aspect)?.angle ?? 0) - (body.angle ?? 0) : 0;
   };
   const [turn, line] = [turnOf(joint.body) - turnOf(joint.to), ((joint.angle ?? 0) * Math.PI) / 180];
@@ -52,7 +55,7 @@ function restated(scene: Draft, joint: DraftObject, aspect: number): DraftObject
 export function asTheyLie(scene: Draft, ids: readonly unknown[], aspect: number): Draft {
   const machine = new Set(ids);
   for (const id of machine) {
-    const body = typeof id === 'string' ? objectWithId(scene, id) : undefined;
+    const body = endObject(scene, id);
     for (const joint of body?.type === 'body' ? jointsOn(scene, body) : []) {
       for (const part of [joint.id, joint.body, joint.to]) machine.add(part);
     }
@@ -63,7 +66,7 @@ export function asTheyLie(scene: Draft, ids: readonly unknown[], aspect: number)
 }
 
 /** A restated joint whose end on a body has been put elsewhere with that body. */
-export function following(joint: DraftObject, body: DraftObject, place: (point: Point) => Point): DraftObject {
+export function movedWithBody(joint: DraftObject, body: DraftObject, place: (point: Point) => Point): DraftObject {
   const isFar = joint.to === body.id && isTether(joint);
   const [x, y] = place(isFar ? [Number(joint.toX), Number(joint.toY)] : [Number(joint.x), Number(joint.y)]);
   return isFar ? { ...joint, toX: x, toY: y } : { ...joint, x, y };

@@ -1,8 +1,10 @@
 // The tools that make machines and instruments.
+
+import { withObject } from '../edits.js';
 import type { DraftObject } from '../formats/draft.js';
 import { gap, type Point, rounded } from '../geometry.js';
 import { showHint } from '../messages.js';
-import { objectsOf, PROBE_RADIUS, withObject } from '../work.js';
+import { objectsOf, PROBE_RADIUS } from '../scene.js';
 import { asTheyLie } from './joints.js';
 import { isWithin } from './picking.js';
 import { aspectOf, drafting, type Gesture, isFar, type Press, SLACK } from './press.js';

@@ -1,9 +1,10 @@
 // What the picture itself does not show: taps, drains, gates, heaters and sensors, and the selection with its handles.
 
+import { clamp } from '../../core/clamp.js';
 import { draw, find } from '../dom.js';
 import type { DraftObject } from '../formats/draft.js';
 import { boundsOf, outlineOf, type Point, pictureBox } from '../geometry.js';
-import { isProbe } from '../work.js';
+import { isProbe } from '../scene.js';
 import { poseOf } from './poses.js';
 
 /** In CSS pixels. */
@@ -64,7 +65,7 @@ function marker(object: DraftObject, sheet: Sheet): SVGElement[] {
         : [draw('polyline', { ...path, 'stroke-width': Math.max(2 * radius, 3) })];
   // The badge stays in the picture, even when most of its object does not.
   const { left, top, right, bottom } = boundsOf(object, sheet.aspect);
-  const within = (at: number, side: number): number => Math.min(Math.max(at, BADGE / side), 1 - BADGE / side);
+  const within = (at: number, side: number): number => clamp(at, BADGE / side, 1 - BADGE / side);
   const [x, y] = sheet.place([
     within((left + right) / 2, sheet.box.width),
     within((top + bottom) / 2, sheet.box.height),

@@ -1,7 +1,7 @@
 // Which object a press is on.
 import type { Draft, DraftObject } from '../formats/draft.js';
 import { distanceTo, type Point } from '../geometry.js';
-import { isDevice, isFilling, isProbe, isSolid, objectsOf } from '../work.js';
+import { isDevice, isFilling, isProbe, isSolid, objectsOf } from '../scene.js';
 import { figureOf } from './joints.js';
 import { unposed } from './poses.js';
 import { reaches } from './raster.js';
@@ -17,7 +17,7 @@ export function isWithin(scene: Draft, object: DraftObject, point: Point, reach:
 }
 
 /** What can be selected, from what is picked first. A sensor and a pool come last, since anything may lie in them. */
-export const SELECTABLE: ((object: DraftObject) => boolean)[] = [
+const SELECTABLE: ((object: DraftObject) => boolean)[] = [
   (object) => object.type === 'joint' || isProbe(object),
   (object) => isDevice(object) || object.type === 'body',
   isSolid,

@@ -4,7 +4,7 @@ import { fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import type { DraftObject } from '../formats/draft.js';
 import { type Point, rounded, shifted } from '../geometry.js';
-import { engineOf, objectsOf } from '../work.js';
+import { engineOf, objectsOf } from '../scene.js';
 import { centreOf } from './raster.js';
 
 let poses: BodyState[] = [];

@@ -11,7 +11,7 @@ export const DENSITIES: Choice<number>[] = [
 ];
 
 /** Every material that a scene can pour, its own among them. */
-export function materialsOf(scene: Draft): Map<string, string> {
+function materialsOf(scene: Draft): Map<string, string> {
   const all = new Map(Object.entries(MATERIALS));
   for (const [name, row] of Object.entries(scene.materials ?? {})) {
     const color = (row as { color?: string } | null)?.color;

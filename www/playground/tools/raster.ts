@@ -1,5 +1,6 @@
 // Objects as pixels, for what their outlines cannot answer.
 
+import { clamp } from '../../core/clamp.js';
 import { canvasOf } from '../dom.js';
 import type { DraftObject } from '../formats/draft.js';
 import { fromRuns } from '../formats/runs.js';
@@ -33,7 +34,7 @@ export function reaches(object: DraftObject, point: Point, reach: number, aspect
   const { left, top, right, bottom } = boxOf(object);
   const span = (at: number, margin: number, start: number, end: number, count: number): Point =>
     [at - margin, at + margin].map((edge) =>
-      Math.min(Math.max(Math.floor(((edge - start) / (end - start)) * count), 0), count - 1),
+      clamp(Math.floor(((edge - start) / (end - start)) * count), 0, count - 1),
     ) as Point;
   const [first, last] = span(point[0], reach / aspect, left, right, mask.columns);
   const [highest, lowest] = span(point[1], reach, top, bottom, mask.rows);

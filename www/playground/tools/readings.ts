@@ -1,15 +1,16 @@
 // What each sensor and probe reads, beside it, with a small plot of the last seconds.
+
+import { clamp } from '../../core/clamp.js';
 import { draw, find, fluid, make } from '../dom.js';
 import type { Editor } from '../editor.js';
 import type { DraftObject } from '../formats/draft.js';
 import { boundsOf, type Point, pictureBox } from '../geometry.js';
-import { isProbe, objectsOf } from '../work.js';
+import { isProbe, objectsOf } from '../scene.js';
 
 /** In simulated seconds: between the points of a plot, and across it. */
 const [INTERVAL, SPAN] = [0.1, 8];
 /** In CSS pixels. */
 const [PLOT_WIDTH, PLOT_HEIGHT] = [64, 20];
-const POINTER = 'pointer';
 
 type Series = [time: number, value: number][];
 
@@ -67,7 +68,7 @@ export class Readings {
     });
     if (pointer && sample && pointer === this.#pointer) {
       const [x, y] = pointer;
-      labels.push(this.#label({ type: 'sensor', id: POINTER, x, y }, pressureText(sample.pressure ?? 0)));
+      labels.push(this.#label({ type: 'sensor', x, y }, pressureText(sample.pressure ?? 0)));
     }
     this.#layer.replaceChildren(...labels);
     this.#isAsking = false;
@@ -85,7 +86,7 @@ export class Readings {
   #label(sensor: DraftObject, text: string, picture?: SVGElement): HTMLElement {
     const [box, layer] = [pictureBox(), this.#layer.getBoundingClientRect()];
     const { left, top, right } = boundsOf(sensor, box.width / box.height);
-    const x = Math.min(Math.max(box.x - layer.x + ((left + right) / 2) * box.width, 56), layer.width - 56);
+    const x = clamp(box.x - layer.x + ((left + right) / 2) * box.width, 56, layer.width - 56);
     const y = Math.max(box.y - layer.y + top * box.height - 6, 50);
     return make('p', { style: `left: ${x}px; top: ${y}px` }, text, picture ?? '');
   }

@@ -1,10 +1,12 @@
 // The selected object, and moving, resizing and deleting it together with what belongs to it.
 
+import { clamp } from '../../core/clamp.js';
 import type { Editor } from '../editor.js';
+import { without, withPatch } from '../edits.js';
 import type { Draft, DraftObject } from '../formats/draft.js';
 import { boundsOf, type Point, pictureAspect, placedAbout, scaled } from '../geometry.js';
-import { isCut, isProbe, isSolid, objectsOf, objectWithId, without, withPatch } from '../work.js';
-import { asTheyLie, figureOf, following, jointsOn, movedJoint } from './joints.js';
+import { isCut, isProbe, isSolid, objectsOf, objectWithId } from '../scene.js';
+import { asTheyLie, figureOf, jointsOn, movedJoint, movedWithBody } from './joints.js';
 import { poseOf } from './poses.js';
 import { gatesIn, tidied, withOwnHoles } from './walls.js';
 
@@ -37,7 +39,7 @@ export function grip(scene: Draft, object: DraftObject): Grip {
   return {
     centre,
     placed(across, down, wanted = 1) {
-      const factor = Math.min(Math.max(wanted, Math.min(SMALLEST / side, 1)), Math.max(LARGEST / side, 1));
+      const factor = clamp(wanted, Math.min(SMALLEST / side, 1), Math.max(LARGEST / side, 1));
       const place = (point: Point): Point => placedAbout(point, centre, factor, [across, down]);
       const moved = (part: DraftObject): DraftObject =>
         part.type === 'joint'
@@ -45,7 +47,7 @@ export function grip(scene: Draft, object: DraftObject): Grip {
           : { ...part, ...scaled(part, centre, isProbe(part) ? 1 : factor, [across, down]) };
       const parts = [
         ...[held, ...gates].map(moved),
-        ...jointsOn(lying, held).map((joint) => following(joint, held, place)),
+        ...jointsOn(lying, held).map((joint) => movedWithBody(joint, held, place)),
       ];
       return { ...lying, objects: objectsOf(lying).map((each) => parts.find(({ id }) => id === each.id) ?? each) };
     },

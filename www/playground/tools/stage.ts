@@ -1,11 +1,13 @@
 // Hands presses and keys on the picture to the tools. Plain pouring is left to the element, as on any other page.
 
+import { clamp } from '../../core/clamp.js';
 import { find, fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import type { DraftObject } from '../formats/draft.js';
 import { gap, type Point, pictureAspect, pictureBox, rounded } from '../geometry.js';
 import { hideHint } from '../messages.js';
-import { engineOf, isDevice, isFilling, isSame, objectsOf, originalOf } from '../work.js';
+import { engineOf, isDevice, isFilling, isSame, objectsOf } from '../scene.js';
+import { originalOf } from '../work.js';
 import { noteCamera } from './camera.js';
 import { carry, chosenLoad, GESTURES, grabbed, isOn, resize, workGate } from './gestures.js';
 import { figureOf } from './joints.js';
@@ -34,7 +36,7 @@ interface Held {
 
 export function locate({ clientX, clientY }: MouseEvent): Point {
   const { x, y } = fluid.toPicture(clientX, clientY);
-  return [x, y].map((fraction) => rounded(Math.min(Math.max(fraction, -0.5), 1.5))) as Point;
+  return [x, y].map((fraction) => rounded(clamp(fraction, -0.5, 1.5))) as Point;
 }
 
 export class Stage {
@@ -42,7 +44,7 @@ export class Stage {
   readonly #toolbox: Toolbox;
   readonly #selection: Selection;
   /** The sources that a built-in scene paints with. Their ink shows them, and rings would only spoil the picture. */
-  #scenery: readonly DraftObject[] = [];
+  #builtInObjects: readonly DraftObject[] = [];
   readonly #element = find('#stage');
   readonly #ring = find('#ring');
   readonly #held = new Map<number, Held>();
@@ -89,7 +91,7 @@ export class Stage {
     editor.on('open', () => {
       this.#held.clear();
       const original = originalOf(editor.work);
-      this.#scenery = original && engineOf(original).dye ? objectsOf(original) : [];
+      this.#builtInObjects = original && engineOf(original).dye ? objectsOf(original) : [];
     });
   }
 
@@ -224,7 +226,7 @@ export class Stage {
       const box = pictureBox();
       const strides = [(KEY_STRIDE * box.height) / box.width, KEY_STRIDE];
       this.#cursor = this.#cursor.map((at, axis) =>
-        rounded(Math.min(Math.max(at + (arrow[axis] ?? 0) * (strides[axis] ?? 0), 0), 1)),
+        rounded(clamp(at + (arrow[axis] ?? 0) * (strides[axis] ?? 0), 0, 1)),
       ) as Point;
       held?.points.push(this.#cursor);
     } else if (event.repeat) return;
@@ -253,14 +255,14 @@ export class Stage {
 
   #decorate(): void {
     const { scene } = this.#editor;
-    const isScenery = (object: DraftObject): boolean =>
-      this.#isBrush && object.type === 'source' && this.#scenery.some((other) => isSame(other, object));
+    const isBuiltInSource = (object: DraftObject): boolean =>
+      this.#isBrush && object.type === 'source' && this.#builtInObjects.some((other) => isSame(other, object));
     // Where a pool began matters only to the tools that can take it.
     const isInReach = (object: DraftObject): boolean =>
       isFilling(object) && (this.#toolbox.tool === 'move' || (this.#toolbox.tool === 'erase' && 'data' in object));
     const objects = engineOf(scene).camera ? [] : objectsOf(scene);
     const marked = objects.filter(
-      (object) => (isDevice(object) && !isScenery(object)) || object.type === 'sensor' || isInReach(object),
+      (object) => (isDevice(object) && !isBuiltInSource(object)) || object.type === 'sensor' || isInReach(object),
     );
     const { object } = this.#selection;
     showMarkers([...marked, ...this.#drafts], object && figureOf(scene, object, pictureAspect()));

@@ -1,9 +1,12 @@
 // The tools of a scene that is seen through a camera.
+
+import { clamp } from '../../core/clamp.js';
 import { fluid } from '../dom.js';
+import { withObject, withOptions, without } from '../edits.js';
 import type { Draft, DraftObject } from '../formats/draft.js';
 import { gap, type Point, rounded } from '../geometry.js';
 import { showHint } from '../messages.js';
-import { objectsOf, withObject, withOptions, without } from '../work.js';
+import { objectsOf } from '../scene.js';
 import { aspectOf, drafting, following, type Gesture, type Press } from './press.js';
 
 type Place = [x: number, y: number, z: number];
@@ -11,8 +14,6 @@ type Place = [x: number, y: number, z: number];
 /** Degrees of yaw and of pitch for a CSS pixel, as the element has them. */
 const TURNING = [-0.4, 0.3] as const;
 const COLORS = { ball: '#ff6a3d', box: '#ffc233' };
-
-const within = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
 /** The camera without its perspective, which is near enough to aim by. Lengths are in tank heights, from its middle. */
 function viewOf({ options }: Draft, aspect: number) {
@@ -30,7 +31,7 @@ export function turn({ editor, point, box }: Press): Gesture {
   return following(([x, y]) => {
     const [across, down] = [(x - point[0]) * box.width * TURNING[0], (y - point[1]) * box.height * TURNING[1]];
     if (!across && !down) return;
-    const camera = { yaw: rounded((Number(yaw) + across) % 360), pitch: rounded(within(Number(pitch) + down, 5, 85)) };
+    const camera = { yaw: rounded((Number(yaw) + across) % 360), pitch: rounded(clamp(Number(pitch) + down, 5, 85)) };
     editor.preview(withOptions(editor.scene, camera));
   });
 }
@@ -39,12 +40,12 @@ export function turn({ editor, point, box }: Press): Gesture {
 export function dropIntoTank({ editor, box, radius, presets }: Press): Gesture {
   const aspect = aspectOf(box);
   const { size, span, right, down } = viewOf(editor.scene, aspect);
-  const reach = within(rounded(radius * span * 1.2), 0.03, Math.min(...size) / 2.2);
+  const reach = clamp(rounded(radius * span * 1.2), 0.03, Math.min(...size) / 2.2);
   const bodyAt = ([x, y]: Point): DraftObject => {
     const place = (offset: number): number[] =>
       size.map((side, axis) => {
         const along = ((right[axis] ?? 0) * (x - 0.5) * aspect + (down[axis] ?? 0) * (y - 0.5)) * span;
-        return rounded(within((within(side / 2 + along, reach, side - reach) + offset) / side, 0, 1));
+        return rounded(clamp((clamp(side / 2 + along, reach, side - reach) + offset) / side, 0, 1));
       });
     const isBox = presets.body === 'box';
     const shape = isBox

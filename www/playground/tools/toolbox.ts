@@ -1,12 +1,14 @@
 // The choice of tool, and the brush's size and colour.
 
+import { clamp } from '../../core/clamp.js';
 import { describeOptions } from '../../core/index.js';
 import type { Capabilities } from '../../generated/engines.js';
 import { find, icon, inWords, make } from '../dom.js';
 import type { Editor } from '../editor.js';
+import { withOptions } from '../edits.js';
 import type { Draft } from '../formats/draft.js';
 import { showHint } from '../messages.js';
-import { engineOf, paletteOf, withOptions } from '../work.js';
+import { engineOf, paletteOf } from '../scene.js';
 import { type ToolPresets, USUAL_PRESETS } from './presets.js';
 
 interface ToolFacts {
@@ -173,7 +175,7 @@ export class Toolbox extends EventTarget {
   }
 
   scaleBrush(factor: number): void {
-    this.#setRadius(Math.min(Math.max(this.radius * factor, SMALLEST), LARGEST));
+    this.#setRadius(clamp(this.radius * factor, SMALLEST, LARGEST));
     this.#editor.commit();
   }
 

@@ -6,7 +6,7 @@ import type { Editor } from '../editor.js';
 import type { DraftObject } from '../formats/draft.js';
 import { PHOTO_FITS, type PhotoFit } from '../formats/photo.js';
 import { fitOf, hasPhoto } from '../photo.js';
-import { engineOf, nameOf } from '../work.js';
+import { engineOf, nameOf } from '../scene.js';
 import { BODIES, DENSITIES, materialChoices, type ToolPresets } from './presets.js';
 import type { Selection } from './selection.js';
 import type { Toolbox } from './toolbox.js';

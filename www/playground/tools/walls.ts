@@ -1,10 +1,12 @@
 // A wall with its holes and its gates. In a scene, a cut goes through every earlier wall and belongs to none.
 
+import { clamp } from '../../core/clamp.js';
 import { canvasOf, pixelsOf } from '../dom.js';
+import { without } from '../edits.js';
 import type { Draft, DraftObject } from '../formats/draft.js';
 import { asRuns } from '../formats/runs.js';
 import { boundsOf, overlap, SHAPE_KEYS } from '../geometry.js';
-import { isCut, isSolid, objectsOf, without } from '../work.js';
+import { isCut, isSolid, objectsOf } from '../scene.js';
 import { paintShape } from './raster.js';
 
 /** The height in pixels at which walls are drawn, unless the scene states a smaller one. */
@@ -21,8 +23,7 @@ class Plate {
     const width = Math.round(height * aspect);
     const bounds = boundsOf(wall, aspect);
     // What lies out of sight may be dragged into it, within reason.
-    const edge = (at: number, side: number, margin: number): number =>
-      Math.round(Math.min(Math.max(at, -0.5), 1.5) * side) + margin;
+    const edge = (at: number, side: number, margin: number): number => Math.round(clamp(at, -0.5, 1.5) * side) + margin;
     const [left, top] = [edge(bounds.left, width, -2), edge(bounds.top, height, -2)];
     [this.#size, this.#corner] = [
       [width, height],

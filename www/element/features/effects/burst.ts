@@ -1,7 +1,8 @@
 // Ink that flies outward. Fluid cannot spread evenly from a place, so it goes as jets, each of which curls at its head.
+
+import { clamp } from '../../../core/clamp.js';
 import type { Box } from '../../../core/stepper.js';
 import type { Splat } from '../../../core/types.js';
-import { clamp } from '../../display/layout.js';
 import { BURST_MS } from './arguments.js';
 
 /** The share of a jet's way that it is led. It coasts for the rest. */

@@ -1,8 +1,9 @@
 // `floats`: elements of the page as invisible bodies, each of which carries its element along.
+
+import { clamp } from '../../../core/clamp.js';
 import type { Frame, FrameRequest } from '../../../core/stepper.js';
 import type { BodyState } from '../../../core/types.js';
 import { parseNumber } from '../../attributes.js';
-import { clamp } from '../../display/layout.js';
 import { Geometry } from '../../page/geometry.js';
 import { centreOf, type Point, project, type Rect } from '../../page/projection.js';
 import { lineage } from '../../page/tree.js';

@@ -1,5 +1,5 @@
 // `level`: how full a liquid is kept. A change pours in view where it can, and else is simply there.
-import type { Frame, FrameRequest } from '../../../core/stepper.js';
+import type { Frame } from '../../../core/stepper.js';
 import type { Options } from '../../../core/types.js';
 import type { Capabilities } from '../../../generated/engines.js';
 import { isOn, sceneScript } from '../../attributes.js';
@@ -146,7 +146,7 @@ export default class Gauge implements Feature {
     return false;
   }
 
-  prepare(_: FrameRequest): void {
+  prepare(): void {
     if (this.#latest) this.#latest.isSent = true;
   }
 

@@ -1,6 +1,8 @@
 // The options that follow from a gauge's box: which way it fills, how fine a grid it needs, and how it rolls while it waits.
+
+import { clamp } from '../../../core/clamp.js';
 import type { Options } from '../../../core/types.js';
-import { clamp, measure, windowOf } from '../../display/layout.js';
+import { measure, windowOf } from '../../display/layout.js';
 import type { Subscriptions } from '../../page/subscriptions.js';
 import type { Owner } from '../feature.js';
 

@@ -1,4 +1,6 @@
 // What `level` and `max` say together.
+
+import { clamp } from '../../../core/clamp.js';
 import { parseNumber } from '../../attributes.js';
 
 const MOST_LAYERS = 8;
@@ -66,7 +68,7 @@ export function readLevel(level: string | null, max: string | null): Reading | u
   if (exact.some((share, index) => share > 2 && !parts[index]?.isPercent)) {
     throw new BeyondMax(`level is ${said}, which is over twice max (${whole}): set max, or write a percentage`);
   }
-  const shares = exact.map((share) => Math.min(Math.max(share, 0), 1));
+  const shares = exact.map((share) => clamp(share, 0, 1));
   const [top, sum] = [max && whole > 0 ? whole : 100, sumOf(exact.map((share) => Math.max(share, 0)))];
   if (shares.length === 1) {
     return {

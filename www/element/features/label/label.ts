@@ -1,5 +1,7 @@
 // The slot `label`. The page's own text is left as it is, to be read and selected. Over it lie two copies, a white one and a
 // black one, each clipped to the liquid that it can be read on.
+
+import { clamp } from '../../../core/clamp.js';
 import { outlinesOf } from '../../../core/outlines.js';
 import type { Cover, Frame, FrameRequest, Sampling } from '../../../core/stepper.js';
 import { windowOf } from '../../display/layout.js';
@@ -127,7 +129,7 @@ export default class Label implements Feature {
       right: Math.min(Math.max(...boxes.map(({ right }) => right)) + across, 1),
       bottom: Math.min(Math.max(...boxes.map(({ bottom }) => bottom)) + down, 1),
     };
-    const count = (length: number): number => Math.min(Math.max(Math.ceil(length / SPACING), 2), MOST_SAMPLES);
+    const count = (length: number): number => clamp(Math.ceil(length / SPACING), 2, MOST_SAMPLES);
     const sampling = {
       ...box,
       columns: count((box.right - box.left) * width),

@@ -37,7 +37,7 @@ export class Likeness {
     const known = this.#styles.get(element);
     const text = known?.mark === mark ? known.text : shapingOf(style);
     this.#styles.set(element, { mark, text });
-    copy.style.cssText = text + PLACING.map((name) => `${name}:${style.getPropertyValue(name)}`).join(';');
+    copy.style.cssText = text + placingOf(style);
     if (element.matches('img,canvas,video,input') && style.display === 'inline') copy.style.display = 'inline-block';
     // Text on a background of its own is never wet.
     if (!/^rgba\(.*, 0(\.[0-4]\d*)?\)$|\/ 0(\.[0-4]\d*)?\)$/.test(style.backgroundColor)) copy.style.opacity = '0';
@@ -46,7 +46,7 @@ export class Likeness {
       const content = /^"(.*)"$/s.exec(own.content)?.[1];
       if (content === undefined) return [];
       const part = Object.assign(document.createElement('span'), { textContent: content.replace(/\\(.)/g, '$1') });
-      part.style.cssText = shapingOf(own) + PLACING.map((name) => `${name}:${own.getPropertyValue(name)}`).join(';');
+      part.style.cssText = shapingOf(own) + placingOf(own);
       return [part];
     };
     const children = [...element.childNodes].filter((child) => !/^(script|style)$/i.test(child.nodeName));
@@ -54,6 +54,9 @@ export class Likeness {
     return copy;
   }
 }
+
+const placingOf = (style: CSSStyleDeclaration): string =>
+  PLACING.map((name) => `${name}:${style.getPropertyValue(name)}`).join(';');
 
 /** What is drawn in the colour of the text goes on being so. */
 function shapingOf(style: CSSStyleDeclaration): string {

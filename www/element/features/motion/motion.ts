@@ -1,5 +1,7 @@
 // `motion`: the movement of the page, of the element and of the device, as an acceleration of the whole picture.
-import { clamp, windowOf } from '../../display/layout.js';
+
+import { clamp } from '../../../core/clamp.js';
+import { windowOf } from '../../display/layout.js';
 import { Geometry } from '../../page/geometry.js';
 import { centreOf, type Point, project } from '../../page/projection.js';
 import { type Context, PageFeature, type PageTools } from '../feature.js';
