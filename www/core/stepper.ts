@@ -1,7 +1,7 @@
 // Runs a simulation frame by frame, on the main thread or in the worker. It knows nothing of the DOM.
 import type { Core } from '../generated/wasm-types.js';
 import { isA, number } from './checks.js';
-import type { FrameReader, Placement } from './frame-reader.js';
+import type { Placement } from './frame-reader.js';
 import { type Hit, MouseJoints, type Target } from './mouse-joints.js';
 import { type Runtime, WITH_CORE } from './runtime.js';
 import type { Simulation } from './simulation.js';
@@ -56,7 +56,12 @@ export interface FrameRequest {
   /** By the name of whoever asks. */
   covers?: Record<string, Sampling>;
   transition?: TransitionFrame;
-  backdrop?: { frame: VideoFrame; placement: Placement };
+  backdrop?: VideoBackdrop;
+}
+
+export interface VideoBackdrop {
+  frame: VideoFrame;
+  placement: Placement;
 }
 
 export interface Frame {
@@ -117,7 +122,7 @@ export function withAnother<Result>(
 export class Stepper {
   readonly #simulation: Simulation;
   readonly #pack: (image: ImageData) => Frame['picture'];
-  readonly #frameReader: FrameReader | undefined;
+  readonly #readVideo: ((backdrop: VideoBackdrop) => void) | undefined;
   readonly #mouseJoints: MouseJoints;
   /** Milliseconds for the last step, and for each second of it. */
   #stepCost = 0;
@@ -131,9 +136,9 @@ export class Stepper {
   constructor(
     simulation: Simulation,
     pack: (image: ImageData) => Frame['picture'] = (image) => image,
-    frameReader?: FrameReader,
+    readVideo?: (backdrop: VideoBackdrop) => void,
   ) {
-    this.#frameReader = frameReader;
+    this.#readVideo = readVideo;
     this.#simulation = simulation;
     this.#pack = pack;
     this.#mouseJoints = new MouseJoints(simulation);
@@ -196,7 +201,7 @@ export class Stepper {
     const { dt, ticks, splats = [], listsBodies, transition, backdrop } = request;
     const simulation = this.#simulation;
     const start = this.#now();
-    if (backdrop) this.#readVideo(backdrop);
+    if (backdrop) this.#readVideo?.(backdrop);
     const reading = this.#now() - start;
     for (const splat of splats) simulation.inject(splat);
     if (transition) this.transition(transition);
@@ -263,17 +268,6 @@ export class Stepper {
       return [name, { ...sampling, data }];
     });
     return Object.fromEntries(covers);
-  }
-
-  #readVideo({ frame, placement }: NonNullable<FrameRequest['backdrop']>): void {
-    const { width, height } = this.#simulation;
-    try {
-      const image = this.#frameReader?.read(frame, placement, width, height);
-      if (image) this.#simulation.setField('backdrop', image.data);
-    } finally {
-      // floor: only a browser that has such frames sends one.
-      frame.close();
-    }
   }
 
   /** Takes as many of a frame's steps as there is time for, and gives the seconds stepped. */

@@ -22,7 +22,8 @@ export interface Brief {
   options(engine: Capabilities): Options;
 }
 
-/** `features` resolves when their code has come. `proceed` throws if it is no longer wanted, and `signal` stops the work that the worker has begun. */
+/** `features` resolves when their code has come. `proceed` throws if it is no longer wanted, and `signal` stops the work
+ * that the worker has begun. */
 export async function launch(
   owner: SessionOwner,
   source: Scene | string,
@@ -76,13 +77,13 @@ export async function resume(
   const [{ width: lastWidth, height: lastHeight }, view] = [canvas, saveBytes(bytes)];
   // A view is posted with the whole of its buffer.
   const save = view.length < view.buffer.byteLength ? new Uint8Array(view) : view;
-  const set = await setWith(engineOfSave(save));
-  // The attributes are read first, so that a bad one leaves nothing half made.
   const saved = engineOfSave(save);
+  const set = await setWith(saved);
+  // The attributes are read first, so that a bad one leaves nothing half made.
   const declared = set.has(saved) ? brief.options(engines[saved]) : {};
   const transport = await open(brief.thread, set, ['load', save]);
   const { engine, options, objects, width, height } = transport.scene;
-  // A save of the first release has the page's walls and floats in it, which are read again.
+  // A save may have the page's walls and floats in it, which are read from the page again.
   for (const { id, type } of objects) if (id?.startsWith(OWN_PREFIX) && type !== 'picture') transport.edit(id, null);
   const descriptions = await set.describeOptions(engine);
   // It may have been saved while `motion` was shaking it.

@@ -1,9 +1,9 @@
-// The life of one element: idle, starting, running or failed, and idle again when it leaves the page.
+// The life of one element: idle, starting, running, parked or failed, and idle again when it leaves the page.
 import { WorkerError } from '../core/threads/start.js';
 import type { Transport } from '../core/threads/transport.js';
 import type { Options, Scene } from '../core/types.js';
 import type { Capabilities } from '../generated/engines.js';
-import { isOn, parseNumber, sceneScript } from './attributes.js';
+import { isOn, sceneScript } from './attributes.js';
 import { View } from './display/view.js';
 import { attributesOf, featuresOf, fetchFeatures } from './features/active.js';
 import type { Feature } from './features/feature.js';
@@ -13,7 +13,8 @@ import { type Brief, launch, resume, warmUp } from './launch.js';
 import { Subscriptions } from './page/subscriptions.js';
 import { type MirroredProperties, mistakesOf } from './properties.js';
 import { declaredOptions, findScene, impliedScene } from './scene-source.js';
-import type { Session, SessionOwner, Wishes } from './session.js';
+import type { Session, SessionOwner } from './session.js';
+import { wishesOf } from './wishes.js';
 
 interface Host extends HTMLElement, MirroredProperties {
   get scene(): Scene | string | null;
@@ -283,14 +284,7 @@ export class Lifecycle {
       this.#residents.admit(this.#owner, this.#subscriptions);
       return Object.assign({}, stated, ...this.#owner.residents.map((each) => each.options?.(engine, stated)));
     };
-    return { thread: host.thread ?? 'auto', look: () => this.#wishes(), options };
-  }
-
-  #wishes(): Wishes {
-    const { pointer = 'drag', quality = 'auto', fit = 'contain' } = this.#host;
-    const isDetailed = featuresOf(this.#host).some((each) => each.isDetailed);
-    const fps = parseNumber(`${this.#host.fps}`);
-    return { pointer, quality, fit, isDetailed, fps: fps >= 1 ? fps : 0, paused: this.paused };
+    return { thread: host.thread ?? 'auto', look: () => wishesOf(this.#host, this.paused), options };
   }
 
   /** Calls that were meant for the old scene have been made. Any that still wait are for whichever comes. */
@@ -324,7 +318,7 @@ export class Lifecycle {
       const features = fetchFeatures(featuresOf(host));
       const [session] = await Promise.all([prepare(features), features]);
       proceed();
-      session.apply(this.#wishes());
+      session.apply(wishesOf(this.#host, this.paused));
       await session.awaitPage();
       proceed();
       await warmUp(session, this.#isHeld && !isOn(host.getAttribute('paused')), proceed);
@@ -453,7 +447,8 @@ export class Lifecycle {
 
   #refresh(): void {
     this.#show();
-    if (this.#state.name !== 'parked') this.#try((session) => session.apply(this.#wishes(), this.#owner.report));
+    if (this.#state.name !== 'parked')
+      this.#try((session) => session.apply(wishesOf(this.#host, this.paused), this.#owner.report));
   }
 
   #show(): void {

@@ -4,28 +4,22 @@ import type { Outcome } from '../core/threads/protocol.js';
 import type { Transport } from '../core/threads/transport.js';
 import type { Options } from '../core/types.js';
 import type { Capabilities } from '../generated/engines.js';
+import { encode } from './display/encode.js';
 import { seenShare, windowOf } from './display/layout.js';
 import { hasOutline } from './display/quality.js';
-import { paint } from './display/view.js';
 import { ActiveFeatures } from './features/active.js';
 import type { Owner, Running } from './features/feature.js';
 import { Brush } from './input/brush.js';
+import { orbited } from './input/camera.js';
 import { HitTest } from './input/hit-test.js';
-import { listenForInput, type PointerMode } from './input/input.js';
+import { listenForInput } from './input/input.js';
 import { type Animated, catchUp, rest, wake } from './loop.js';
 import { AT_ONCE, Pace } from './pace.js';
 import { Subscriptions } from './page/subscriptions.js';
 import type { Settings } from './settings.js';
 import { takeTurn } from './unseen.js';
-import { type Look, Viewport, type ViewportOwner } from './viewport.js';
-
-/** What the element's own attributes ask for. */
-export interface Wishes extends Look {
-  pointer: PointerMode;
-  paused: boolean;
-  /** The most pictures a second, or 0 for as many as the motion needs. */
-  fps: number;
-}
+import { Viewport, type ViewportOwner } from './viewport.js';
+import type { Wishes } from './wishes.js';
 
 /** What a session needs of its element. */
 export interface SessionOwner extends Owner {
@@ -241,14 +235,8 @@ export class Session implements Animated, Running, ViewportOwner {
     if (this.features.list().some(({ watch }) => watch?.drawn)) await this.awaitPage();
     return new Promise((resolve, reject) => {
       this.#request(this.#prepared({}), ({ value: frame, error }) => {
-        if (!frame) return reject(error);
-        const canvas = document.createElement('canvas');
-        paint(canvas, frame.picture);
-        this.develop(canvas);
-        const take = (blob: Blob | null): void =>
-          blob ? resolve(blob) : reject(new Error('The picture could not be encoded.'));
-        canvas.toBlob(take, type, quality);
-        canvas.width = 0;
+        if (frame) resolve(encode(frame.picture, (canvas) => this.develop(canvas), type, quality));
+        else reject(error);
       });
     });
   }
@@ -307,14 +295,8 @@ export class Session implements Animated, Running, ViewportOwner {
 
   listenAgain(): void {
     const { settings, brush } = this;
-    const turn = (yaw: number, pitch: number, zoom: number): void => {
-      const camera = {
-        yaw: (settings.get<number>('yaw') + yaw) % 360,
-        pitch: settings.clamp('pitch', settings.get<number>('pitch') + pitch),
-        zoom: settings.clamp('zoom', settings.get<number>('zoom') * zoom),
-      };
-      this.guard(() => settings.configure(camera, this.send));
-    };
+    const turn = (yaw: number, pitch: number, zoom: number): void =>
+      this.guard(() => settings.configure(orbited(settings, yaw, pitch, zoom), this.send));
     this.#input.end();
     brush.clear();
     listenForInput(this.#wishes?.pointer ?? 'none', {

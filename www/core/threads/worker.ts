@@ -2,7 +2,7 @@
 import { FrameReader } from '../frame-reader.js';
 import { instantiate, noticeTrap, type Runtime } from '../runtime.js';
 import { Simulation } from '../simulation.js';
-import { type Frame, type Sliced, Stepper } from '../stepper.js';
+import { type Frame, type Sliced, Stepper, type VideoBackdrop } from '../stepper.js';
 import type { Field } from '../types.js';
 import { type Batch, HEARTBEAT_MS, packError, type Reply } from './protocol.js';
 
@@ -33,10 +33,22 @@ function packer(): (image: ImageData) => ImageBitmap {
   };
 }
 
+function videoReader(simulation: Simulation): (backdrop: VideoBackdrop) => void {
+  const reader = new FrameReader();
+  return ({ frame, placement }) => {
+    try {
+      simulation.setField('backdrop', reader.read(frame, placement, simulation.width, simulation.height).data);
+    } finally {
+      // floor: only a browser that has such frames sends one.
+      frame.close();
+    }
+  };
+}
+
 function* run(runtime: Runtime, client: Client, call: Batch['calls'][number]): Sliced<unknown> {
   if (call[0] === 'create' || call[0] === 'load') {
-    const core = runtime.bindings.Core[call[0]](call[1] as never);
-    client.stepper = new Stepper(new Simulation(runtime, core), packer(), new FrameReader());
+    const simulation = new Simulation(runtime, runtime.bindings.Core[call[0]](call[1] as never));
+    client.stepper = new Stepper(simulation, packer(), videoReader(simulation));
   } else if (client.stepper) return yield* client.stepper.run(call);
 }
 

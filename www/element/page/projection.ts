@@ -10,13 +10,6 @@ export function project(matrix: DOMMatrix, { x, y }: Point): Point {
 
 export const centreOf = ({ x, y, width, height }: Rect): Point => ({ x: x + width / 2, y: y + height / 2 });
 
-export const grow = ({ x, y, width, height }: Rect, margin: number): Rect => ({
-  x: x - margin,
-  y: y - margin,
-  width: width + 2 * margin,
-  height: height + 2 * margin,
-});
-
 /** Where a rectangle's corners go, clockwise from its top left. */
 export const cornersOf = (matrix: DOMMatrix, { x, y, width, height }: Rect): Point[] =>
   [0, 1, 2, 3].map((turn) => project(matrix, { x: x + (turn % 3 && width), y: y + (turn >> 1) * height }));
@@ -50,16 +43,6 @@ export function tangent(map: (point: Point) => Point, { x, y }: Point): DOMMatri
   const [here, right, below] = [map({ x, y }), map({ x: x + 1, y }), map({ x, y: y + 1 })];
   const linear = [right.x - here.x, right.y - here.y, below.x - here.x, below.y - here.y];
   return new DOMMatrix([...linear, here.x, here.y]).translate(-x, -y);
-}
-
-/** Whether it keeps a rectangle's sides along the axes, so that its bounds are the rectangle itself. */
-export const isSquare = ({ a, b, c, d, m14, m24 }: DOMMatrix): boolean =>
-  Math.abs(a * b) + Math.abs(c * d) < 1e-6 && !m14 && !m24;
-
-/** By about how many pixels perspective takes a rectangle away from a parallelogram. */
-export function bend(matrix: DOMMatrix, rect: Rect): number {
-  const [p, q, r, s] = cornersOf(matrix, rect) as [Point, Point, Point, Point];
-  return Math.hypot(p.x - q.x + r.x - s.x, p.y - q.y + r.y - s.y);
 }
 
 /**

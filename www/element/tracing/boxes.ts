@@ -1,6 +1,7 @@
 // Rounded boxes, and the images that are fitted into them.
 import { contentBox, type Geometry, words } from '../page/geometry.js';
-import { boundsOf, isSquare, type Point, type Rect } from '../page/projection.js';
+import { boundsOf, type Point, type Rect } from '../page/projection.js';
+import { isSquare } from './rectangles.js';
 import type { Context } from './sheet.js';
 
 /** A computed length: pixels, a share of `whole`, or a `calc()` sum of the two. */

@@ -1,6 +1,7 @@
 // Which ancestors hide parts of an element.
 import { type Geometry, isBox, memoize } from '../page/geometry.js';
-import { isInSvg, lineage, outerOf } from '../page/tree.js';
+import { isInSvg, outerOf } from '../page/tree.js';
+import { lineage } from './nodes.js';
 
 export const isMasked = (style: CSSStyleDeclaration): boolean =>
   style.clipPath !== 'none' || /\(/.test(style.webkitMaskImage);

@@ -1,7 +1,8 @@
 // Draws text where the browser laid it out. A canvas does it, since an image of the page would lack its fonts.
 import { type Geometry, memoize, pixels } from '../page/geometry.js';
-import { anchor, boundsOf, grow, isSquare } from '../page/projection.js';
+import { anchor, boundsOf } from '../page/projection.js';
 import { isInSvg } from '../page/tree.js';
+import { grow, isSquare } from './rectangles.js';
 import type { Sheet } from './sheet.js';
 
 const WORDS = /\S+/g;

@@ -2,7 +2,7 @@
 
 import { delay } from '../page/delay.js';
 import { Subscriptions } from '../page/subscriptions.js';
-import { isElement, lineage } from '../page/tree.js';
+import { isElement, lineage } from './nodes.js';
 import { Lists, setPolling } from './polling.js';
 import { stamp } from './snapshots.js';
 

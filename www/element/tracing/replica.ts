@@ -1,6 +1,7 @@
 // An element as an SVG file of its own. Every computed style is written in, so the browser draws it as the page does.
 import type { Geometry } from '../page/geometry.js';
-import { childrenOf, isElement, isInSvg, svgOf } from '../page/tree.js';
+import { isInSvg, svgOf } from '../page/tree.js';
+import { childrenOf, isElement } from './nodes.js';
 
 const SVG = 'http://www.w3.org/2000/svg';
 /** What puts an element in its place on the page, which the copy is given anew. */

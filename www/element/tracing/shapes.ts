@@ -1,7 +1,7 @@
 // Plain SVG shapes, drawn from their geometry. That is quick, and needs nothing of the page's security policy.
 import { pixels } from '../page/geometry.js';
-import { grow } from '../page/projection.js';
 import { isInSvg } from '../page/tree.js';
+import { grow } from './rectangles.js';
 import type { Sheet } from './sheet.js';
 
 export const SHAPES = 'path,rect,circle,ellipse,line,polyline,polygon';

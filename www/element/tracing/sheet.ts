@@ -1,7 +1,8 @@
 // A canvas on which the page's planes are drawn, in perspective if need be.
-import { bend, boundsOf, centreOf, cornersOf, project, type Rect, tangent } from '../page/projection.js';
+import { boundsOf, centreOf, cornersOf, project, type Rect, tangent } from '../page/projection.js';
 import { applyFilter } from './filters.js';
 import { contextOf, release } from './pixels.js';
+import { bend } from './rectangles.js';
 
 export type Context = CanvasRenderingContext2D;
 

@@ -1,12 +1,13 @@
 // Draws page elements on a canvas as they look on the page: in colour for ink, or as an outline for a wall.
 
 import { contentBox, type Geometry, pixels } from '../page/geometry.js';
-import { grow } from '../page/projection.js';
-import { childrenOf, isElement, isInSvg, svgOf } from '../page/tree.js';
+import { isInSvg, svgOf } from '../page/tree.js';
 import { clipOf, drawImage, fragmentsOf, radiiOf, traceBox } from './boxes.js';
 import { type Clipping, isMasked } from './clipping.js';
 import { Lettering } from './lettering.js';
+import { childrenOf, isElement } from './nodes.js';
 import { checkReading, isReadable, release } from './pixels.js';
+import { grow } from './rectangles.js';
 import { MARGIN, type Request, replicate } from './replica.js';
 import { drawShape, isPlain, SHAPES } from './shapes.js';
 import { Sheet } from './sheet.js';

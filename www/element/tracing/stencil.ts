@@ -1,10 +1,11 @@
 // An element's silhouette as a mask for the core, and where that lies.
 import type { View } from '../display/view.js';
 import { Geometry } from '../page/geometry.js';
-import { boundsOf, cornersOf, enclose, grow, type Point, type Rect } from '../page/projection.js';
+import { boundsOf, cornersOf, enclose, type Point, type Rect } from '../page/projection.js';
 import { isInSvg } from '../page/tree.js';
 import { Clipping, isMasked } from './clipping.js';
 import type { PageWatch } from './page-watch.js';
+import { grow } from './rectangles.js';
 import { type Brief, Painter } from './silhouette.js';
 
 /** Like a `Geometry`, it is of no use after the page has changed. */

@@ -1,5 +1,5 @@
 // What the effects are called with, and the times that a caller may count on.
-import { refuse } from '../../../core/checks.js';
+import { isA, refuse } from '../../../core/checks.js';
 import type { Box } from '../../../core/stepper.js';
 import { near, type View } from '../../display/view.js';
 
@@ -47,8 +47,7 @@ export function locate(name: string, view: View, from: unknown, sides: Record<st
 /** The options of the method `name`, which may have only these keys. */
 export function optionsOf(name: string, options: unknown, keys: string[]): Record<string, unknown> {
   if (options === undefined) return {};
-  const isPlain = Object.prototype.toString.call(options) === '[object Object]';
-  if (!isPlain) refuse(`the options of ${name}`, 'an object', options);
+  if (!isA('Object', options)) refuse(`the options of ${name}`, 'an object', options);
   const stray = Object.keys(options as object).find((key) => !keys.includes(key));
   if (stray) throw new TypeError(`${name} has no option ${JSON.stringify(stray)}: it takes ${keys.join(' and ')}`);
   return options as Record<string, unknown>;

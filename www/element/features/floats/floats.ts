@@ -6,7 +6,6 @@ import type { BodyState } from '../../../core/types.js';
 import { parseNumber } from '../../attributes.js';
 import { Geometry } from '../../page/geometry.js';
 import { centreOf, type Point, project, type Rect } from '../../page/projection.js';
-import { lineage } from '../../page/tree.js';
 import { type Context, PageFeature, type PageTools } from '../feature.js';
 import { InlineBoxes } from './inline-boxes.js';
 import { Mover } from './mover.js';
@@ -128,7 +127,7 @@ export default class Floats extends PageFeature {
   /** The host's own children if any match, and else the page's. What is inside a float goes along with it. */
   #find(): Element[] {
     const { host, values } = this.context;
-    const around = lineage(host);
+    const around = this.tools.lineage(host);
     const matches = this.watch.query(values[0]).filter((each) => !around.has(each));
     const children = matches.filter((each) => host.contains(each));
     const isFree = (each: Element): boolean =>

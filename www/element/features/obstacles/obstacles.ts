@@ -1,6 +1,5 @@
 // Elements of the page as invisible walls: a mask for each, which a move only has to shift.
-import { boundsOf, grow, isSquare } from '../../page/projection.js';
-import { lineage } from '../../page/tree.js';
+import { boundsOf } from '../../page/projection.js';
 import { PageFeature, type PageTools } from '../feature.js';
 
 const OBSTACLE_PREFIX = 'plash-obstacle-';
@@ -31,6 +30,7 @@ export default class Obstacles extends PageFeature {
     let changed = false;
     this.tools.checkReading();
     if (!this.#queue.length || milliseconds === Infinity) {
+      const { lineage } = this.tools;
       const around = lineage(host);
       const found = this.watch.query(values[0]).filter((each) => !around.has(each) && !lineage(each).has(host));
       this.watch.track(found);
@@ -63,7 +63,7 @@ export default class Obstacles extends PageFeature {
   }
 
   #place(element: Element, toPixels: DOMMatrix, stencil: PageTools.Stencil): boolean {
-    const [{ brief }, { BOLDNESS, boxIn, meets, sameBytes }] = [stencil, this.tools];
+    const [{ brief }, { BOLDNESS, boxIn, grow, isSquare, meets, sameBytes }] = [stencil, this.tools];
     const { width, height } = this.context.session.transport;
     // Most of a long page is far from the picture, which is quicker to tell than where exactly it is.
     const rect = brief.geometry.onScreen(element);

@@ -1,8 +1,7 @@
 // An image or a line of text as the ink, painted where it lies on the page.
 import { parseNumber } from '../../attributes.js';
 import { Geometry } from '../../page/geometry.js';
-import { bend, centreOf, cornersOf, type Point, project } from '../../page/projection.js';
-import { childrenOf, isElement } from '../../page/tree.js';
+import { centreOf, cornersOf, type Point, project } from '../../page/projection.js';
 import { type Context, PageFeature, type PageTools } from '../feature.js';
 
 const ID = 'plash-picture';
@@ -31,7 +30,12 @@ function recording(style: CSSStyleDeclaration, readings: Painting['readings']): 
 }
 
 /** Where the parts of some elements lie in the picture, and what they hold. */
-function survey(geometry: Geometry, elements: Element[], toPicture: DOMMatrix): [Point[], string] {
+function survey(
+  { bend, childrenOf, isElement }: typeof PageTools,
+  geometry: Geometry,
+  elements: Element[],
+  toPicture: DOMMatrix,
+): [Point[], string] {
   const places: Point[] = [];
   let contents = '';
   const visit = (element: Element): void => {
@@ -89,7 +93,7 @@ export default class Picture extends PageFeature {
     const { width, height } = geometry.plane(view.canvas);
     const toBox = geometry.toPicture(width, height);
     if (!toBox) return false;
-    const [places, contents] = survey(geometry, elements, toBox);
+    const [places, contents] = survey(this.tools, geometry, elements, toBox);
     places.push({ x: width, y: height });
     const { arrivals } = this.watch;
     const last = this.#painted;
