@@ -38,6 +38,11 @@ test('in liquid3d a drag stirs the liquid, carries a body, and elsewhere turns t
 
   await send(page, ['down', 1, 40, 200], ['move', 1, 90, 200], ['up', 1, 90, 200]);
   await until(page, async () => (await fluid.getScene()).options.yaw === -20);
+  // With no gravity, the stirred liquid soon flies everywhere, and a press on it would only stir.
+  await page.evaluate(() => {
+    fluid.reset();
+    return fluid.ready;
+  });
   await send(page, ['down', 1, 520, 130], ['up', 1, 520, 130]);
   await until(page, async (volume) => (await fluid.stats()).volume > volume, volume);
 });
