@@ -7,7 +7,7 @@ import { block, FRAME, GRAVITY, inTank, run, settle } from './tank.mjs';
 
 /** @param {Simulation} simulation
  * @param {string} id */
-export function bodyOf(simulation, id) {
+function bodyOf(simulation, id) {
   const body = simulation.bodies().find((each) => each.id === id);
   if (!body) throw new Error(`there is no body ${id}`);
   return body;
@@ -57,7 +57,7 @@ export function spring(resolution, { stiffness, density }) {
  * @param {import('../../dist/core.js').BodyState} now
  * @param {[number, number]} pin
  * @param {number} resolution */
-export function strayOf(start, now, [x, y], resolution) {
+function strayOf(start, now, [x, y], resolution) {
   const [turn, across, down] = [((now.angle - start.angle) * Math.PI) / 180, x - start.x, y - start.y];
   const [cosine, sine] = [Math.cos(turn), Math.sin(turn)];
   return resolution * Math.hypot(now.x + across * cosine - down * sine - x, now.y + across * sine + down * cosine - y);

@@ -6,8 +6,7 @@ import type { Draft } from './formats/draft.js';
 import { hideHint, hideNotice, showHint } from './messages.js';
 import { splitColor } from './panels/option-controls.js';
 import { hasPhoto } from './photo.js';
-import { engineOf, isSized, isWater, objectsOf } from './scene.js';
-import { isLoose } from './tools/gestures.js';
+import { engineOf, isLoose, isSized, isWater, objectsOf } from './scene.js';
 import { briefly, originalOf, type Work } from './work.js';
 
 const command = (name: string): HTMLButtonElement => find(`[data-command=${name}]`);

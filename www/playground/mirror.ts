@@ -1,7 +1,7 @@
 // Makes the element show a scene, and takes it back to an earlier moment.
 
-import { loadSimulation } from '../core/index.js';
 import { difference, objectEdits } from './changes.js';
+import { withCopy } from './copies.js';
 import { find, fluid } from './dom.js';
 import { asScene, type Draft, type DraftObject } from './formats/draft.js';
 import { boundsOf, isSameShape } from './geometry.js';
@@ -38,15 +38,11 @@ function isCarried(wall: DraftObject, scene: Draft): boolean {
   return Math.hypot(to.right - from.right - across, to.bottom - from.bottom - down) < 1e-3 && Boolean(across || down);
 }
 
-async function refitted(save: Uint8Array, width: number, height: number): Promise<Uint8Array> {
-  const copy = await loadSimulation(save);
-  try {
+const refitted = (save: Uint8Array, width: number, height: number): Promise<Uint8Array> =>
+  withCopy(save, (copy) => {
     copy.resize(width, height);
     return copy.save();
-  } finally {
-    copy.destroy();
-  }
-}
+  });
 
 export class Mirror {
   #running!: Running;

@@ -1,5 +1,5 @@
 // The photo behind the fluid: the visitor's own, or a sample in a scene that would be empty without one.
-import { find, fluid, siteText } from './dom.js';
+import { canvasOf, find, fluid, pixelsOf, siteText } from './dom.js';
 import { isForPhoto, type PhotoFit } from './formats/photo.js';
 import { showNotice } from './messages.js';
 import { readPhoto } from './photo-store.js';
@@ -45,12 +45,13 @@ export function photoPixels(aspect: number): number {
   return height * height * aspect;
 }
 
-/** Draws the photo on a canvas as it lies on screen. */
-export function drawPhoto(context: CanvasRenderingContext2D, fit: PhotoFit): void {
-  const { width, height } = context.canvas;
+/** The photo as it lies on screen, as the field `backdrop` of a picture of that size. */
+export function backdropOf(work: Work, width: number, height: number): Uint8ClampedArray {
+  const [context, fit] = [canvasOf(width, height), fitOf(work)];
   const scales = [width / image.naturalWidth, height / image.naturalHeight];
   const scale = (fit === 'cover' ? Math.max : Math.min)(...scales);
   const [across, down] = fit === 'fill' ? [width, height] : [image.naturalWidth * scale, image.naturalHeight * scale];
   context.imageSmoothingQuality = 'high';
   context.drawImage(image, (width - across) / 2, (height - down) / 2, across, down);
+  return pixelsOf(context).data;
 }

@@ -21,8 +21,7 @@ export const isSame = (first: unknown, second: unknown): boolean =>
   first === second || JSON.stringify(first) === JSON.stringify(second);
 export const isSized = (scene: Draft): boolean => scene.width !== undefined || scene.height !== undefined;
 /** Whether its author gave an object its id, and not `freeId`. */
-export const isNamed = ({ id, type }: DraftObject): boolean =>
-  id !== undefined && !new RegExp(`^${type}-\\d+$`).test(id);
+const isNamed = ({ id, type }: DraftObject): boolean => id !== undefined && !new RegExp(`^${type}-\\d+$`).test(id);
 
 export const objectWithId = (scene: Draft, id: string | undefined): DraftObject | undefined =>
   objectsOf(scene).find((object) => object.id === id);
@@ -30,6 +29,8 @@ export const objectWithId = (scene: Draft, id: string | undefined): DraftObject 
 export const isDevice = ({ type, until }: DraftObject): boolean =>
   ['source', 'drain', 'gate', 'heater'].includes(type) && until === undefined;
 export const isSolid = ({ type, erase }: DraftObject): boolean => type === 'wall' && !erase;
+/** The walls that the scene's author named, which Pour and Stir can drag. */
+export const isLoose = (object: DraftObject): boolean => isSolid(object) && isNamed(object) && object.shape !== 'mask';
 export const isCut = ({ type, erase }: DraftObject): boolean => type === 'wall' && Boolean(erase);
 /** Whether it puts its fluid in all at once, and again whenever it is edited. */
 export const isFilling = ({ type }: DraftObject): boolean => ['pool', 'fill', 'picture'].includes(type);

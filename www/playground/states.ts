@@ -1,13 +1,13 @@
 // Running states, as files.
 
 import { MAX_SAVE_BYTES } from '../core/checks.js';
-import { loadSimulation } from '../core/index.js';
-import { canvasOf, download, find, fluid, pixelsOf } from './dom.js';
+import { withCopy } from './copies.js';
+import { canvasOf, download, find, fluid } from './dom.js';
 import type { Editor } from './editor.js';
 import { asDraft } from './formats/draft.js';
 import { checkFileSize } from './formats/scene-file.js';
 import { openDialog } from './panels/dialogs.js';
-import { drawPhoto, fitOf, hasPhoto, photoPixels } from './photo.js';
+import { backdropOf, hasPhoto, photoPixels } from './photo.js';
 import { keepPhoto } from './photo-store.js';
 import { encodePhoto } from './pictures.js';
 import { steadySize } from './portable.js';
@@ -36,19 +36,12 @@ export async function saveState({ work }: Editor): Promise<void> {
   const { width, height } = wanted > pixels ? sizeFor(aspect, wanted) : steady;
   let bytes = save;
   if (answer === 'with' || width !== shown.width || height !== shown.height) {
-    const copy = await loadSimulation(save);
-    try {
+    bytes = await withCopy(save, (copy) => {
       copy.resize(width, height);
       // The element leaves the photo out of its save, but here it is a part of the work.
-      if (answer === 'with') {
-        const context = canvasOf(width, height);
-        drawPhoto(context, fitOf(work));
-        copy.setField('backdrop', pixelsOf(context).data);
-      }
-      bytes = copy.save();
-    } finally {
-      copy.destroy();
-    }
+      if (answer === 'with') copy.setField('backdrop', backdropOf(work, width, height));
+      return copy.save();
+    });
   }
   download(fileName(work, 'plash'), bytes, 'application/octet-stream');
 }
@@ -56,10 +49,10 @@ export async function saveState({ work }: Editor): Promise<void> {
 export async function openState(editor: Editor, title: string, file: File): Promise<void> {
   checkFileSize(file.size, MAX_SAVE_BYTES);
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const copy = await loadSimulation(bytes);
-  const running = asDraft(copy.scene());
-  const backdrop = engineOf(running).backdrop ? copy.field('backdrop') : undefined;
-  copy.destroy();
+  const { running, backdrop } = await withCopy(bytes, (copy) => {
+    const running = asDraft(copy.scene());
+    return { running, backdrop: engineOf(running).backdrop ? copy.field('backdrop') : undefined };
+  });
   const { width = 1, height = 1, ...unsized } = running;
   // A save cannot tell whether its scene stated a size. A large one keeps its shape, and takes the pixels that suit this device.
   const isFlexible = !isPixelWater(engineOf(running)) && width * height > LEAST_FLEXIBLE_PIXELS;

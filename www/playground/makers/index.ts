@@ -2,6 +2,7 @@
 import { download, field, find } from '../dom.js';
 import { spelled } from '../formats/markup.js';
 import { scriptFor, withLibrary, withScript } from '../formats/snippets.js';
+import type { MakerName } from '../maker-name.js';
 import { hideNotice, showNotice } from '../messages.js';
 import { openDialog } from '../panels/dialogs.js';
 import { copy, downloadLibrary, library } from '../panels/export.js';
@@ -15,8 +16,6 @@ import type { Recipe } from './recipe.js';
 const WRITING_DELAY_MS = 120;
 const PAGE_START =
   '<!doctype html>\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n<title>Plash</title>\n';
-
-export type MakerName = 'background' | 'gauge' | 'photo';
 
 /** What a control is known by from one rebuilding to the next. */
 const nameOf = (control: Element): unknown => control.ariaLabel ?? (control.closest('label') ?? control).textContent;

@@ -5,7 +5,7 @@ import { type Engine, scenes } from '../../core/index.js';
 import { engines } from '../../generated/engines.js';
 import { button, find, inWords, make } from '../dom.js';
 import type { Editor } from '../editor.js';
-import type { MakerName } from '../makers/index.js';
+import type { MakerName } from '../maker-name.js';
 import { type Recent, recentWorks } from '../recent.js';
 import { builtInWork, emptyWork, type Work } from '../work.js';
 import { closeDialog, openDialog } from './dialogs.js';

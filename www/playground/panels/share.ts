@@ -17,8 +17,7 @@ import {
 import { fitOf, hasPhoto, photoOf } from '../photo.js';
 import { LINKED_PHOTO_SIDE, shrunkPhoto } from '../pictures.js';
 import { atSize, steadySize } from '../portable.js';
-import { isSame, isSized, objectsOf } from '../scene.js';
-import { isLoose } from '../tools/gestures.js';
+import { isLoose, isSame, isSized, objectsOf } from '../scene.js';
 import { briefly, originalOf, type Work } from '../work.js';
 import { openDialog } from './dialogs.js';
 import { copy, downloadLibrary, library } from './export.js';

@@ -1,9 +1,10 @@
 // Saves the picture as a PNG, at the size that the visitor chooses.
-import { loadSimulation } from '../../core/index.js';
-import { canvasOf, download, field, find, fluid, pixelsOf } from '../dom.js';
+
+import { withCopy } from '../copies.js';
+import { canvasOf, download, field, find, fluid } from '../dom.js';
 import type { Editor } from '../editor.js';
 import { showNotice } from '../messages.js';
-import { drawPhoto, fitOf, hasPhoto } from '../photo.js';
+import { backdropOf, hasPhoto } from '../photo.js';
 import { type Size, steadySize } from '../portable.js';
 import { engineOf, isPixelWater, isSized } from '../scene.js';
 import { fileName, type Work } from '../work.js';
@@ -17,22 +18,17 @@ let subject: { size: Size; save: Promise<Uint8Array> } | undefined;
 
 /** Draws a copy of the simulation afresh, so that walls and liquid are sharp at any size. */
 async function develop(work: Work, save: Uint8Array, { width, height }: Size): Promise<Blob> {
-  const copy = await loadSimulation(save);
-  const context = canvasOf(width, height);
-  try {
+  const drawn = await withCopy(save, (copy) => {
     // A resize would lose particles that are pixels, so those are enlarged as they are.
     if (!isPixelWater(engineOf(work.scene))) copy.resize(width, height);
-    if (hasPhoto(work)) {
-      drawPhoto(context, fitOf(work));
-      copy.setField('backdrop', pixelsOf(context).data);
-    }
-    const drawn = canvasOf(copy.width, copy.height);
-    drawn.putImageData(copy.renderImageData(), 0, 0);
-    Object.assign(context, { imageSmoothingEnabled: width < copy.width, globalCompositeOperation: 'copy' });
-    context.drawImage(drawn.canvas, 0, 0, width, height);
-  } finally {
-    copy.destroy();
-  }
+    if (hasPhoto(work)) copy.setField('backdrop', backdropOf(work, width, height));
+    const own = canvasOf(copy.width, copy.height);
+    own.putImageData(copy.renderImageData(), 0, 0);
+    return own.canvas;
+  });
+  const context = canvasOf(width, height);
+  context.imageSmoothingEnabled = width < drawn.width;
+  context.drawImage(drawn, 0, 0, width, height);
   const blob = await new Promise<Blob | null>((resolve) => context.canvas.toBlob(resolve));
   if (!blob) throw new Error('the browser could not encode a picture of that size');
   return blob;

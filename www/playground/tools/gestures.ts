@@ -5,7 +5,7 @@ import { fluid } from '../dom.js';
 import { withObject, without, withPatch } from '../edits.js';
 import type { DraftObject } from '../formats/draft.js';
 import { gap, type Point, rounded } from '../geometry.js';
-import { engineOf, isCut, isDevice, isFilling, isNamed, isPixelWater, isSolid, objectsOf } from '../scene.js';
+import { engineOf, isCut, isDevice, isFilling, isLoose, isPixelWater, isSolid, objectsOf } from '../scene.js';
 import { joint, probe, sensor } from './machines.js';
 import { ARROW_SECONDS } from './markers.js';
 import { isWithin, pick } from './picking.js';
@@ -32,9 +32,6 @@ function objectAt({ editor, point, box }: Press, suits?: (object: DraftObject) =
 
 export const isOn = (type: string, press: Press): boolean =>
   !isInTank(press) && Boolean(objectAt(press, (object) => object.type === type));
-
-/** The walls that the scene's author named, which Pour and Stir can drag. */
-export const isLoose = (object: DraftObject): boolean => isSolid(object) && isNamed(object) && object.shape !== 'mask';
 
 /** What a press would pick up. */
 export function grabbed(tool: Tool, press: Press): DraftObject | undefined {

@@ -1,0 +1,1 @@
+export type MakerName = 'background' | 'gauge' | 'photo';
