@@ -21,6 +21,8 @@ for (const [name, screen] of SCREENS) {
       ...[0.25, 0.7].map((x) => ({ type: 'body', x, y: 0.2, radius: 0.09, density: 2 })),
     ];
     const visitor = await openPaused(t, screen, { ...SMALL_LIQUID, objects });
+    // On a busy machine, the bodies have sunk by the time that it is paused.
+    await visitor.press('Reset');
     await visitor.step(0.2);
     const [wheel, bob] = await bodies(visitor);
     await visitor.choose('Joint');
