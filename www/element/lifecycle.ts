@@ -68,7 +68,11 @@ export class Lifecycle {
 
   constructor(host: Host) {
     this.#host = host;
-    this.view = new View(host, () => this.#recolor());
+    this.view = new View(
+      host,
+      () => this.#recolor(),
+      (error) => this.#announce(error),
+    );
     const owner: SessionOwner = {
       host,
       view: this.view,

@@ -93,6 +93,10 @@ export class Settings {
   }
 
   #resolve(colors: Entries): Entries {
-    return Object.fromEntries(Object.entries(colors).map(([key, value]) => [key, this.#palette.resolve(key, value)]));
+    const resolve = ([key, value]: [string, unknown]) => {
+      const usual = this.#descriptions[key]?.default;
+      return [key, this.#palette.resolve(key, value, this.#scene[key] ?? usual, usual)];
+    };
+    return Object.fromEntries(Object.entries(colors).map(resolve));
   }
 }

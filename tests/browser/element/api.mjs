@@ -143,6 +143,29 @@ testInChromium('a brand colour is exact, and follows the theme even while paused
   assertColor(await centre('#ff5500'), [255, 0x55, 0, 255]);
 });
 
+test("a colour that the page does not define is the scene's, with one error, until the page defines it", async (t) => {
+  const scene = {
+    engine: 'liquid',
+    options: { resolution: 16, colors: ['#111111', '#222222'], wallColor: 'var(--brand)' },
+    objects: [{ type: 'wall', x: 0.5, y: 0.5, radius: 0.1, color: 'var(--brand)' }],
+  };
+  const attributes = 'paused level="50%" colors="var(--first), var(--brand)" background="var(--brand)"';
+  const page = await open(t, tag(scene, `${attributes} style="--first:red"`));
+  const { colors, background, wallColor } = await optionsOf(page);
+  assert.deepEqual([colors, background, wallColor], [['#ff0000', '#222222'], 'transparent', '#76829a']);
+  for (const [name, value, expected] of [
+    ['--first', 'blue', '#0000ff,#222222'],
+    ['--brand', 'lime', '#0000ff,#00ff00'],
+    ['--brand', '', '#0000ff,#222222'],
+  ]) {
+    await page.evaluate((entry) => fluid.style.setProperty(...entry), [name, value]);
+    await until(page, async (expected) => `${(await fluid.getScene()).options.colors}` === expected, expected);
+  }
+  const errors = await page.evaluate(() => window.errors);
+  assert.equal(errors.length, 1);
+  assert.match(errors[0], /--brand.*does not define/);
+});
+
 test('a transparent picture has no haze, before or after, and black ink has no halo', async (t) => {
   const page = await open(t, tag({ engine: 'ink', options: { densityFade: 5 } }, 'paused quality="low"'));
   const [before, inked, after] = await page.evaluate(async () => {
@@ -173,7 +196,7 @@ for (const [attribute, message] of [
   [`options='{"viscosity":"abc"}'`, /viscosity.*abc/],
   ['options="{vorticity:5}"', /options must be JSON/],
   ['options="[1]"', /options must be an object/],
-  ['colors="red, var(--missing)"', /colors.*--missing/],
+  ['colors="red, reed"', /colors.*reed/],
   ['scene="smok"', /smok.*smoke/],
   ['scene="constructor"', /constructor/],
   ['src="missing.json"', /missing.json.*404/],

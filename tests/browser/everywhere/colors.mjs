@@ -35,7 +35,9 @@ export function colors(open) {
         return results;
       }, colors);
     assert.deepEqual(await read(Object.keys(COLORS)), Object.values(COLORS));
-    const mistakes = ['tomatoe', 'var(--missing)', 'var(--size)', 'inherit', ''];
+    assert.deepEqual(await read(['var(--missing)', 'var(--size)']), ['#ff1f6b', '#ff1f6b']);
+    assert.equal(await page.evaluate(() => errors.length), 2);
+    const mistakes = ['tomatoe', 'inherit', ''];
     assert.deepEqual(await read(mistakes), Array(mistakes.length).fill('RangeError'));
   });
 }

@@ -30,9 +30,12 @@ const asShadow = (color: string): string => `0 0 color-mix(in srgb,${color},${co
 export class Palette {
   readonly #reader: HTMLElement;
   readonly #watcher: HTMLElement;
+  readonly #report: (error: Error) => void;
+  readonly #reported = new Set<string>();
 
   /** `changed` is called when a watched colour comes to mean something else. */
-  constructor(holder: HTMLElement, changed: () => void) {
+  constructor(holder: HTMLElement, changed: () => void, report: (error: Error) => void) {
+    this.#report = report;
     // Closed, since a tool that copies the page would choke on these styles.
     const root = holder.attachShadow({ mode: 'closed' });
     this.#reader = root.appendChild(document.createElement('i'));
@@ -44,20 +47,33 @@ export class Palette {
 
   watch(values: unknown[]): void {
     const colors = values.flat().filter((value) => typeof value === 'string' && !isCoreForm(value));
-    this.#watcher.style.boxShadow = (colors as string[]).map(asShadow).join();
+    // One undefined var() would void the whole list, so each is given a fallback.
+    this.#watcher.style.boxShadow = `${(colors as string[]).map(asShadow)}`.replace(/(var\([^,)]*)\)/g, '$1,#0000)');
   }
 
-  /** A colour or a list of them, in the core's hex. Whatever is not text is left for the core to refuse. */
-  resolve<Value>(name: string, value: Value): Value {
-    if (Array.isArray(value)) return value.map((color) => this.resolve(name, color)) as Value;
-    if (typeof value !== 'string' || isCoreForm(value)) return value;
+  /** A colour or a list of them, in the core's hex. Whatever is not text is left for the core to refuse.
+   * A `var()` that the page does not define is reported once, and gives way to the first of `fallbacks` that is a colour. */
+  resolve<Value>(name: string, value?: Value, ...fallbacks: unknown[]): Value {
+    if (Array.isArray(value)) {
+      const lists = fallbacks.map((list) => [list].flat());
+      return value.map((color, at) =>
+        this.resolve(name, color, ...lists.map((list) => list[at % list.length])),
+      ) as Value;
+    }
+    if (typeof value !== 'string' || isCoreForm(value)) return value as Value;
     const { style } = this.#reader;
     style.boxShadow = 'none';
     style.boxShadow = asShadow(value);
     style.color = value;
     const { boxShadow, color } = getComputedStyle(this.#reader);
     if (!boxShadow || boxShadow === 'none') {
-      throw new RangeError(`${name} must be a CSS colour, but is ${JSON.stringify(value)}`);
+      const error = new RangeError(`${name} must be a CSS colour, but is ${JSON.stringify(value)}`);
+      if (!boxShadow || !value.includes('var(')) throw error;
+      error.message += ', which the page does not define as one';
+      // Later, since a listener may change the colours.
+      if (!this.#reported.has(value)) queueMicrotask(() => this.#report(error));
+      this.#reported.add(value);
+      return this.resolve(name, ...(fallbacks as Value[]));
     }
     return hexColor(bytesOf(color) ?? bytesOf(boxShadow) ?? []) as Value;
   }

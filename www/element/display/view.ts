@@ -109,7 +109,7 @@ export class View {
   readonly #keepers = new Set<object>();
 
   /** `recolored` is called when one of its colours comes to mean something else. */
-  constructor(host: HTMLElement, recolored: () => void) {
+  constructor(host: HTMLElement, recolored: () => void, report: (error: Error) => void) {
     this.root = host.attachShadow({ mode: 'open', delegatesFocus: true });
     this.adopt();
     this.stage = add(this.root, 'div');
@@ -128,7 +128,7 @@ export class View {
       const slot = add(this.button, 'slot', { name: name.toLowerCase() });
       add(slot, 'span', { role: 'img', 'aria-label': `${name} animation` });
     }
-    this.palette = new Palette(add(this.root, 'aside'), recolored);
+    this.palette = new Palette(add(this.root, 'aside'), recolored, report);
   }
 
   clear(): void {
