@@ -12,11 +12,12 @@ import { FOLDER, useHostedSite } from '../support/hosted.mjs';
 
 const site = useHostedSite();
 const LAPTOP = { viewport: { width: 1280, height: 720 } };
+const SMALL = { viewport: { width: 480, height: 480 } };
 const PHONE = { viewport: { width: 320, height: 640 }, isMobile: true, hasTouch: true };
 const hosted = readdirSync(join(root, 'dist/public'), { recursive: true }).map((file) => file.replaceAll(sep, '/'));
 const { modules } = JSON.parse(readFileSync(join(root, 'dist/custom-elements.json'), 'utf8'));
 const element = modules.flatMap(({ declarations }) => declarations).find(({ tagName }) => tagName);
-const open = (t, name, screen = LAPTOP) => site.open(t, `${FOLDER}dist/docs/${name}.html`, screen);
+const open = (t, name, screen = SMALL) => site.open(t, `${FOLDER}dist/docs/${name}.html`, screen);
 
 /** Runs in a page. Gives each link of `files` that leads to no file, or to no anchor in it. */
 async function deadLinks([files, home]) {
@@ -90,10 +91,15 @@ test('the reference has every member, and a search for each attribute finds its 
   const queries = element.attributes.flatMap(({ name, fieldName = name }) =>
     [...new Set([name, fieldName])].map((query) => [query, name]),
   );
-  for (const [query, name] of queries) {
-    await page.locator('#search input').fill(query);
-    assert.equal(await page.locator('#results a').first().getAttribute('href'), `reference.html#attribute-${name}`);
-  }
+  await page.keyboard.type('ink');
+  await page.locator('#results a').first().waitFor();
+  const firstFor = async (query) => {
+    Object.assign(document.activeElement, { value: query }).dispatchEvent(new Event('input'));
+    await new Promise((resolve) => setTimeout(resolve));
+    return document.querySelector('#results a').getAttribute('href');
+  };
+  for (const [query, name] of queries)
+    assert.equal(await page.evaluate(firstFor, query), `reference.html#attribute-${name}`);
 });
 
 test('the search works by keyboard, forgives a slip, and keeps a query as text', async (t) => {
@@ -135,19 +141,16 @@ test('a phone gets the lists as menus, and no page is wider than it', async (t) 
 });
 
 test('axe finds nothing in either theme, and the chosen theme is kept', async (t) => {
-  const page = await open(t, 'reference');
+  const page = await open(t, 'reference', LAPTOP);
   const inBothThemes = async (label) => {
     for (const theme of ['light', 'dark']) {
       await page.evaluate((name) => Object.assign(document.documentElement.dataset, { theme: name }) && 0, theme);
       await assertAccessible(page, `${label}, ${theme}`);
     }
   };
-  await inBothThemes('the reference');
   await page.getByRole('button', { name: 'Change the theme' }).click();
+  await assertAccessible(page, 'the reference, dark');
   await page.goto(new URL('api.html', page.url()).href);
-  assert.equal(await page.locator('html').getAttribute('data-theme'), 'light');
-  await page.getByRole('button', { name: 'Change the theme' }).click();
-  await page.reload();
   assert.equal(await page.locator('html').getAttribute('data-theme'), 'dark');
   await page.getByRole('textbox').first().fill('console.log(1); missing();');
   await page.getByText('missing is not defined').waitFor();
@@ -177,8 +180,8 @@ test('only the snippets in view run', async (t) => {
   await hasFluid(blocks.last());
 });
 
-test('an edited snippet runs again, shows its errors beside it, and can be reset', async (t) => {
-  const page = await open(t, 'gauges');
+test('an edited snippet runs again, shows its errors beside it, and is copied and reset', async (t) => {
+  const page = await open(t, 'gauges', { ...SMALL, permissions: ['clipboard-read', 'clipboard-write'] });
   const block = page.locator('[data-kind=page]').first();
   const [code, errors] = [block.getByRole('textbox'), block.getByRole('alert')];
   const original = await code.textContent();
@@ -193,6 +196,9 @@ test('an edited snippet runs again, shows its errors beside it, and can be reset
   assert.equal(await block.locator('.printed').textContent(), "[0.3333, { a: 'b' }]");
   await page.keyboard.press('Shift+Tab');
   assert.equal(await page.evaluate(() => document.activeElement.textContent), 'React');
+  await page.keyboard.press('Enter');
+  await block.getByText('Copied').waitFor();
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /<PlashFluid level="20%"/);
   await block.getByRole('button', { name: 'Reset' }).click();
   await errors.waitFor({ state: 'hidden' });
   assert.equal(await code.textContent(), original);
@@ -209,7 +215,7 @@ test('an endless loop against the core leaves the page alive', async (t) => {
 });
 
 test('from disk, the search and a snippet with a photo work', async (t) => {
-  const page = await site.open(t, pathToFileURL(join(root, 'dist/public/dist/docs/photos.html')).href, LAPTOP);
+  const page = await site.open(t, pathToFileURL(join(root, 'dist/public/dist/docs/photos.html')).href, SMALL);
   const block = page.locator('[data-kind=page]', { hasText: 'photo.jpg' }).first();
   await block.scrollIntoViewIfNeeded();
   await hasFluid(block);

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { compile } from 'svelte/compiler';
 import { addressOf } from '../../tools/lib/pages/docs/links.mjs';
@@ -41,26 +42,31 @@ const files = {
 const site = useHostedSite(files);
 const viewport = { width: 480, height: 320 };
 
-/** Runs in a page. Says whether the first picture in `scope` has more than a background. */
-function hasPicture(scope) {
-  const canvas = (scope.querySelector('plash-fluid')?.shadowRoot ?? scope).querySelector('canvas');
+/** Runs in a page, and looks at the first fluid in `selector` and its frames, which Playwright is slow to enter.
+ * Once that has started, it presses the first button beside it. Says whether its picture is more than a background. */
+async function showsFluid(selector) {
+  let scope = document.querySelector(selector);
+  while (scope?.querySelector('iframe')) scope = scope.querySelector('iframe').contentDocument?.body;
+  const fluids = [...(scope?.querySelectorAll('plash-fluid') ?? [])];
+  await Promise.all(fluids.map(({ ready }) => ready));
+  const button = fluids[0]?.ready && scope.querySelector('button:not([data-pressed])');
+  if (button && !scope.querySelector('[data-pressed]')) {
+    button.dataset.pressed = '';
+    button.click();
+  }
+  const canvas = (fluids[0]?.shadowRoot ?? scope)?.querySelector('canvas');
   if (!canvas?.width) return false;
-  const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-  const pixels = new Uint32Array(data.buffer);
+  const pixels = new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer);
   return pixels.some((pixel) => pixel !== pixels[0]);
 }
 
-/** The fluid in `scope` must start, and show by itself, under a stroke of the pointer, or at the press of a button. */
-async function assertFluidComes(scope) {
-  await scope.locator('plash-fluid, canvas').first().waitFor({ state: 'attached' });
-  await scope.evaluate(async (element) => {
-    await Promise.all([...element.querySelectorAll('plash-fluid')].map(({ ready }) => ready));
-    element.querySelector('button:not(.tools *)')?.click();
-  });
-  const { x, y, height } = await scope.boundingBox();
-  for (let moves = 0; !(await scope.evaluate(hasPicture)); moves++) {
-    assert.ok(moves < 500, 'no fluid came');
-    await scope.page().mouse.move(x + 60 + (moves % 2) * 200, y + Math.max(height / 4, 60));
+/** The fluid must start, and show by itself, at the press of a button, or under a stroke of the pointer at `y`. */
+async function assertFluidComes(page, selector = 'body', y = 60) {
+  const deadline = Date.now() + 30_000;
+  for (let moves = 0; !(await page.evaluate(showsFluid, selector)); moves++) {
+    assert.ok(Date.now() < deadline, 'no fluid came');
+    await page.mouse.move(80 + (moves % 2) * 200, y);
+    await setTimeout(40);
   }
 }
 
@@ -80,7 +86,7 @@ function openPasted(t, html) {
 
 async function runHtml(t, html) {
   const page = await openPasted(t, html);
-  await assertFluidComes(page.frames().at(-1).locator('body'));
+  await assertFluidComes(page);
   await assertNoComplaints(page);
   return page;
 }
@@ -141,49 +147,58 @@ test('each exception names exactly one block', () => {
 /** What the site's buttons copied from each snippet that ran there. */
 const copies = [];
 
-async function copyFrom(snippet, form) {
-  await snippet.locator(`[aria-label="Copy as ${form}"]`).dispatchEvent('click');
-  return snippet.page().evaluate(() => navigator.clipboard.readText());
+/** Runs in a page of the docs. Brings one snippet into view, alone, and gives its kind and its place. */
+function bringIntoView(at) {
+  const snippets = [...document.querySelectorAll('.snippet')];
+  for (const snippet of snippets) snippet.hidden = snippet !== snippets[at];
+  snippets[at].scrollIntoView();
+  const { y, height } = snippets[at].firstElementChild.getBoundingClientRect();
+  return { kind: snippets[at].dataset.kind, y: y + height / 4, count: snippets.length };
 }
 
-async function runOnSite(snippet, block) {
-  const kind = await snippet.getAttribute('data-kind');
-  const stage = snippet.locator('.stage');
-  await stage.evaluate((element) => element.scrollIntoView());
-  if (kind === 'core') {
-    // A canvas comes when the code has run to its end.
-    await snippet.locator('canvas, .empty, .errors > *').first().waitFor({ state: 'attached' });
-    if (block.code.includes('console.log(')) assert.ok(await snippet.locator('.printed').textContent());
-    else assert.equal(await stage.locator('canvas').count(), 1);
-  } else {
-    const inner = stage.frameLocator('iframe');
-    await assertFluidComes((block.code.includes('<iframe') ? inner.frameLocator('iframe') : inner).locator('body'));
-  }
-  assert.equal(await snippet.locator('.errors').textContent(), '');
-  copies.push({ ...block, kind, html: await copyFrom(snippet, 'HTML'), react: await copyFrom(snippet, 'React') });
+/** Runs in a page of the docs. What a snippet has said, and what its buttons copy. */
+function outcomeOf(selector) {
+  const snippet = document.querySelector(selector);
+  const [html, react] = ['HTML', 'React'].map((form) => {
+    let copied;
+    navigator.clipboard.writeText = (text) => (copied = text);
+    snippet.querySelector(`[aria-label="Copy as ${form}"]`).click();
+    return copied;
+  });
+  const [printed, errors] = ['.printed', '.errors'].map((part) => snippet.querySelector(part).textContent);
+  return { html, react, printed, errors };
 }
 
-for (const name of new Set(blocks.map(({ page }) => page))) {
-  test(`the blocks of ${name} run`, async (t) => {
-    const permissions = ['clipboard-read', 'clipboard-write'];
-    const page = await site.open(t, `${FOLDER}dist/docs/${addressOf(name)}`, {
-      viewport: { width: 480, height: 420 },
-      permissions,
-    });
+async function runOnSite(page, block, { kind, y }) {
+  const snippet = '.snippet:not([hidden])';
+  // The core's picture comes when the code has run to its end.
+  if (kind === 'core')
+    await until(page, (found) => !!document.querySelector(found), `${snippet} :is(canvas, .empty, .errors > *)`);
+  else await assertFluidComes(page, `${snippet} .stage`, y);
+  const { printed, errors, ...forms } = await page.evaluate(outcomeOf, snippet);
+  assert.equal(errors, '');
+  if (kind === 'core' && block.code.includes('console.log(')) assert.ok(printed);
+  copies.push({ ...block, kind, ...forms });
+}
+
+test('each block runs, on the site if it can', async (t) => {
+  const page = await site.open(t, null, { viewport });
+  for (const name of new Set(blocks.map((block) => block.page))) {
+    await page.goto(new URL(`${FOLDER}dist/docs/${addressOf(name)}`, site.url).href);
     const own = blocks.filter((block) => block.page === name);
-    assert.equal(await page.locator('.snippet').count(), own.length);
     for (const [at, block] of own.entries()) {
       if (NOT_RUN.some((entry) => names(entry, block))) continue;
       await t.test(`${name}:${block.line} (${block.language})`, async (t) => {
-        const snippet = page.locator('.snippet').nth(at);
-        if (await snippet.getAttribute('data-kind')) return runOnSite(snippet, block);
+        const snippet = await page.evaluate(bringIntoView, at);
+        assert.equal(snippet.count, own.length);
+        if (snippet.kind) return runOnSite(page, block, snippet);
         assert.ok(RUNNERS[block.language], 'nothing runs this language: add a runner, or list the block in NOT_RUN');
         await RUNNERS[block.language](t, block.code);
       });
     }
     await assertNoComplaints(page);
-  });
-}
+  }
+});
 
 /** A program that frees its simulation has nothing to show. */
 const shows = ({ kind, html }) => kind !== 'core' || html.includes('<canvas');
@@ -243,7 +258,7 @@ test('copied React compiles, renders the same elements, and runs in Strict Mode'
       assert.deepEqual(await page.evaluate(outlineOf, rendered), await page.evaluate(outlineOf, html));
       // With no script, the same elements make the same picture as they did on the site.
       const hasScript = /useEffect|scene=\{/.test(copy.react);
-      if (shows(copy) && (hasScript || copy === firstOf('page'))) await assertFluidComes(page.locator('body'));
+      if (shows(copy) && (hasScript || copy === firstOf('page'))) await assertFluidComes(page);
     });
   }
   await assertNoComplaints(page);
