@@ -3,6 +3,7 @@ import { loadGlobal, make, siteAddress } from '../page.js';
 import { PLASH_SCRIPT } from './as-html.js';
 import { messageOf, type Output, printed, type Runner } from './program.js';
 
+/** A stage grows to hold its snippet. One that is taller than this is meant to scroll. */
 const TALLEST = 560;
 const LOGO = `<svg xmlns="http://www.w3.org/2000/svg" width="240" height="240" viewBox="2 2 20 20"><linearGradient id="a" x2="0" y2="1"><stop stop-color="#00b8ff"/><stop offset="1" stop-color="#7048ff"/></linearGradient><path fill="url(#a)" d="M12 3.5c3.2 4 6 7.3 6 10.8a6 6 0 0 1-12 0c0-3.5 2.8-6.8 6-10.8z"/></svg>`;
 
@@ -26,15 +27,17 @@ async function withSiteFiles(markup: string): Promise<string> {
 function frameStyle(stage: HTMLElement): string {
   const { color, colorScheme, fontFamily } = getComputedStyle(stage);
   return `:where(html) { color: ${color}; color-scheme: ${colorScheme}; font-family: ${fontFamily}; }
-:where(body) { display: grid; grid-template-columns: 100%; place-items: center; align-content: center; gap: 12px; min-height: 100vh; margin: 0; }
+:where(body) { display: grid; grid-template-columns: 100%; justify-items: center; align-content: center; gap: 12px; box-sizing: border-box; min-height: 100vh; margin: 0; }
+:where(body:has(> :is(p, button, label))) { padding-block: 20px 8px; }
+:where(body > div:has(plash-fluid)) { width: calc(100% - 64px); }
 :where(body > :is(plash-fluid, header, section, iframe)) { box-sizing: border-box; width: 100%; }
 :where(body > header:only-of-type:first-child:has(> plash-fluid)) { min-height: 100vh; align-content: center; }
 :where(body > plash-fluid[style*="height"]:not([style*="width"], [style*="position"])) { width: calc(100% - 64px); }
-:where(body > iframe) { height: 100vh; border: 0; }
-:where(body > p:empty, video:not([src], :has(source))) { display: none; }
+:where(body > iframe) { height: 100vh; border: 0; color-scheme: light; }
+:where(body > p:empty) { display: none; }
 :where(body > :is(h1, p)) { margin: 12px; text-align: center; }
 :where(img, video) { max-width: 100%; }
-:where(button, input) { padding: 8px 16px; font: inherit; }`;
+:where(button, input:not([type])) { padding: 8px 16px; font: inherit; }`;
 }
 
 /** Passes on what the frame prints and what goes wrong in it, and keeps its links from leading away. */
@@ -70,7 +73,7 @@ export const runInFrame: Runner = async (markup, stage, output, signal) => {
   frame.addEventListener('open', () => watch(frame.contentWindow as Window & typeof globalThis, output));
   frame.addEventListener('load', () => {
     const needed = frame.contentDocument?.body.offsetHeight ?? 0;
-    if (needed > stage.offsetHeight + 1) stage.style.height = `${Math.min(needed, TALLEST)}px`;
+    if (needed > stage.offsetHeight + 1 && needed < TALLEST) stage.style.height = `${needed}px`;
   });
   stage.append(frame);
   signal.addEventListener('abort', () => frame.remove());

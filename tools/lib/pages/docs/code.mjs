@@ -8,6 +8,8 @@ export const { escapeHtml } = new MarkdownIt().utils;
 const GRAMMARS = { vue: 'html', svelte: 'html' };
 /** Room above and below a fluid of a stated height. */
 const MARGIN = 32;
+/** Room for a caption or a control beside it. */
+const LINE = 40;
 
 /** @param {string} code
  * @param {string} name of the language */
@@ -30,11 +32,12 @@ function snippetKind(code, language) {
 /** The place where a snippet runs. It has its size from the start, so that the text does not jump.
  * @param {string} code */
 function stage(code) {
-  const tags = code.match(/<plash-fluid[^>]*>/g) ?? [];
+  const tags = code.match(/^<plash-fluid[^>]*>/gm) ?? [];
   const heights = tags.map((tag) => Number(/[" ]height: *(\d+)px/.exec(tag)?.[1]));
-  const size = tags.length && heights.every(Boolean) ? ` style="height: ${Math.max(...heights) + 2 * MARGIN}px"` : '';
-  const isBlank = tags.some((tag) => tag.includes('scene="trail"') && !tag.includes('pointer="none"'));
-  return `<div class="stage"${size}>${isBlank ? '<p>Move the pointer here.</p>' : ''}</div>`;
+  if (!tags.length || !heights.every(Boolean)) return '<div class="stage"></div>';
+  const lines = code.match(/^<(p|label|button)\b/gm)?.length ?? 0;
+  const height = heights.reduce((sum, each) => sum + each + MARGIN, MARGIN + lines * LINE);
+  return `<div class="stage" style="height: ${height}px"></div>`;
 }
 
 /** @param {string} text
