@@ -99,4 +99,6 @@ testInChromium('brush and material choose what the pointer does', async (t) => {
   await page.evaluate(() => Object.assign(fluid, { brush: 'paint', material: 'soup' }) && 0);
   const errors = await until(page, () => errors.length === 2 && errors);
   assert.match(errors.join(), /brush must be one of auto, pour.*unknown material "soup"/);
+  await page.evaluate(() => Object.assign(fluid, { brush: null, material: 'oil', scene: 'smoke' }) && 0);
+  await until(page, () => /material needs the engine liquid/.test(errors.at(-1)));
 });

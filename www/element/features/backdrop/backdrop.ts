@@ -76,8 +76,11 @@ export default class Backdrop extends PageFeature {
 
   /** Tells of each fault once, shows the page's own image, and goes on watching for it to be put right. */
   #fail(cause: Error): boolean {
-    const isForeign = cause.name === 'SecurityError';
-    const reason = isForeign ? 'is from another origin: serve it with CORS, and add crossorigin to it' : cause.message;
+    const foreign =
+      this.context.host.ownerDocument.location?.protocol === 'file:'
+        ? 'cannot be read by a page that was opened from disk: serve the page over HTTP'
+        : 'is from another origin: serve it with CORS, and add crossorigin to it';
+    const reason = cause.name === 'SecurityError' ? foreign : cause.message;
     const message = `backdrop ${JSON.stringify(this.context.values[0])} ${reason}`;
     this.#look = undefined;
     this.context.view.keepChildren(this, true);

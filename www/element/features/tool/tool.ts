@@ -27,6 +27,7 @@ export default class Tool implements Feature {
     brush.mode = mode;
     if (mode === 'wall' || mode === 'erase') brush.pen = (stroke, path) => this.#draw(mode, stroke, path);
     try {
+      if (material && !context.session.engine.materials) throw new TypeError('material needs the engine liquid');
       // A splat of nothing, so that a name that the scene lacks is told of now, and once.
       if (material) transport.change('inject', { x: 0, y: 0, radius: 0, amount: 0, material });
       brush.material = material;
