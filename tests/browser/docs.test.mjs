@@ -123,8 +123,8 @@ test('the search works by keyboard, forgives a slip, and keeps a query as text',
 });
 
 test('a phone gets the lists as menus, and no page is wider than it', async (t) => {
-  const page = await open(t, 'validation', PHONE);
-  for (const name of ['Performance', 'Scenes', 'All members']) {
+  const page = await open(t, 'changelog', PHONE);
+  for (const name of ['Validation', 'Scenes', 'All members']) {
     await page.getByRole('button', { name: 'Pages' }).tap();
     await page.locator('#pages').getByText(name, { exact: true }).tap();
     await page.locator('#pages [aria-current]', { hasText: name }).waitFor({ state: 'attached' });
