@@ -88,15 +88,6 @@ const CHECKS = {
           if (!index) await page.mouse.down();
         }
         await page.mouse.up();
-        const end = Number(wall.split(',').at(-1));
-        await until(
-          page,
-          async (end) => {
-            const { objects } = await document.querySelector('plash-fluid').getScene();
-            return Math.abs(objects.at(-1).points?.at(-1)[1] - end) < 0.01;
-          },
-          end,
-        );
       }
       await page.getByRole('button', { name: 'Pour' }).click();
       await page.evaluate(() => document.querySelector('plash-fluid').step(5));

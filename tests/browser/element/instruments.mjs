@@ -102,3 +102,17 @@ testInChromium('brush and material choose what the pointer does', async (t) => {
   await page.evaluate(() => Object.assign(fluid, { brush: null, material: 'oil', scene: 'smoke' }) && 0);
   await until(page, () => /material needs the engine liquid/.test(errors.at(-1)));
 });
+
+testInChromium('two strokes between one frame and the next are both drawn whole', async (t) => {
+  const page = await open(t, tag(scene(POOL), 'paused brush="wall"'));
+  await page.evaluate(async () => {
+    await fluid.toBlob();
+    for (const clientY of [62, 142]) {
+      for (const [type, clientX] of Object.entries({ down: 100, move: 300, up: 300 })) {
+        const buttons = Number(type !== 'up');
+        fluid.dispatchEvent(new PointerEvent(`pointer${type}`, { clientX, clientY, buttons, bubbles: true }));
+      }
+    }
+  });
+  await until(page, async () => (await fieldAt('walls', 280, 62)) && fieldAt('walls', 280, 142));
+});

@@ -100,11 +100,14 @@ export class Brush {
       doubtful: Boolean(gate ?? hit),
       hand,
     };
+    // On a slow frame, the pointer's last stroke may have ended with some of its path still to paint.
+    const last = this.#strokes.get(id);
+    if (last?.ended) this.#strokes.set(last.hand, last);
     this.#strokes.set(id, stroke);
     const [worked, found] = await Promise.all([gate, hit]);
     Object.assign(stroke, { doubtful: false, found });
     const isDropped = worked || (needsHit && found === 'air');
-    if (isDropped && this.#strokes.get(id) === stroke) this.#strokes.delete(id);
+    if (isDropped) this.#strokes.delete(this.#strokes.get(id) === stroke ? id : hand);
     return !isDropped;
   }
 

@@ -34,6 +34,8 @@ export function nameOf(path) {
 export function addressOf(path, format = 'html') {
   const kind = kindOf(path);
   if (kind === 'picture') return path.replace(/^docs\//, '');
+  // An example is shown with its source.
+  if (/^www\/examples\/(?!index)[\w-]+\.html$/.test(path)) return `../examples/${posix.basename(path)}`;
   if (kind === 'site') return `../../${path}${posix.extname(path) ? '' : '/index.html'}`;
   return `${nameOf(path)}.${kind === 'page' ? format : 'html'}`;
 }
