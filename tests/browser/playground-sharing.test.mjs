@@ -1,6 +1,6 @@
 // Taking a scene away: links, embedding, files, and the site as a whole.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { loadSimulation } from '../../dist/core.js';
 import { writeLink } from '../../dist/site/formats.js';
@@ -287,9 +287,11 @@ test('where Plash cannot run, the page says why', async (t) => {
   await page.getByRole('alert').filter({ hasText: 'needs WebAssembly' }).waitFor();
 });
 
-test('every page of the hosted folder loads whole from a sub-path, has no dead link, and passes axe', async (t) => {
-  const pages = readdirSync(hosted, { recursive: true }).filter((file) => file.endsWith('.html'));
-  for (const wanted of ['index.html', 'embed.html', 'learn.html']) assert.ok(pages.includes(wanted), wanted);
+test('each kind of page in the hosted folder loads whole from a sub-path, has no dead link, and passes axe', async (t) => {
+  // The docs and the examples have tests of their own, which go through them all.
+  const pages = ['index', 'embed', 'learn', 'www/examples/index', 'dist/examples/rain', 'dist/docs/index'].map(
+    (page) => `${page}.html`,
+  );
   const page = await site.open(t, null, { viewport: { width: 480, height: 360 } });
   const missing = [];
   page.on(

@@ -33,8 +33,6 @@ const served = (path) => [
 /** The user's own files. The site, which a block calls example.com/plash, is served beside them. */
 const files = {
   ...Object.fromEntries(built.map((file) => [`/${file}`, served(`dist/${file}`)])),
-  '/dist/worker.js': served('dist/worker.js'),
-  '/three.js': served('dist/site/three.js'),
   '/photo.jpg': ['image/jpeg', readFileSync(join(root, 'www/examples/photo.jpg'))],
   '/favicon.ico': ['image/svg+xml', LOGO],
   '/logo.png': ['image/svg+xml', LOGO],

@@ -1,6 +1,6 @@
 // Photos, video and canvases as the backdrop, and the picture as a texture and a clip.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { buildSync } from 'esbuild';
 import { scenes } from '../../../dist/core.js';
 import { tag, until } from '../../support/element.mjs';
 import { addPictureHelpers as before } from '../../support/pictures.mjs';
@@ -141,7 +141,8 @@ const FLAMES = { ...scenes.fire, width: 128, height: 72, warmup: 0.5 };
 
 testInChromium('the canvas of a hidden element is a live three.js texture', async (t) => {
   const page = await open(t, tag(FLAMES, 'hidden background="black"'), { before });
-  await page.addScriptTag({ content: readFileSync(new URL('../../../dist/site/three.js', import.meta.url), 'utf8') });
+  const three = buildSync({ entryPoints: ['three'], bundle: true, globalName: 'THREE', write: false });
+  await page.addScriptTag({ content: three.outputFiles[0].text });
   const [off, motion] = await page.evaluate(async () => {
     const renderer = new THREE.WebGLRenderer();
     renderer.setSize(128, 72);

@@ -9,9 +9,6 @@ import { root } from '../run.mjs';
 export const EXAMPLES = join(root, 'www/examples');
 /** A photo that is written into an example. */
 export const INLINE_PHOTO = /(?<=data:image\/webp;base64,)[^"]*/g;
-const THREE_PARTS =
-  'BoxGeometry, CanvasTexture, DirectionalLight, HemisphereLight, Mesh, MeshStandardMaterial, PerspectiveCamera, ' +
-  'Scene, SRGBColorSpace, WebGLRenderer';
 const CARD = /dist\/examples\/([\w-]+)\.html">\s*<img[^>]*>\s*<strong>(.+?)<\/strong>\s*([^<]+?)\s*<\/a>/g;
 
 /** The examples, as the cards of their index list them. `title` and `summary` are markup. */
@@ -65,18 +62,6 @@ ${shortened === source ? '' : 'The photo’s data is left out below, but is in t
 `;
 }
 
-/** For the manual's snippets, and for the test of the canvas as a texture. */
-function buildThree() {
-  const contents = `export { ${THREE_PARTS} } from 'three';`;
-  return build({
-    ...SHARED,
-    stdin: { contents, resolveDir: root },
-    outfile: 'dist/site/three.js',
-    format: 'iife',
-    globalName: 'THREE',
-  });
-}
-
 export async function buildExamples() {
   const outdir = join(root, 'dist/examples');
   rmSync(outdir, { recursive: true, force: true });
@@ -84,5 +69,5 @@ export async function buildExamples() {
   copyFileSync(join(root, 'dist/plash.js'), join(EXAMPLES, 'plash.js'));
   for (const example of listExamples()) writeFileSync(join(outdir, `${example.name}.html`), viewerOf(example));
   const entryPoints = ['www/examples/gallery/viewer.ts', 'www/examples/gallery/viewer.css'];
-  await Promise.all([build({ ...SHARED, entryPoints, outdir, format: 'iife' }), buildThree()]);
+  await build({ ...SHARED, entryPoints, outdir, format: 'iife' });
 }

@@ -3,9 +3,6 @@ import { markupOf, playing, simulationIn } from './as-html.js';
 import { childrenAsJsx, contentOf } from './jsx.js';
 import { IMPORT, indent, type Kind } from './program.js';
 
-/** The modules that stand for the globals of a page's scripts. */
-const GLOBALS = { Plash: 'plash', THREE: 'three' };
-
 /** Such a call has to come before the first element starts, and so before any effect. */
 const SETTING = /^Plash\.set\w+Source\(.*\);\n*/gm;
 
@@ -51,9 +48,7 @@ function pageComponent(markup: string): string {
   const imports = [
     ...(jsx.includes('<PlashFluid') ? ["import { PlashFluid } from 'plash/react';"] : []),
     ...(/createElement\(.plash-fluid/.test(code) ? ["import 'plash';"] : []),
-    ...Object.entries(GLOBALS).flatMap(([name, module]) =>
-      new RegExp(`\\b${name}[.;]`).test(code) ? `import * as ${name} from '${module}';` : [],
-    ),
+    ...(/\bPlash[.;]/.test(code) ? ["import * as Plash from 'plash';"] : []),
     ...(code.match(/^import .*/gm) ?? []),
   ];
   const settings = (code.match(SETTING) ?? []).map((line) => line.trim());

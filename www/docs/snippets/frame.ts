@@ -14,8 +14,6 @@ async function withSiteFiles(markup: string): Promise<string> {
   const files: Record<string, string> = {
     'photo.jpg': photo || siteAddress('www/examples/photo.jpg'),
     'logo.png': `data:image/svg+xml;base64,${btoa(LOGO)}`,
-    'three.js': siteAddress('dist/site/three.js'),
-    'worker.js': siteAddress('dist/worker.js'),
   };
   return markup
     .replace(PLASH_SCRIPT, '')

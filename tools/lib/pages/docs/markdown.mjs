@@ -81,6 +81,7 @@ export function renderMarkdown(text, relink, slugOf = (heading) => heading) {
     for (const child of token.children ?? []) {
       const attribute = { link_open: 'href', image: 'src' }[child.type];
       if (attribute) child.attrSet(attribute, relink(`${child.attrGet(attribute)}`));
+      if (/\/plash[\w-]*\.js$/.test(`${child.attrGet('href')}`)) child.attrSet('download', '');
       if (child.type === 'code_inline' && tokens[at - 2]?.type === 'tr_open') section?.terms.push(child.content);
     }
     if (section && token.type === 'fence' && token.info === 'html') section.markup += token.content;
