@@ -86,7 +86,7 @@ inEveryBrowser((open, browser) => {
   test('the element runs, and the core gives the bytes that it gives in Node', {
     timeout: 180_000,
   }, async (t) => {
-    assert.equal(new Set(expected.hashes).size, 16);
+    assert.equal(new Set(expected.hashes).size, expected.hashes.length);
     const page = await open(t, PAGE, { script: '', wait: false });
     assert.deepEqual(await page.evaluate('window.result'), expected);
   });

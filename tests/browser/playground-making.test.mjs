@@ -138,11 +138,12 @@ test('a clip keeps its size through a resize, another quality and another view, 
     const file = new Blob([Uint8Array.from(atob(base64), (each) => each.charCodeAt(0))]);
     const video = Object.assign(document.createElement('video'), { src: URL.createObjectURL(file), muted: true });
     const sizes = new Set();
-    video.onresize = () => sizes.add(`${video.videoWidth}×${video.videoHeight}`);
+    // A codec drops an odd row or column, which the file's header still counts.
+    video.onresize = () => sizes.add(`${video.videoWidth & ~1}×${video.videoHeight & ~1}`);
     video.playbackRate = 8;
     await video.play();
     await new Promise((ended) => video.addEventListener('ended', ended));
-    return [sizes.size, video.currentTime];
+    return [[...sizes], video.currentTime];
   }, clip.buffer.toString('base64'));
-  assert.ok(sizes === 1 && seconds > 1.5, `${sizes} sizes in ${seconds} s`);
+  assert.ok(sizes.length === 1 && seconds > 1.5, `${sizes} in ${seconds} s`);
 });

@@ -302,7 +302,7 @@ test('each kind of page in the hosted folder loads whole from a sub-path, has no
     await page.goto(new URL(file, home()).href);
     await page.evaluate(() => Promise.all([...document.querySelectorAll('plash-fluid')].map((one) => one.pause?.())));
     const links = await page.$$eval('a[href]', (all) =>
-      all.filter((link) => link.origin === location.origin).map(({ href }) => href),
+      all.filter((link) => link.host === location.host).map(({ href }) => href),
     );
     for (const link of new Set(links)) if (!(await page.request.get(link)).ok()) missing.push(`${link} in ${file}`);
     await assertAccessible(page, file);

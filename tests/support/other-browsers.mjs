@@ -78,6 +78,9 @@ function leave() {
   return window.uncaught ?? [];
 }
 
+/** The names of the browsers that are not skipped. */
+export const running = chosen.filter((name) => !BROWSERS[name].skip);
+
 /** Starts WebKit again if it has crashed, and says whether it had. */
 let reviveWebKit = async () => false;
 

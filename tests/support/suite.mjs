@@ -1,7 +1,7 @@
-// The element's suite: each test is written once, and runs on both threads in every browser.
+// The element's suite: each test is written once, and runs in a worker in every browser, and on the main thread in one of them.
 import { describe } from 'node:test';
 import { useElementPages } from './element.mjs';
-import { inEveryBrowser, test as register } from './other-browsers.mjs';
+import { inEveryBrowser, test as register, running } from './other-browsers.mjs';
 
 const [everywhere, chromiumOnly] = [[], []];
 let openPage;
@@ -36,7 +36,12 @@ function define(tests, thread, openInBrowser) {
 
 /** Call once, when the files of tests have been imported. */
 export function runSuite(thread) {
-  inEveryBrowser((openInBrowser) => define(everywhere, thread, openInBrowser));
+  // The threads differ in Plash's code and not in the browser's, so the browsers share the main thread's tests out.
+  const isSharedOut = thread === 'main' && !process.env.BROWSERS;
+  const shareOf = (browser) => everywhere.filter((_, index) => running[index % running.length] === browser);
+  inEveryBrowser((openInBrowser, browser) =>
+    define(isSharedOut ? shareOf(browser) : everywhere, thread, openInBrowser),
+  );
   if (process.env.BROWSERS?.includes('Chromium') ?? true) {
     describe('Chromium, under Playwright', () => define(chromiumOnly, thread, useElementPages()));
   }

@@ -95,7 +95,7 @@ testInChromium('a gauge at rest has every pixel of the screen, and does no work'
 
 testInChromium("a container is the element's own child, whatever else on the page its selector matches", async (t) => {
   const artwork =
-    '<svg style="position:fixed;inset:0;z-index:-1" width="900" height="900"><path d="M0 0H900V900H0z"/></svg>';
+    '<svg style="position:fixed;inset:0;z-index:-1;fill:#fff" width="900" height="900"><path d="M0 0H900V900H0z"/></svg>';
   const page = await open(
     t,
     bottle('level="62%" paused', SEEDED).replace(/container="[^"]*"/, 'container="svg"') + artwork,
