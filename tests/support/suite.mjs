@@ -15,7 +15,7 @@ const collect =
 export const test = collect(everywhere);
 /** For what only Playwright can do to a page: touch, pixel ratios, media features and the debugger. */
 export const testInChromium = collect(chromiumOnly);
-/** For what has no meaning on the main thread. */
+/** For what has no meaning on the main thread, or is the page's work whichever thread runs the fluid. */
 export const testWorker = collect(everywhere, ['worker']);
 export const testWorkerInChromium = collect(chromiumOnly, ['worker']);
 

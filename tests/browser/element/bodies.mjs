@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { tag, touch, until } from '../../support/element.mjs';
 import { advance, assertNear, tank } from '../../support/gauge.mjs';
-import { open, test, testInChromium } from '../../support/suite.mjs';
+import { open, test, testWorkerInChromium } from '../../support/suite.mjs';
 
 const ball = (id, x) => ({ type: 'body', id, x, y: 0.5, radius: 0.08 });
 const volume = (page) => page.evaluate(async () => (await fluid.stats()).volume);
@@ -14,7 +14,7 @@ async function stroke(page, y) {
   await page.mouse.up();
 }
 
-testInChromium('a stroke stirs if it begins in liquid, and pours if it begins in air', async (t) => {
+testWorkerInChromium('a stroke stirs if it begins in liquid, and pours if it begins in air', async (t) => {
   const page = await open(t, tag(tank(), 'paused'));
   const before = await volume(page);
   await stroke(page, 350);
@@ -25,7 +25,7 @@ testInChromium('a stroke stirs if it begins in liquid, and pours if it begins in
   await until(page, async (before) => (await fluid.stats()).volume > before + 0.01, before);
 });
 
-testInChromium('inject pours a material, and names one that does not exist', async (t) => {
+testWorkerInChromium('inject pours a material, and names one that does not exist', async (t) => {
   const page = await open(t, tag(tank(), 'paused'));
   await page.evaluate(() => fluid.inject({ x: 0.5, y: 0.2, radius: 0.1, material: 'oil' }));
   assert.deepEqual(await page.evaluate(() => Promise.all([fieldAt('oil', 400, 90), fieldAt('oil', 400, 400)])), [1, 0]);
@@ -53,7 +53,7 @@ test('the mouse picks a body up, carries it and throws it, and pours nothing', a
   assert.equal(await volume(page), before);
 });
 
-testInChromium('two fingers carry two bodies', async (t) => {
+testWorkerInChromium('two fingers carry two bodies', async (t) => {
   const page = await open(t, tag(tank(ball('left', 0.25), ball('right', 0.75)), 'paused'), { hasTouch: true });
   const fingers = (left, y) => [left, 800 - left].map((x) => [x, y]);
   await touch(page, [fingers(200, 225), fingers(120, 90)], async () => {
@@ -65,7 +65,7 @@ testInChromium('two fingers carry two bodies', async (t) => {
   for (const { y } of await advance(page, 0.3)) assert.ok(y > 0.4);
 });
 
-testInChromium('Enter holds a body while the arrows carry it', async (t) => {
+testWorkerInChromium('Enter holds a body while the arrows carry it', async (t) => {
   const page = await open(t, tag(tank(ball('ball', 0.5)), 'paused'));
   await page.keyboard.press('Tab');
   await page.keyboard.down('Enter');
@@ -75,7 +75,7 @@ testInChromium('Enter holds a body while the arrows carry it', async (t) => {
   assert.ok((await advance(page, 0.3))[0].y > 0.4);
 });
 
-testInChromium('an obstacle that scrolls or moves pushes the liquid', async (t) => {
+testWorkerInChromium('an obstacle that scrolls or moves pushes the liquid', async (t) => {
   const paddle = '<p style="position:absolute;left:300px;top:150px;width:60px;height:300px;margin:0"></p>';
   const fixed = tag(tank(), 'paused obstacles="p" style="position:fixed;inset:0"');
   const page = await open(t, `${fixed}${paddle}<div style="width:3000px;height:9px"></div>`);

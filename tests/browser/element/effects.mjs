@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { createSimulation, scenes } from '../../../dist/core.js';
 import { moves, PLAIN_INK, SIMPLE_WATER, tag, until } from '../../support/element.mjs';
 import { addPictureHelpers as before } from '../../support/pictures.mjs';
-import { open, test, testInChromium, testWorkerInChromium } from '../../support/suite.mjs';
+import { open, test, testWorkerInChromium } from '../../support/suite.mjs';
 
 const BOX = 'width:240px;height:135px';
 const SMALL = `style="${BOX}"`;
@@ -42,7 +42,7 @@ test('flood covers every pixel until clear, and a dissolved picture stays away u
   });
 });
 
-testInChromium('effects end on time: in sight, paused, off screen and in a hidden tab', async (t) => {
+testWorkerInChromium('effects end on time: in sight, paused, off screen and in a hidden tab', async (t) => {
   const wall = { type: 'wall', x: 0.5, y: 0.5, radius: 0.2, color: 'transparent' };
   const scene = { ...scenes.smoke, objects: [...scenes.smoke.objects, wall] };
   const page = await open(t, tag(scene, SMALL), { before });
@@ -109,7 +109,7 @@ testWorkerInChromium('an effect that interrupts settles the other, and a bad one
   });
 });
 
-testInChromium("a burst flies out on every side of an element's outline, about as far as its radius", async (t) => {
+testWorkerInChromium("a burst flies out on every side of an element's outline, about as far as its radius", async (t) => {
   const button = '<button style="position:absolute;left:160px;top:130px;width:80px;height:40px"></button>';
   const page = await open(t, `<plash-fluid scene="trail" style="width:400px;height:300px"></plash-fluid>${button}`);
   const inks = await page.evaluate(async () => {
@@ -131,7 +131,7 @@ testInChromium("a burst flies out on every side of an element's outline, about a
   );
 });
 
-testInChromium('wash opens as the core warms it up, and its ink follows the theme but not `colors`', async (t) => {
+testWorkerInChromium('wash opens as the core warms it up, and its ink follows the theme but not `colors`', async (t) => {
   const theme = '<style>body{--a:#f00;--b:#f80}.dark{--a:#00f;--b:#08f}</style>';
   const scene = { ...scenes.wash, seed: 5, width: 160, height: 90 };
   const page = await open(t, theme + tag(scene, `${SMALL} paused colors="var(--a), var(--b)"`), { before });
@@ -204,7 +204,7 @@ testWorkerInChromium('a trail is an unbroken ribbon, which keeps off what pointe
   assert.deepEqual(await page.evaluate(async () => (await fluid.getScene()).objects), []);
 });
 
-testInChromium('under reduced motion effects jump to their end, and nothing is left frozen', async (t) => {
+testWorkerInChromium('under reduced motion effects jump to their end, and nothing is left frozen', async (t) => {
   const page = await open(t, `<plash-fluid scene="trail" pointer="page" ${SMALL}><p>Child</p></plash-fluid>`, REDUCED);
   assert.equal(await buttonShows(page), false);
   const seen = await page.evaluate(async () => {
@@ -234,7 +234,7 @@ testInChromium('under reduced motion effects jump to their end, and nothing is l
   assert.deepEqual(await shown(), [false, true, false]);
 });
 
-testInChromium(
+testWorkerInChromium(
   'keep-alive keeps the fluid out of the page, until the attribute or the element goes',
   async (t, thread) => {
     const page = await open(t, tag(PLAIN_INK, `${SMALL} keep-alive`), { before });

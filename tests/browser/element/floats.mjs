@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { tag, until } from '../../support/element.mjs';
 import { advance, assertNear, tank } from '../../support/gauge.mjs';
-import { open, test, testInChromium } from '../../support/suite.mjs';
+import { open, test, testWorkerInChromium } from '../../support/suite.mjs';
 
 const FULL = 'paused floats=".float" pointer="none" style="position:fixed;inset:0;z-index:-1"';
 const CRATE = 'position:absolute;left:340px;top:60px;width:120px;height:60px;background:#000';
@@ -36,7 +36,7 @@ for (const [name, content] of Object.entries({
     <circle class="mark" cx="33" cy="6" r=".1"/><circle class="mark" cx="41" cy="7" r=".1"/></g></svg>`,
 })) {
   // The first is the one that browsers might differ on.
-  (name.includes('transforms') ? test : testInChromium)(`a float keeps with its body: ${name}`, async (t) => {
+  (name.includes('transforms') ? test : testWorkerInChromium)(`a float keeps with its body: ${name}`, async (t) => {
     const page = await afloat(t, content);
     const start = await page.evaluate(locate);
     let [furthest, mostTurned, turn] = [0, 0, 0];
@@ -59,7 +59,7 @@ for (const [name, content] of Object.entries({
   });
 }
 
-testInChromium(
+testWorkerInChromium(
   'a float has its density, follows a change of shape in place, and is no part of the scene',
   async (t) => {
     const page = await afloat(t, crate('--plash-density:0.25'));
@@ -86,7 +86,7 @@ testInChromium(
   },
 );
 
-testInChromium('floats are put back when the attribute, the match or the fluid goes', async (t) => {
+testWorkerInChromium('floats are put back when the attribute, the match or the fluid goes', async (t) => {
   const page = await afloat(t, '<h1 style="font-size:70px"><span class="word float">Word</span></h1>');
   const look = () => {
     const word = document.querySelector('span');
@@ -108,7 +108,7 @@ testInChromium('floats are put back when the attribute, the match or the fluid g
   }
 });
 
-testInChromium('children that float can be clicked, focused, selected and dragged', async (t) => {
+testWorkerInChromium('children that float can be clicked, focused, selected and dragged', async (t) => {
   const children = `<button class="float" style="${CRATE};left:100px" onclick="errors.push('click')">Go</button>
     <p class="float" style="${CRATE};margin:0;font-size:44px">word</p>`;
   const page = await open(t, tag(tank(), 'paused floats=".float"').replace('<script', `${children}<script`));
@@ -125,7 +125,7 @@ testInChromium('children that float can be clicked, focused, selected and dragge
   assertNear((await advance(page, 0.6))[1].x, 650 / 800, 0.02);
 });
 
-testInChromium('floats stay put under reduced motion, and where Plash cannot run', async (t) => {
+testWorkerInChromium('floats stay put under reduced motion, and where Plash cannot run', async (t) => {
   const page = await open(t, tag(tank(), FULL).replace('<script', `${crate()}<script`));
   await advance(page, 0.3);
   assert.ok((await top(page)) > 100);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { assertAccessible } from '../../support/browser.mjs';
 import { SIMPLE_WATER, tag, until } from '../../support/element.mjs';
 import { missOf, SEEDED, settle, survey, VESSELS } from '../../support/gauge.mjs';
-import { open, testInChromium } from '../../support/suite.mjs';
+import { open, testInChromium, testWorkerInChromium } from '../../support/suite.mjs';
 
 const {
   'a box of its own': box,
@@ -24,36 +24,39 @@ async function assertStandsAt(t, page, level) {
 }
 
 for (const [name, vessel] of Object.entries(VESSELS)) {
-  testInChromium(`a gauge in ${name} stands at its level: at first, after 200 changes, and with a float`, async (t) => {
-    const page = await open(t, vessel('level="62%" paused', SEEDED));
-    await assertStandsAt(t, page, 0.62);
-    await page.evaluate(() => {
-      for (let change = 0, seed = 1; change < 200; change++) {
-        seed = (seed * 16807) % 2147483647;
-        fluid.level = seed / 2147483647;
-        if (change % 4 === 0) fluid.step(1 / 60);
-      }
-    });
-    assert.equal((await survey(page)).outside, 0);
-    await page.evaluate(() => fluid.setAttribute('level', '0.4'));
-    const seconds = await page.evaluate(settle);
-    t.diagnostic(`asleep after ${seconds} s`);
-    assert.ok(seconds <= 3);
-    await assertStandsAt(t, page, 0.4);
+  testWorkerInChromium(
+    `a gauge in ${name} stands at its level: at first, after 200 changes, and with a float`,
+    async (t) => {
+      const page = await open(t, vessel('level="62%" paused', SEEDED));
+      await assertStandsAt(t, page, 0.62);
+      await page.evaluate(() => {
+        for (let change = 0, seed = 1; change < 200; change++) {
+          seed = (seed * 16807) % 2147483647;
+          fluid.level = seed / 2147483647;
+          if (change % 4 === 0) fluid.step(1 / 60);
+        }
+      });
+      assert.equal((await survey(page)).outside, 0);
+      await page.evaluate(() => fluid.setAttribute('level', '0.4'));
+      const seconds = await page.evaluate(settle);
+      t.diagnostic(`asleep after ${seconds} s`);
+      assert.ok(seconds <= 3);
+      await assertStandsAt(t, page, 0.4);
 
-    const left = name.includes('word') ? 18 : 48;
-    const cork = `<p class="float" style="position:absolute;left:${left}px;top:60px;margin:0;width:18px;height:18px"></p>`;
-    await page.evaluate((cork) => {
-      fluid.insertAdjacentHTML('beforeend', cork);
-      Object.assign(fluid, { floats: 'p', level: '45%' });
-    }, cork);
-    assert.ok((await page.evaluate(settle)) < 30);
-    assert.equal(await page.evaluate(async () => (await fluid.bodies()).length), 1);
-    await assertStandsAt(t, page, 0.45);
-  });
+      const left = name.includes('word') ? 18 : 48;
+      const cork = `<p class="float" style="position:absolute;left:${left}px;top:60px;margin:0;width:18px;height:18px"></p>`;
+      await page.evaluate((cork) => {
+        fluid.insertAdjacentHTML('beforeend', cork);
+        Object.assign(fluid, { floats: 'p', level: '45%' });
+      }, cork);
+      assert.ok((await page.evaluate(settle)) < 30);
+      assert.equal(await page.evaluate(async () => (await fluid.bodies()).length), 1);
+      await assertStandsAt(t, page, 0.45);
+    },
+  );
 }
 
-testInChromium('a gauge is a meter while it has a value', async (t) => {
+testWorkerInChromium('a gauge is a meter while it has a value', async (t) => {
   const page = await open(t, box('level="62%" alt="Storage" paused'));
   assert.deepEqual(await meter(page), ['meter', 'Storage', '62']);
   await page.evaluate(() => Object.assign(fluid, { level: 0.07 }) && 0);
@@ -62,7 +65,7 @@ testInChromium('a gauge is a meter while it has a value', async (t) => {
   assert.deepEqual(await meter(page), ['img', 'Storage', null]);
 });
 
-testInChromium('under reduced motion a gauge shows each level at rest, and nothing between', async (t) => {
+testWorkerInChromium('under reduced motion a gauge shows each level at rest, and nothing between', async (t) => {
   const page = await open(t, `<main><h1>Tank</h1>${bottle('level="20%"', SEEDED)}</main>`, { reducedMotion: 'reduce' });
   await assertAccessible(page);
   await page.evaluate(() => document.querySelector('h1').remove());
@@ -82,7 +85,7 @@ testInChromium('under reduced motion a gauge shows each level at rest, and nothi
   await assertStandsAt(t, page, 0.5);
 });
 
-testInChromium('a gauge at rest has every pixel of the screen, and does no work', async (t) => {
+testWorkerInChromium('a gauge at rest has every pixel of the screen, and does no work', async (t) => {
   const sized = (side) => `<plash-fluid level="0.5" container="plash-fluid" motion="scroll"
     style="float:left;width:${side}px;height:${side}px;border-radius:50%"></plash-fluid>`;
   const page = await open(t, sized(40) + sized(440), { deviceScaleFactor: 3 });
@@ -93,15 +96,18 @@ testInChromium('a gauge at rest has every pixel of the screen, and does no work'
   await until(page, async () => Object.values(await workDuring(20)).every((count) => count === 0));
 });
 
-testInChromium("a container is the element's own child, whatever else on the page its selector matches", async (t) => {
-  const artwork =
-    '<svg style="position:fixed;inset:0;z-index:-1;fill:#fff" width="900" height="900"><path d="M0 0H900V900H0z"/></svg>';
-  const page = await open(
-    t,
-    bottle('level="62%" paused', SEEDED).replace(/container="[^"]*"/, 'container="svg"') + artwork,
-  );
-  await assertStandsAt(t, page, 0.62);
-});
+testWorkerInChromium(
+  "a container is the element's own child, whatever else on the page its selector matches",
+  async (t) => {
+    const artwork =
+      '<svg style="position:fixed;inset:0;z-index:-1;fill:#fff" width="900" height="900"><path d="M0 0H900V900H0z"/></svg>';
+    const page = await open(
+      t,
+      bottle('level="62%" paused', SEEDED).replace(/container="[^"]*"/, 'container="svg"') + artwork,
+    );
+    await assertStandsAt(t, page, 0.62);
+  },
+);
 
 testInChromium('a container follows its element, is no part of the scene, and goes with the attribute', async (t) => {
   const page = await open(t, circle('level="1" paused'));
@@ -119,7 +125,7 @@ testInChromium('a container follows its element, is no part of the scene, and go
 });
 
 for (const scene of [{ engine: 'ink', seed: 1 }, SIMPLE_WATER]) {
-  testInChromium(`${scene.engine} stays inside the letters of its container`, async (t) => {
+  testWorkerInChromium(`${scene.engine} stays inside the letters of its container`, async (t) => {
     const style = 'position:absolute;inset:0';
     const word = `<h1 style="position:relative;width:330px;margin:20px;font:bold 150px/1 sans-serif">OIL
       ${tag(scene, `container="h1" paused style="${style}"`)}</h1>`;

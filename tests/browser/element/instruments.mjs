@@ -1,7 +1,7 @@
 // Sensors and their event, forces, and what the attributes `brush` and `material` make the pointer do.
 import assert from 'node:assert/strict';
 import { tag, until } from '../../support/element.mjs';
-import { open, test, testInChromium } from '../../support/suite.mjs';
+import { open, test, testWorkerInChromium } from '../../support/suite.mjs';
 
 const scene = (...objects) => ({
   engine: 'liquid',
@@ -59,7 +59,7 @@ test('a sensor tells of each crossing within one long step, and readings and han
   assert.deepEqual([isHeld, refusal], [true, 'RangeError']);
 });
 
-testInChromium('a wave about the threshold fires once, and so does the fall that follows', async (t) => {
+testWorkerInChromium('a wave about the threshold fires once, and so does the fall that follows', async (t) => {
   const edge = box('sensor', [0, 0.45, 0.15, 0.75], { threshold: 0.55 });
   const page = await open(t, tag({ ...scene(POOL, edge), options: { resolution: 30, sway: 3, tempo: 0.7 } }, 'paused'));
   const shares = async (seconds) => (await eventsIn(page, seconds)).map(({ share }) => share >= 0.55);
@@ -68,7 +68,7 @@ testInChromium('a wave about the threshold fires once, and so does the fall that
   assert.deepEqual(await shares(5), [false]);
 });
 
-testInChromium('an ink sensor fires as ink comes and as it fades', async (t) => {
+testWorkerInChromium('an ink sensor fires as ink comes and as it fades', async (t) => {
   const ink = { engine: 'ink', width: 64, height: 36, objects: [{ type: 'sensor', x: 0.5, y: 0.5, radius: 0.05 }] };
   const page = await open(t, tag(ink, 'paused'));
   assert.deepEqual(
@@ -77,7 +77,7 @@ testInChromium('an ink sensor fires as ink comes and as it fades', async (t) => 
   );
 });
 
-testInChromium('brush and material choose what the pointer does', async (t) => {
+testWorkerInChromium('brush and material choose what the pointer does', async (t) => {
   const page = await open(t, tag(scene(POOL, BALL), 'paused'));
   const drag = async (brush, [x, y], to) => {
     await page.evaluate((brush) => Object.assign(fluid, brush).toBlob(), brush);
@@ -103,7 +103,7 @@ testInChromium('brush and material choose what the pointer does', async (t) => {
   await until(page, () => /material needs the engine liquid/.test(errors.at(-1)));
 });
 
-testInChromium('two strokes between one frame and the next are both drawn whole', async (t) => {
+testWorkerInChromium('two strokes between one frame and the next are both drawn whole', async (t) => {
   const page = await open(t, tag(scene(POOL), 'paused brush="wall"'));
   await page.evaluate(async () => {
     await fluid.toBlob();

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { until } from '../../support/element.mjs';
 import { assertNear, settle } from '../../support/gauge.mjs';
-import { open, testInChromium } from '../../support/suite.mjs';
+import { open, testWorkerInChromium } from '../../support/suite.mjs';
 
 const gauge = (attributes, css = '') =>
   `<plash-fluid level="0.5" options='{ "resolution": 24 }' ${attributes} style="width:200px;height:200px;margin-top:200px;${css}"></plash-fluid>
@@ -26,7 +26,7 @@ for (const [name, how, css] of [
   ['scrolling past a fixed element', 'scroll', 'position:fixed'],
   ['moving the element', 'move'],
 ]) {
-  testInChromium(`${name} sloshes the liquid, which then sleeps`, async (t) => {
+  testWorkerInChromium(`${name} sloshes the liquid, which then sleeps`, async (t) => {
     const page = await open(t, gauge('motion="scroll"', css));
     await sleeps(page);
     const current = await page.evaluate(shake, how);
@@ -39,7 +39,7 @@ for (const [name, how, css] of [
   });
 }
 
-testInChromium('without scroll, or with a word that means nothing, the page shakes nothing', async (t) => {
+testWorkerInChromium('without scroll, or with a word that means nothing, the page shakes nothing', async (t) => {
   const page = await open(t, gauge('motion="tilt"'));
   await sleeps(page);
   assert.equal(await page.evaluate(shake, 'scroll'), 0);
@@ -64,7 +64,7 @@ function lean([angle, sign, screenAngle]) {
   if (sign) dispatchEvent(new DeviceMotionEvent('devicemotion', { accelerationIncludingGravity }));
 }
 
-testInChromium('tilt keeps the surface level with the ground, in any orientation of the screen', async (t) => {
+testWorkerInChromium('tilt keeps the surface level with the ground, in any orientation of the screen', async (t) => {
   const page = await open(t, gauge('motion="tilt" paused'));
   for (const trial of [
     [0, 1],
@@ -89,7 +89,7 @@ testInChromium('tilt keeps the surface level with the ground, in any orientation
   }
 });
 
-testInChromium('tilt asks for permission once, and only within a gesture', async (t) => {
+testWorkerInChromium('tilt asks for permission once, and only within a gesture', async (t) => {
   const before = () => {
     window.asked = [];
     DeviceMotionEvent.requestPermission = async () => asked.push(navigator.userActivation.isActive);

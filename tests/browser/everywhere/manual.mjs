@@ -53,9 +53,11 @@ async function assertFluidComes(page) {
   }
 }
 
-export function manual(open) {
+export function manual(open, browser) {
+  // Its own tests of the snippets and the examples run them all.
+  const isCovered = browser === 'Chromium';
   const isPage = ({ page, language }) => language === 'html' && FIRST_PAGES.includes(page);
-  for (const { page: name, line, code } of blocks.filter(isPage)) {
+  for (const { page: name, line, code } of isCovered ? [] : blocks.filter(isPage)) {
     test(`${name}:${line} runs`, async (t) => {
       const page = await open(t, code, { script: '', files, viewport });
       await start(page);
@@ -64,7 +66,7 @@ export function manual(open) {
     });
   }
 
-  for (const name of examples) {
+  for (const name of isCovered ? [] : examples) {
     test(`${name} runs from disk`, async (t) => {
       const page = await open.visit(t, new URL(name, examplesFolder).href, viewport);
       await start(page, STARTERS[name]);
