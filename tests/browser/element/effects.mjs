@@ -109,62 +109,68 @@ testWorkerInChromium('an effect that interrupts settles the other, and a bad one
   });
 });
 
-testWorkerInChromium("a burst flies out on every side of an element's outline, about as far as its radius", async (t) => {
-  const button = '<button style="position:absolute;left:160px;top:130px;width:80px;height:40px"></button>';
-  const page = await open(t, `<plash-fluid scene="trail" style="width:400px;height:300px"></plash-fluid>${button}`);
-  const inks = await page.evaluate(async () => {
-    await fluid.burst(document.querySelector('button'), { radius: 0.2 });
-    const { width, data } = await fluid.field('density');
-    const inks = { inside: 0, far: 0 };
-    for (const [at, ink] of data.entries()) {
-      const [x, y] = [(at % width) - 200, Math.floor(at / width) - 150];
-      const out = Math.hypot(Math.max(Math.abs(x) - 40, 0), Math.max(Math.abs(y) - 20, 0));
-      const where = out > 100 ? 'far' : Math.hypot(x, y) < 10 ? 'inside' : out > 25 ? `${x > 0} ${y > 0}` : 'near';
-      inks[where] = (inks[where] ?? 0) + Number(ink > 0.1);
-    }
-    return inks;
-  });
-  const { inside, far, near: _, ...quarters } = inks;
-  assert.ok(
-    inside + far === 0 && Object.values(quarters).filter((ink) => ink > 150).length === 4,
-    JSON.stringify(inks),
-  );
-});
+testWorkerInChromium(
+  "a burst flies out on every side of an element's outline, about as far as its radius",
+  async (t) => {
+    const button = '<button style="position:absolute;left:160px;top:130px;width:80px;height:40px"></button>';
+    const page = await open(t, `<plash-fluid scene="trail" style="width:400px;height:300px"></plash-fluid>${button}`);
+    const inks = await page.evaluate(async () => {
+      await fluid.burst(document.querySelector('button'), { radius: 0.2 });
+      const { width, data } = await fluid.field('density');
+      const inks = { inside: 0, far: 0 };
+      for (const [at, ink] of data.entries()) {
+        const [x, y] = [(at % width) - 200, Math.floor(at / width) - 150];
+        const out = Math.hypot(Math.max(Math.abs(x) - 40, 0), Math.max(Math.abs(y) - 20, 0));
+        const where = out > 100 ? 'far' : Math.hypot(x, y) < 10 ? 'inside' : out > 25 ? `${x > 0} ${y > 0}` : 'near';
+        inks[where] = (inks[where] ?? 0) + Number(ink > 0.1);
+      }
+      return inks;
+    });
+    const { inside, far, near: _, ...quarters } = inks;
+    assert.ok(
+      inside + far === 0 && Object.values(quarters).filter((ink) => ink > 150).length === 4,
+      JSON.stringify(inks),
+    );
+  },
+);
 
-testWorkerInChromium('wash opens as the core warms it up, and its ink follows the theme but not `colors`', async (t) => {
-  const theme = '<style>body{--a:#f00;--b:#f80}.dark{--a:#00f;--b:#08f}</style>';
-  const scene = { ...scenes.wash, seed: 5, width: 160, height: 90 };
-  const page = await open(t, theme + tag(scene, `${SMALL} paused colors="var(--a), var(--b)"`), { before });
-  const core = await createSimulation({ ...scene, options: { ...scene.options, colors: ['#f00', '#f80'] } });
-  const facts = await page.evaluate(async () => {
-    const inked = (test) =>
-      picture().filter((alpha, at, data) => at % 4 === 3 && alpha > 8 && test(data[at - 3], data[at - 1])).length;
-    const [ink, { warmup }, warm] = [
-      [...(await fluid.field('color')).data],
-      await fluid.getScene(),
-      inked((red) => red > 200),
-    ];
-    document.body.className = 'dark';
-    await sleep(500);
-    const [old, cool] = [inked((red) => red > 30), inked((_, blue) => blue > 200)];
-    fluid.colors = '#0f0';
-    await waitFrames(3);
-    return {
-      ink,
-      warmup,
-      old,
-      isWhole: warm > 5000 && Math.abs(cool / warm - 1) < 0.01,
-      isKept: inked((_, blue) => blue > 200) === cool,
-    };
-  });
-  assert.deepEqual(facts, {
-    ink: [...core.field('color').data],
-    warmup: scene.warmup,
-    old: 0,
-    isWhole: true,
-    isKept: true,
-  });
-});
+testWorkerInChromium(
+  'wash opens as the core warms it up, and its ink follows the theme but not `colors`',
+  async (t) => {
+    const theme = '<style>body{--a:#f00;--b:#f80}.dark{--a:#00f;--b:#08f}</style>';
+    const scene = { ...scenes.wash, seed: 5, width: 160, height: 90 };
+    const page = await open(t, theme + tag(scene, `${SMALL} paused colors="var(--a), var(--b)"`), { before });
+    const core = await createSimulation({ ...scene, options: { ...scene.options, colors: ['#f00', '#f80'] } });
+    const facts = await page.evaluate(async () => {
+      const inked = (test) =>
+        picture().filter((alpha, at, data) => at % 4 === 3 && alpha > 8 && test(data[at - 3], data[at - 1])).length;
+      const [ink, { warmup }, warm] = [
+        [...(await fluid.field('color')).data],
+        await fluid.getScene(),
+        inked((red) => red > 200),
+      ];
+      document.body.className = 'dark';
+      await sleep(500);
+      const [old, cool] = [inked((red) => red > 30), inked((_, blue) => blue > 200)];
+      fluid.colors = '#0f0';
+      await waitFrames(3);
+      return {
+        ink,
+        warmup,
+        old,
+        isWhole: warm > 5000 && Math.abs(cool / warm - 1) < 0.01,
+        isKept: inked((_, blue) => blue > 200) === cool,
+      };
+    });
+    assert.deepEqual(facts, {
+      ink: [...core.field('color').data],
+      warmup: scene.warmup,
+      old: 0,
+      isWhole: true,
+      isKept: true,
+    });
+  },
+);
 
 testWorkerInChromium('a trail is an unbroken ribbon, which keeps off what pointer-ignore names', async (t) => {
   const place = 'position:absolute;width:120px;height:60px;margin:0;left:300px';
