@@ -8,17 +8,14 @@ const site = useBrowser();
 const SQUARE =
   '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><path d="M4 4h32v32H4z" fill="red"/></svg>';
 
-async function openPaused(t, screen, scene) {
-  const visitor = await Visitor.open(site, t, screen, scene);
-  await visitor.press('Pause');
-  return visitor;
-}
-
 const bodies = (visitor) => visitor.page.evaluate(() => fluid.bodies());
 
 for (const [name, screen] of SCREENS) {
   test(`${name}: materials are poured, taps, drains and heaters are seen, and the dial turns gravity`, async (t) => {
-    const visitor = await openPaused(t, screen, { ...SMALL_LIQUID, materials: { Gold: { density: 19 } } });
+    const visitor = await Visitor.openPaused(site, t, screen, {
+      ...SMALL_LIQUID,
+      materials: { Gold: { density: 19 } },
+    });
     const { page } = visitor;
     for (const [label, material, x] of [
       ['Honey', 'honey', 0.2],
@@ -60,7 +57,7 @@ for (const [name, screen] of SCREENS) {
   });
 
   test(`${name}: bodies are dropped, thrown, made of text, and taken where they have come to lie`, async (t) => {
-    const visitor = await openPaused(t, screen, SMALL_LIQUID);
+    const visitor = await Visitor.openPaused(site, t, screen, SMALL_LIQUID);
     await visitor.choose('Body');
     await visitor.choose('Box');
     await visitor.drag([0.15, 0.3]);
@@ -137,7 +134,7 @@ for (const [name, screen] of SCREENS) {
   });
 
   test(`${name}: undo takes away the fluid that a step added, and redo puts it back once`, async (t) => {
-    const visitor = await openPaused(t, screen, { engine: 'water', width: 160, height: 120 });
+    const visitor = await Visitor.openPaused(site, t, screen, { engine: 'water', width: 160, height: 120 });
     const becomes = (count) => visitor.until(async (wanted) => (await fluid.stats()).particles === wanted, count);
     await visitor.page.evaluate(() => fluid.inject({ x: 0.1, y: 0.9 }));
     const { particles: poured } = await visitor.step(0);
@@ -215,7 +212,7 @@ for (const [name, screen] of SCREENS) {
 }
 
 test('every choice in the tray is in sight on a phone, a tablet and a desk', async (t) => {
-  const visitor = await openPaused(t, DESK, SMALL_LIQUID);
+  const visitor = await Visitor.openPaused(site, t, DESK, SMALL_LIQUID);
   for (const width of [360, 600, 768, 1440]) {
     await visitor.page.setViewportSize({ width, height: 1024 });
     for (const tool of ['Pour', 'Body', 'Heater']) {

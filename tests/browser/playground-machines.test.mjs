@@ -6,12 +6,6 @@ import { DESK, near, SCREENS, SMALL_LIQUID, Visitor } from '../support/playgroun
 
 const site = useBrowser();
 
-async function openPaused(t, screen, scene) {
-  const visitor = await Visitor.open(site, t, screen, scene);
-  await visitor.press('Pause');
-  return visitor;
-}
-
 const bodies = (visitor) => visitor.page.evaluate(() => fluid.bodies());
 
 for (const [name, screen] of SCREENS) {
@@ -20,7 +14,7 @@ for (const [name, screen] of SCREENS) {
       { type: 'pool', shape: 'rectangle', top: 0.8 },
       ...[0.25, 0.7].map((x) => ({ type: 'body', x, y: 0.2, radius: 0.09, density: 2 })),
     ];
-    const visitor = await openPaused(t, screen, { ...SMALL_LIQUID, objects });
+    const visitor = await Visitor.openPaused(site, t, screen, { ...SMALL_LIQUID, objects });
     // On a busy machine, the bodies have sunk by the time that it is paused.
     await visitor.press('Reset');
     await visitor.step(0.2);
@@ -65,7 +59,7 @@ for (const [name, screen] of SCREENS) {
 }
 
 test('ripples take drops, walls and sources', async (t) => {
-  const visitor = await openPaused(t, DESK, {
+  const visitor = await Visitor.openPaused(site, t, DESK, {
     engine: 'ripples',
     width: 120,
     height: 90,
@@ -88,7 +82,7 @@ test('ripples take drops, walls and sources', async (t) => {
 });
 
 test('a tank is poured into, turned, and given a body, each as a step', async (t) => {
-  const visitor = await openPaused(t, DESK, {
+  const visitor = await Visitor.openPaused(site, t, DESK, {
     engine: 'liquid3d',
     width: 160,
     height: 90,
@@ -122,7 +116,7 @@ test('a tank is poured into, turned, and given a body, each as a step', async (t
 
 test('what a stamp obeys is in its dialog, and a refusal is in plain words', async (t) => {
   const objects = Array.from({ length: 64 }, () => ({ type: 'sensor', x: 0.9, y: 0.9 }));
-  const visitor = await openPaused(t, DESK, { ...SMALL_LIQUID, objects });
+  const visitor = await Visitor.openPaused(site, t, DESK, { ...SMALL_LIQUID, objects });
   await visitor.choose('Honey');
   await visitor.choose('Sensor');
   await visitor.drag([0.3, 0.3]);

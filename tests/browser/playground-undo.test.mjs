@@ -20,12 +20,6 @@ const CUP = [
   box('pool', [0.1, 0.55, 0.35, 0.8]),
 ];
 
-async function openPaused(t, screen, scene) {
-  const visitor = await Visitor.open(site, t, screen, scene);
-  await visitor.press('Pause');
-  return visitor;
-}
-
 const volume = (visitor) => visitor.page.evaluate(async () => (await fluid.stats()).volume);
 /** What is the same in any window: the objects, the options and the shape. */
 const essence = ({ objects = [], options, width, height }) => ({
@@ -43,7 +37,11 @@ for (const [seed, [name, screen]] of SCREENS.entries()) {
     };
     const point = () => [0.1 + 0.7 * random(), 0.3 + 0.5 * random()];
     const objects = [...CUP, { type: 'body', x: 0.6, y: 0.5, radius: 0.06 }];
-    const visitor = await openPaused(t, screen, { engine: 'liquid', options: { resolution: 24 }, objects });
+    const visitor = await Visitor.openPaused(site, t, screen, {
+      engine: 'liquid',
+      options: { resolution: 24 },
+      objects,
+    });
     const { page } = visitor;
     await page.evaluate(() => Object.assign(fluid, { quality: 'low' }).ready);
     const body = () => page.evaluate(async () => (await fluid.bodies()).map(({ x, y }) => [x, y])[0]);
@@ -104,7 +102,7 @@ for (const [seed, [name, screen]] of SCREENS.entries()) {
 }
 
 test('undo takes back a tap and not the pour before it, a pour and not the scene, and leaves other taps their water', async (t) => {
-  const visitor = await openPaused(t, DESK, SMALL_LIQUID);
+  const visitor = await Visitor.openPaused(site, t, DESK, SMALL_LIQUID);
   await visitor.drag([0.3, 0.5], [0.5, 0.5]);
   const poured = await visitor.until(async () => (await fluid.toBlob()) && (await fluid.stats()).volume);
   await visitor.choose('Tap');
@@ -127,7 +125,7 @@ test('undo takes back a tap and not the pour before it, a pour and not the scene
 
 test('a vessel takes its water along and back, a slip does nothing, and a gate stays as it was left', async (t) => {
   const more = [box('gate', [0.6, 0.6, 0.9, 0.65]), { type: 'wall', erase: true, x: 0.09, y: 0.45, radius: 0.04 }];
-  const visitor = await openPaused(t, DESK, { ...SMALL_LIQUID, objects: [...CUP, ...more] });
+  const visitor = await Visitor.openPaused(site, t, DESK, { ...SMALL_LIQUID, objects: [...CUP, ...more] });
   const wetAt = (...xs) => Promise.all(xs.map(async (x) => Math.round(await visitor.at('liquid', x, 0.62))));
   await visitor.drag([0.75, 0.62]);
   const { time } = await visitor.step(0.1);
@@ -143,7 +141,7 @@ test('a vessel takes its water along and back, a slip does nothing, and a gate s
 });
 
 test('undo puts a moved body back where it lay, and brings back the fluid of the scene before', async (t) => {
-  const visitor = await openPaused(t, DESK, {
+  const visitor = await Visitor.openPaused(site, t, DESK, {
     engine: 'liquid',
     options: { resolution: 24 },
     objects: [{ type: 'body', x: 0.7, y: 0.2, radius: 0.08 }],
@@ -161,7 +159,7 @@ test('undo puts a moved body back where it lay, and brings back the fluid of the
 });
 
 test('a drawing keeps its shape when the phone turns, and each tool is large enough for a finger', async (t) => {
-  const visitor = await openPaused(t, PHONE, { engine: 'liquid', options: { resolution: 24 } });
+  const visitor = await Visitor.openPaused(site, t, PHONE, { engine: 'liquid', options: { resolution: 24 } });
   const { page } = visitor;
   const shape = () =>
     page.evaluate(() =>

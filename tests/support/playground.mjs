@@ -45,6 +45,12 @@ export class Visitor {
     return visitor;
   }
 
+  static async openPaused(site, t, screen, scene) {
+    const visitor = await Visitor.open(site, t, screen, scene);
+    await visitor.press('Pause');
+    return visitor;
+  }
+
   constructor(page, touch) {
     this.page = page;
     this.touch = touch;
